@@ -1,0 +1,33 @@
+# lit defines `config` before it runs this file.
+import os
+
+import lit.formats
+
+config = globals()["config"]
+build = config.gen_build_dir
+plugin = os.path.join(build, "lib", "libLLVMGen.so")
+
+config.name = "Gen"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".cl", ".hlsl", ".ll", ".mir", ".s", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.gen_source_dir, "test")
+config.test_exec_root = os.path.join(build, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(build, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+config.environment["OCL_ICD_VENDORS"] = os.path.join(build, "etc/OpenCL/vendors")
+config.environment["PYOPENCL_NO_CACHE"] = "1"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    ("%plugin", plugin),
+    ("%gen-opt", f"opt -load-pass-plugin {plugin}"),
+    ("%gen-llc", "gen-llc -verify-machineinstrs"),
+    ("%gen-clang", "gen-clang -mllvm -verify-machineinstrs"),
+    ("%build", build),
+    ("%root", config.gen_source_dir),
+    # Debian's pyopencl and NumPy are installed for this interpreter.
+    ("%python", "/usr/bin/python3"),
+]
