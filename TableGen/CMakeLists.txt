@@ -1,0 +1,17 @@
+file(GLOB descriptions CONFIGURE_DEPENDS *.td)
+add_custom_target(GenTables)
+
+function(gen_tablegen output)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen ${ARGN} --write-if-changed
+      -I ${CMAKE_CURRENT_SOURCE_DIR} -I ${LLVM_INCLUDE_DIRS}
+      ${CMAKE_CURRENT_SOURCE_DIR}/Gen.td -o ${output}
+    DEPENDS ${descriptions})
+  target_sources(GenTables PRIVATE ${output})
+endfunction()
+
+gen_tablegen(GenGenRegisterInfo.inc -gen-register-info)
+gen_tablegen(GenGenInstrInfo.inc -gen-instr-info)
+gen_tablegen(GenGenSubtargetInfo.inc -gen-subtarget)
+gen_tablegen(GenGenSearchableTables.inc -gen-searchable-tables)
+gen_tablegen(GenGenRegisterBank.inc -gen-register-bank)

@@ -1,0 +1,16 @@
+add_subdirectory(Base)
+add_subdirectory(MC)
+add_subdirectory(Core)
+add_subdirectory(IR)
+
+gen_add_component(GenTarget USES_TABLES
+  GenLowerIR.cpp
+  GenTargetMachine.cpp
+  Plugin.cpp)
+set_source_files_properties(Plugin.cpp PROPERTIES
+  COMPILE_DEFINITIONS GEN_VERSION="${PROJECT_VERSION}")
+
+get_property(components GLOBAL PROPERTY GEN_COMPONENTS)
+add_library(LLVMGen MODULE)
+target_link_libraries(LLVMGen PRIVATE ${components} LLVM)
+target_link_options(LLVMGen PRIVATE LINKER:-z,defs)

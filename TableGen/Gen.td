@@ -1,0 +1,21 @@
+// The description of the Intel Xe target.
+
+include "llvm/Target/Target.td"
+include "llvm/TableGen/SearchableTable.td"
+
+include "GenFeatures.td"
+include "GenRegisters.td"
+include "GenInstrFormats.td"
+include "GenInstructions.td"
+include "GenPseudos.td"
+include "GenIntrinsics.td"
+
+defm : RemapAllTargetPseudoPointerOperands<AnyReg>;
+
+def GenInstrInfo : InstrInfo {
+  let guessInstructionProperties = false;
+}
+
+def Gen : Target {
+  let InstructionSet = GenInstrInfo;
+}

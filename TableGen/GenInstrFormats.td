@@ -1,0 +1,81 @@
+// The operand lists of hardware instructions, the same in MIR and in MCInst.
+//
+// The destination and each source is a pair: a register (or an immediate
+// source) and a packed Gen::Region. Every instruction ends with the four
+// operands of `Tail`. Base/Operands.h has the accessors.
+
+let OperandType = "OPERAND_IMMEDIATE" in {
+  def RegionOp : Operand<i64>;
+  def ControlOp : Operand<i64>;
+  def SWSBOp : OperandWithDefaultOps<i64, (ops (i64 0))>;
+}
+
+// A register, an immediate, or a symbol's address.
+def Source : Operand<untyped>;
+def BranchTarget : Operand<OtherVT>;
+
+// The flag that predicates the instruction, and the flag that its condition
+// writes. The hardware has one field for both, so they must end up equal.
+def PredicateOp : OperandWithDefaultOps<i1, (ops (i1 zero_reg))>;
+def CondFlagOp : OptionalDefOperand<i1, (ops Flag), (ops (i1 zero_reg))>;
+
+defvar Tail = (ins ControlOp:$control, PredicateOp:$predicate,
+                   CondFlagOp:$condFlag, SWSBOp:$swsb);
+
+defvar SourceLists = [
+  (ins),
+  (ins Source:$src0, RegionOp:$src0Region),
+  (ins Source:$src0, RegionOp:$src0Region, Source:$src1, RegionOp:$src1Region),
+  (ins Source:$src0, RegionOp:$src0Region, Source:$src1, RegionOp:$src1Region,
+       Source:$src2, RegionOp:$src2Region)];
+
+class GenInstruction<dag outs, dag ins> : Instruction {
+  let Namespace = "Gen";
+  let OutOperandList = outs;
+  let InOperandList = ins;
+  let hasSideEffects = false;
+  let mayLoad = false;
+  let mayStore = false;
+}
+
+// TSFlags is mirrored by Gen::Form in Base/Operands.h.
+class RegionInstruction<bit hasDst, int numSources, dag extra = (ins)>
+    : GenInstruction<!if(hasDst, (outs AnyReg:$dst), (outs)),
+                     !con(!if(hasDst, (ins RegionOp:$dstRegion), (ins)),
+                          SourceLists[numSources], extra, Tail)> {
+  bit IsSend = false;
+
+  let TSFlags{0} = true;
+  let TSFlags{1} = hasDst;
+  let TSFlags{3-2} = numSources;
+  let TSFlags{4} = IsSend;
+}
+
+class HardwareInstruction<string mnemonic, bits<7> opcode, bit hasDst,
+                          int numSources, dag extra = (ins)>
+    : RegionInstruction<hasDst, numSources, extra> {
+  let AsmString = mnemonic;
+  let Size = 16;
+  bits<7> Opcode = opcode;
+}
+
+class ALU<string mnemonic, bits<7> opcode, int numSources>
+    : HardwareInstruction<mnemonic, opcode, true, numSources>;
+
+// The regions of a send give only each payload's offset; the descriptor and
+// $dataLength give the sizes. $exDesc is an immediate, or a register with the
+// byte offset $exDescSub. With a register, $exDescImm holds the immediate part.
+class Send<string mnemonic, bits<7> opcode>
+    : HardwareInstruction<mnemonic, opcode, true, 2,
+          (ins Source:$exDesc, i32imm:$exDescSub, i32imm:$exDescImm,
+               Source:$desc, i32imm:$dataLength)> {
+  let IsSend = true;
+  let hasSideEffects = true;
+  let mayLoad = true;
+  let mayStore = true;
+}
+
+class Branch<string mnemonic, bits<7> opcode, dag targets>
+    : HardwareInstruction<mnemonic, opcode, false, 0, targets> {
+  let hasSideEffects = true;
+}

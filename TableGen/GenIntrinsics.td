@@ -1,0 +1,165 @@
+// The llvm.gen.* functions. A plugin cannot add intrinsic IDs, so these arrive
+// as calls, and call lowering turns each into the G_GEN_* opcode defined here.
+// A name may end in type suffixes, as in llvm.gen.rcp.f32. An untyped_imm_0
+// operand must be a constant; Base/Intrinsics.h has the enumerations.
+
+class Uniformity<int value> { bits<8> Value = value; }
+def FollowsOperands : Uniformity<0>;
+def AlwaysUniform : Uniformity<1>;
+def NeverUniform : Uniformity<2>;
+
+def UniformityKind : GenericEnum {
+  let FilterClass = "Uniformity";
+  let ValueField = "Value";
+}
+
+class GenGenericInstruction<dag outs, dag ins> : GenericInstruction {
+  let Namespace = "Gen";
+  let OutOperandList = outs;
+  let InOperandList = ins;
+  let hasSideEffects = false;
+}
+
+class GenIntrinsic<string name, dag outs, dag ins,
+                   Uniformity uniformity = FollowsOperands>
+    : GenGenericInstruction<outs, ins> {
+  string Name = name;
+  Instruction Opcode = !cast<Instruction>(NAME);
+  Uniformity Result = uniformity;
+  bits<8> NumArgs = !size(ins);
+  bit HasResult = !not(!empty(outs));
+  // Bit N is set when argument N must be a constant.
+  bits<32> ConstantArgs = !foldl(0, !range(!size(ins)), mask, n,
+      !if(!eq(!getdagarg<DAGOperand>(ins, n), untyped_imm_0),
+          !or(mask, !shl(1, n)), mask));
+  let mayLoad = false;
+  let mayStore = false;
+}
+
+def IntrinsicTable : GenericTable {
+  let FilterClass = "GenIntrinsic";
+  let CppTypeName = "IntrinsicInfo";
+  let Fields = ["Name", "Opcode", "Result", "NumArgs", "HasResult",
+                "ConstantArgs", "mayLoad", "mayStore", "hasSideEffects",
+                "isConvergent"];
+  string TypeOf_Result = "UniformityKind";
+  let PrimaryKey = ["Opcode"];
+  let PrimaryKeyName = "getIntrinsicInfo";
+}
+
+defvar Value = (outs type0:$dst);
+
+//===-- The launch --------------------------------------------------------===//
+
+// The scalar at byte $offset of a payload argument of this Gen::ArgKind. $index
+// is the kernel argument that it belongs to, or 0.
+def G_GEN_ARGUMENT : GenIntrinsic<"argument", Value,
+    (ins untyped_imm_0:$kind, untyped_imm_0:$index, untyped_imm_0:$offset),
+    AlwaysUniform>;
+
+// These all give an i32. A thread is a sub-group.
+def G_GEN_LOCAL_ID
+    : GenIntrinsic<"local.id", Value, (ins untyped_imm_0:$dim), NeverUniform>;
+def G_GEN_GROUP_ID
+    : GenIntrinsic<"group.id", Value, (ins untyped_imm_0:$dim), AlwaysUniform>;
+def G_GEN_LANE_ID : GenIntrinsic<"lane.id", Value, (ins), NeverUniform>;
+def G_GEN_THREAD_ID : GenIntrinsic<"thread.id", Value, (ins), AlwaysUniform>;
+def G_GEN_THREAD_COUNT
+    : GenIntrinsic<"thread.count", Value, (ins), AlwaysUniform>;
+def G_GEN_SIMD_WIDTH : GenIntrinsic<"simd.width", Value, (ins), AlwaysUniform>;
+
+//===-- Arithmetic --------------------------------------------------------===//
+
+// The math unit's approximations, for half and float.
+class MathIntrinsic<string name> : GenIntrinsic<name, Value, (ins type0:$src)>;
+def G_GEN_RCP : MathIntrinsic<"rcp">;
+def G_GEN_RSQRT : MathIntrinsic<"rsqrt">;
+def G_GEN_SQRT : MathIntrinsic<"sqrt">;
+def G_GEN_EXP2 : MathIntrinsic<"exp2">;
+def G_GEN_LOG2 : MathIntrinsic<"log2">;
+def G_GEN_SIN : MathIntrinsic<"sin">;
+def G_GEN_COS : MathIntrinsic<"cos">;
+
+//===-- Across lanes ------------------------------------------------------===//
+
+let isConvergent = true in {
+  // An i32 with a bit for each enabled lane whose i1 is true.
+  def G_GEN_BALLOT
+      : GenIntrinsic<"ballot", Value, (ins type1:$src), AlwaysUniform>;
+  // $src of the i32 lane $lane.
+  def G_GEN_SHUFFLE
+      : GenIntrinsic<"shuffle", Value, (ins type0:$src, type1:$lane)>;
+  // The same, where all enabled lanes name one lane.
+  def G_GEN_BROADCAST : GenIntrinsic<"broadcast", Value,
+      (ins type0:$src, type1:$lane), AlwaysUniform>;
+  // $src of the lowest enabled lane.
+  def G_GEN_READ_FIRST
+      : GenIntrinsic<"read.first", Value, (ins type0:$src), AlwaysUniform>;
+  // A Gen::ReduceOp over the enabled lanes, or those up to and including this
+  // one. They take i32, float, half and double, and i64 for Add alone.
+  def G_GEN_REDUCE : GenIntrinsic<"reduce", Value,
+      (ins type0:$src, untyped_imm_0:$op), AlwaysUniform>;
+  def G_GEN_SCAN : GenIntrinsic<"scan", Value,
+      (ins type0:$src, untyped_imm_0:$op), NeverUniform>;
+
+  // $acc + $a * $b. The element types are Gen::Type values.
+  def G_GEN_DPAS : GenIntrinsic<"dpas", Value,
+      (ins type0:$acc, type1:$b, type2:$a, untyped_imm_0:$accType,
+           untyped_imm_0:$bType, untyped_imm_0:$aType), NeverUniform>;
+}
+
+//===-- Synchronisation ---------------------------------------------------===//
+
+let hasSideEffects = true, mayLoad = true, mayStore = true,
+    isConvergent = true in {
+  // Waits for the group's other threads. It is no fence.
+  def G_GEN_BARRIER : GenIntrinsic<"barrier", (outs), (ins)>;
+  // An acquire and release fence on a Gen::FenceMemory mask, in a Gen::Scope.
+  def G_GEN_FENCE : GenIntrinsic<"fence", (outs),
+      (ins untyped_imm_0:$memory, untyped_imm_0:$scope)>;
+}
+
+//===-- Memory ------------------------------------------------------------===//
+
+// A pointer, in the Surface address space, to byte 0 of a binding-table slot.
+def G_GEN_SURFACE_POINTER
+    : GenIntrinsic<"surface.pointer", Value, (ins type1:$slot)>;
+
+// What gen-lower-pointers makes of every access. $address is an i64 in the flat
+// Gen::Memory and an i32 in the others. $slot is uniform, and matters only for
+// surfaces. The combiner moves constants from $address to $offset. $access is a
+// mask of Gen::Access.
+defvar Address = (ins type1:$address, type2:$slot, untyped_imm_0:$memory,
+                      untyped_imm_0:$offset, untyped_imm_0:$access);
+
+let mayLoad = true in
+def G_GEN_LOAD : GenIntrinsic<"load", Value, Address>;
+let mayLoad = true, hasSideEffects = true in
+def G_GEN_PREFETCH : GenIntrinsic<"prefetch", (outs),
+    !con(Address, (ins untyped_imm_0:$dwords))>;
+let mayStore = true in
+def G_GEN_STORE
+    : GenIntrinsic<"store", (outs), !con(Address, (ins type0:$data))>;
+// $op is a Gen::LSCOp. Operands that it does not take are poison.
+let mayLoad = true, mayStore = true in
+def G_GEN_ATOMIC : GenIntrinsic<"atomic", Value,
+    !con(Address, (ins untyped_imm_0:$op, type0:$first, type0:$second)),
+    NeverUniform>;
+
+// A 2D block of a surface, whose operands all lanes share. $base is an i64;
+// $width and $pitch count bytes, $height and $y rows, and $x elements. $shape is
+// a packed Gen::BlockShape. The data is the message's register image, read as a
+// value for each of 16 lanes.
+defvar Block = (ins type1:$base, type2:$width, type2:$height, type2:$pitch,
+                    type2:$x, type2:$y, untyped_imm_0:$shape);
+
+let isConvergent = true in {
+  let mayLoad = true in
+  def G_GEN_BLOCK2D_LOAD
+      : GenIntrinsic<"block2d.load", Value, Block, NeverUniform>;
+  let mayLoad = true, hasSideEffects = true in
+  def G_GEN_BLOCK2D_PREFETCH : GenIntrinsic<"block2d.prefetch", (outs), Block>;
+  let mayStore = true in
+  def G_GEN_BLOCK2D_STORE
+      : GenIntrinsic<"block2d.store", (outs), !con(Block, (ins type0:$data))>;
+}

@@ -1,0 +1,96 @@
+// Creates and recognises calls of llvm.gen.*, which GenIntrinsics.td defines.
+// An intrinsic is identified by its G_GEN_* opcode.
+
+#ifndef GEN_BASE_INTRINSICS_H
+#define GEN_BASE_INTRINSICS_H
+
+#include "Base/Opcodes.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringTable.h"
+
+namespace llvm {
+class CallInst;
+class Function;
+class IRBuilderBase;
+class Type;
+class Value;
+
+namespace Gen {
+
+namespace AddressSpace {
+enum : unsigned {
+  Private,
+  Global,
+  Constant,
+  Local,
+  Generic,
+  /// A buffer in the binding table. Accesses are bounds-checked.
+  Surface = 16
+};
+} // namespace AddressSpace
+
+enum class Memory : uint8_t { Flat, Local, Scratch, Surface };
+
+namespace Access {
+enum : unsigned {
+  /// Keeps its order, and is not served from a cache that may be stale.
+  Volatile = 1,
+  /// Nothing writes the location during the launch.
+  Invariant = 2,
+};
+} // namespace Access
+
+enum FenceMemory : unsigned { FenceLocal = 1, FenceGlobal = 2, FenceImage = 4 };
+enum class Scope : uint8_t { Group, Device, System };
+
+enum class ReduceOp : uint8_t {
+  Add,
+  Mul,
+  SMin,
+  SMax,
+  UMin,
+  UMax,
+  And,
+  Or,
+  Xor,
+  FAdd,
+  FMul,
+  FMin,
+  FMax
+};
+
+#define GET_UniformityKind_DECL
+#include "GenGenSearchableTables.inc"
+
+struct IntrinsicInfo {
+  const char *Name;
+  unsigned Opcode;
+  UniformityKind Result;
+  uint8_t NumArgs;
+  bool HasResult;
+  uint32_t ConstantArgs;
+  bool MayLoad;
+  bool MayStore;
+  bool HasSideEffects;
+  bool IsConvergent;
+};
+
+#define GET_IntrinsicTable_DECL
+#include "GenGenSearchableTables.inc"
+
+/// Null unless \p F is one of the intrinsics.
+const IntrinsicInfo *findIntrinsic(const Function &F);
+
+/// The opcode of the intrinsic that \p V calls, or 0.
+unsigned getIntrinsicOpcode(const Value *V);
+
+/// Gives the declaration \p F the attributes that its table entry implies.
+void setIntrinsicAttributes(Function &F, const IntrinsicInfo &Info);
+
+CallInst *createIntrinsic(IRBuilderBase &B, unsigned Opcode, llvm::Type *Result,
+                          ArrayRef<Value *> Args);
+
+} // namespace Gen
+} // namespace llvm
+
+#endif

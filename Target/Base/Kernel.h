@@ -1,0 +1,79 @@
+// What the IR says about a kernel: its arguments and its function attributes.
+
+#ifndef GEN_BASE_KERNEL_H
+#define GEN_BASE_KERNEL_H
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
+#include <array>
+
+namespace llvm::Gen {
+
+/// What llvm.gen.argument reads from the payload.
+enum class ArgKind : uint8_t {
+  /// A kernel argument: its bytes, an i64 address, or an i32 local offset.
+  Explicit,
+  // Three i32 each.
+  GlobalIdOffset,
+  LocalSize,
+  EnqueuedLocalSize,
+  GlobalSize,
+  GroupCount,
+  // One i32.
+  WorkDimensions,
+  // An i64 address.
+  PrintfBuffer,
+  // One i32 each, about the kernel argument of that index.
+  BufferOffset,
+  ImageWidth,
+  ImageHeight,
+  ImageDepth,
+  ImageArraySize,
+  ImageChannelOrder,
+  ImageChannelType,
+  ImageMipLevels,
+  SamplerAddress,
+  SamplerNormalized,
+  SamplerSnap,
+};
+
+// Function attributes with integer values, which the lowering passes set.
+constexpr StringLiteral SIMDWidthAttr = "gen-simd-width";
+constexpr StringLiteral GRFCountAttr = "gen-grf-count";
+/// The count that the allocator may raise GRFCountAttr to, rather than spill.
+constexpr StringLiteral MaxGRFCountAttr = "gen-max-grf-count";
+/// Bytes of static local memory in a group.
+constexpr StringLiteral LocalBytesAttr = "gen-local-bytes";
+/// Bytes of private memory in a thread, at the start of its scratch space.
+constexpr StringLiteral PrivateBytesAttr = "gen-private-bytes";
+
+inline bool isKernel(const Function &F) {
+  return !F.isDeclaration() && F.getCallingConv() == CallingConv::SPIR_KERNEL;
+}
+
+inline unsigned getSIMDWidth(const Function &F) {
+  return F.getFnAttributeAsParsedInteger(SIMDWidthAttr, 16);
+}
+
+/// Operand \p Index of the function's metadata \p Kind, or 0.
+inline uint64_t getKernelMetadata(const Function &F, StringRef Kind,
+                                  unsigned Index = 0) {
+  const MDNode *Node = F.getMetadata(Kind);
+  if (!Node || Index >= Node->getNumOperands())
+    return 0;
+  auto *Value =
+      mdconst::dyn_extract_or_null<ConstantInt>(Node->getOperand(Index));
+  return Value ? Value->getLimitedValue() : 0;
+}
+
+/// 0 when any size is allowed.
+inline uint64_t getRequiredGroupSize(const Function &F, unsigned Dim) {
+  return getKernelMetadata(F, "reqd_work_group_size", Dim);
+}
+inline uint64_t getRequiredSIMDWidth(const Function &F) {
+  return getKernelMetadata(F, "intel_reqd_sub_group_size");
+}
+
+} // namespace llvm::Gen
+
+#endif

@@ -1,0 +1,60 @@
+// Runs the IR lowering pipeline, which uses the new pass manager, as one pass
+// of the code generator's legacy pipeline.
+
+#include "Base/Diagnostics.h"
+#include "GenTargetMachine.h"
+#include "IR/Passes.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+
+using namespace llvm;
+
+namespace {
+class GenLowerIR final : public ModulePass {
+  TargetMachine &TM;
+
+public:
+  static char ID;
+  explicit GenLowerIR(TargetMachine &TM) : ModulePass(ID), TM(TM) {}
+  StringRef getPassName() const override { return "Gen IR lowering"; }
+  bool runOnModule(Module &M) override;
+};
+} // namespace
+
+char GenLowerIR::ID = 0;
+
+bool GenLowerIR::runOnModule(Module &M) {
+  Gen::setDevice(M, *Gen::findDevice(TM.getTargetCPU()));
+  {
+    LoopAnalysisManager LAM;
+    FunctionAnalysisManager FAM;
+    CGSCCAnalysisManager CGAM;
+    ModuleAnalysisManager MAM;
+    PassInstrumentationCallbacks PIC;
+    StandardInstrumentations SI(M.getContext(), /*DebugLogging=*/false);
+    SI.registerCallbacks(PIC, &MAM);
+    // A pass may count on those before it, so none runs after an error.
+    PIC.registerShouldRunOptionalPassCallback(
+        [&](StringRef, Any) { return !Gen::hasErrors(M.getContext()); });
+
+    PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &PIC);
+    PB.registerModuleAnalyses(MAM);
+    PB.registerCGSCCAnalyses(CGAM);
+    PB.registerFunctionAnalyses(FAM);
+    PB.registerLoopAnalyses(LAM);
+    PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+
+    ModulePassManager MPM;
+    Gen::addLoweringPasses(MPM, TM.getOptLevel() != CodeGenOptLevel::None);
+    MPM.run(M, MAM);
+  }
+
+  if (Gen::hasErrors(M.getContext()))
+    for (Function &F : M)
+      F.deleteBody();
+  return true;
+}
+
+ModulePass *llvm::createGenLowerIRPass(TargetMachine &TM) {
+  return new GenLowerIR(TM);
+}

@@ -1,0 +1,93 @@
+// The target machine and its pipeline. IR/Pipeline.cpp orders the IR passes,
+// and MachinePasses.def those that follow selection.
+
+#include "GenTargetMachine.h"
+#include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenMachinePass.h"
+#include "IR/Passes.h"
+#include "llvm/CodeGen/TargetLoweringObjectFileImpl.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+
+using namespace llvm;
+
+namespace llvm::Gen {
+#define GEN_MACHINE_PASS(NAME, DESCRIPTION, FUNCTION)                          \
+  void FUNCTION(MachineFunction &);                                            \
+  static MachinePassInfo FUNCTION##Info = {NAME, DESCRIPTION, FUNCTION};
+#include "MachinePasses.def"
+} // namespace llvm::Gen
+
+void llvm::registerGenPasses() {
+#define GEN_MACHINE_PASS(NAME, DESCRIPTION, FUNCTION)                          \
+  Gen::registerMachinePass(Gen::FUNCTION##Info);
+#include "MachinePasses.def"
+}
+
+namespace {
+class GenPassConfig final : public TargetPassConfig {
+public:
+  GenPassConfig(GenTargetMachine &TM, PassManagerBase &PM)
+      : TargetPassConfig(TM, PM) {}
+
+  void addIRPasses() override { addPass(createGenLowerIRPass(*TM)); }
+  void addCodeGenPrepare() override {}
+
+  // No generic pass runs here: they know nothing of disabled lanes.
+  void addMachinePasses() override {
+#define GEN_MACHINE_PASS(NAME, DESCRIPTION, FUNCTION)                          \
+  addPass(Gen::createMachinePass(Gen::FUNCTION##Info));                        \
+  printAndVerify("After " DESCRIPTION);
+#include "MachinePasses.def"
+  }
+};
+} // namespace
+
+// Clang's string for spir64. Triple::computeDataLayout gives another when the
+// vendor is intel, and Clang refuses that.
+static constexpr StringLiteral SPIRDataLayout =
+    "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-"
+    "v1024:1024-G1";
+
+static const Gen::Device &chooseDevice(const Triple &TT, StringRef CPU) {
+  StringRef Name = Gen::getDeviceName(TT, CPU);
+  if (const Gen::Device *D = Gen::findDevice(Name))
+    return *D;
+  std::string Choices;
+  for (const Gen::Device &D : Gen::getDevices())
+    Choices += (Choices.empty() ? "" : ", ") + D.Name.str();
+  reportFatalUsageError("unknown device '" + Name + "'; the devices are " +
+                        Choices);
+}
+
+GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
+                                   StringRef CPU, StringRef FS,
+                                   const TargetOptions &Options,
+                                   std::optional<Reloc::Model> RM,
+                                   std::optional<CodeModel::Model> CM,
+                                   CodeGenOptLevel OL, bool JIT)
+    : CodeGenTargetMachineImpl(T, SPIRDataLayout, TT,
+                               chooseDevice(TT, CPU).Name, "", Options,
+                               Reloc::Static, CodeModel::Small, OL),
+      TLOF(std::make_unique<TargetLoweringObjectFileELF>()) {
+  initAsmInfo();
+  Subtarget =
+      std::make_unique<GenSubtarget>(*this, *Gen::findDevice(getTargetCPU()));
+  setGlobalISel(true);
+  setGlobalISelAbort(GlobalISelAbortMode::Enable);
+}
+
+GenTargetMachine::~GenTargetMachine() = default;
+
+TargetPassConfig *GenTargetMachine::createPassConfig(PassManagerBase &PM) {
+  return new GenPassConfig(*this, PM);
+}
+
+void GenTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
+  Gen::registerOptimizerPasses(PB);
+}
+
+MachineFunctionInfo *GenTargetMachine::createMachineFunctionInfo(
+    BumpPtrAllocator &Allocator, const Function &F,
+    const TargetSubtargetInfo *STI) const {
+  return MachineFunctionInfo::create<GenMachineFunctionInfo>(Allocator, F, STI);
+}

@@ -1,0 +1,44 @@
+// The target machine.
+
+#ifndef GEN_GENTARGETMACHINE_H
+#define GEN_GENTARGETMACHINE_H
+
+#include "Core/GenSubtarget.h"
+#include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
+
+namespace llvm {
+
+class GenTargetMachine final : public CodeGenTargetMachineImpl {
+  std::unique_ptr<TargetLoweringObjectFile> TLOF;
+  std::unique_ptr<GenSubtarget> Subtarget;
+
+public:
+  GenTargetMachine(const Target &T, const Triple &TT, StringRef CPU,
+                   StringRef FS, const TargetOptions &Options,
+                   std::optional<Reloc::Model> RM,
+                   std::optional<CodeModel::Model> CM, CodeGenOptLevel OL,
+                   bool JIT);
+  ~GenTargetMachine() override;
+
+  const GenSubtarget *getSubtargetImpl(const Function &) const override {
+    return Subtarget.get();
+  }
+  TargetLoweringObjectFile *getObjFileLowering() const override {
+    return TLOF.get();
+  }
+  TargetPassConfig *createPassConfig(PassManagerBase &PM) override;
+  void registerPassBuilderCallbacks(PassBuilder &PB) override;
+  MachineFunctionInfo *
+  createMachineFunctionInfo(BumpPtrAllocator &Allocator, const Function &F,
+                            const TargetSubtargetInfo *STI) const override;
+};
+
+/// Registers Gen's legacy passes.
+void registerGenPasses();
+
+/// Runs Gen::addLoweringPasses under the legacy pass manager.
+ModulePass *createGenLowerIRPass(TargetMachine &TM);
+
+} // namespace llvm
+
+#endif

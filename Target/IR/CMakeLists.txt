@@ -1,0 +1,2 @@
+gen_add_component(GenIR USES_TABLES
+  Pipeline.cpp)

@@ -1,0 +1,35 @@
+// The IR passes and their pipelines.
+
+#ifndef GEN_IR_PASSES_H
+#define GEN_IR_PASSES_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class PassBuilder;
+
+namespace Gen {
+
+// A pass's own file defines only its run().
+#define GEN_PASS(CLASS, UNIT)                                                  \
+  struct CLASS : PassInfoMixin<CLASS> {                                        \
+    PreservedAnalyses run(UNIT &, AnalysisManager<UNIT> &);                    \
+  };
+#define GEN_MODULE_PASS(NAME, CLASS) GEN_PASS(CLASS, Module)
+#define GEN_FUNCTION_PASS(NAME, CLASS) GEN_PASS(CLASS, Function)
+#include "IR/Passes.def"
+#undef GEN_PASS
+
+/// Lets -passes= name the passes.
+void registerPassNames(PassBuilder &PB);
+
+/// Adds the passes that run inside Clang's and opt's optimisation pipelines.
+void registerOptimizerPasses(PassBuilder &PB);
+
+/// Everything between the IR that the target is given and selection.
+void addLoweringPasses(ModulePassManager &MPM, bool Optimize);
+
+} // namespace Gen
+} // namespace llvm
+
+#endif

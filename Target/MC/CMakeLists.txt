@@ -1,0 +1,2 @@
+gen_add_component(GenMC USES_TABLES
+  GenMCTargetDesc.cpp)
