@@ -2,6 +2,7 @@
 
 #include "Core/GenInstrInfo.h"
 #include "Base/Intrinsics.h"
+#include "Core/GenMIRFormatter.h"
 #include "Core/GenSubtarget.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
@@ -13,6 +14,11 @@ using namespace llvm::Gen;
 
 GenInstrInfo::GenInstrInfo(const GenSubtarget &STI)
     : GenGenInstrInfo(STI, RI) {}
+
+const MIRFormatter *GenInstrInfo::getMIRFormatter() const {
+  static const GenMIRFormatter Formatter;
+  return &Formatter;
+}
 
 InstructionUniformity
 GenInstrInfo::getInstructionUniformity(const MachineInstr &MI) const {

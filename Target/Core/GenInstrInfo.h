@@ -22,6 +22,7 @@ public:
 
   const GenRegisterInfo &getRegisterInfo() const { return RI; }
 
+  const MIRFormatter *getMIRFormatter() const override;
   InstructionUniformity
   getInstructionUniformity(const MachineInstr &MI) const override;
   ArrayRef<std::pair<unsigned, const char *>>
