@@ -35,6 +35,8 @@ enum class ArgKind : uint8_t {
   SamplerAddress,
   SamplerNormalized,
   SamplerSnap,
+  // An i64: the bytes in the buffer that is the kernel argument of that index.
+  BufferSize,
 };
 
 // Function attributes with integer values, which the lowering passes set.

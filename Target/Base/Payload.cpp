@@ -13,7 +13,7 @@ using namespace llvm::Gen;
 static unsigned getImplicitSize(ArgKind Kind) {
   if (Kind <= ArgKind::GroupCount)
     return 12;
-  return Kind == ArgKind::PrintfBuffer ? 8 : 4;
+  return Kind == ArgKind::PrintfBuffer || Kind == ArgKind::BufferSize ? 8 : 4;
 }
 
 /// 0 for images and samplers, which the tables hold.
