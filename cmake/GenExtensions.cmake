@@ -1,0 +1,59 @@
+# The OpenCL extensions and OpenCL C 3.0 features that Gen implements.
+
+set(GEN_OPENCL_EXTENSIONS
+  cl_ext_float_atomics
+  cl_intel_required_subgroup_size
+  cl_intel_subgroup_2d_block_io
+  cl_intel_subgroup_local_block_io
+  cl_intel_subgroup_matrix_multiply_accumulate
+  cl_intel_subgroups
+  cl_intel_subgroups_char
+  cl_intel_subgroups_long
+  cl_intel_subgroups_short
+  cl_khr_byte_addressable_store
+  cl_khr_extended_bit_ops
+  cl_khr_fp16
+  cl_khr_fp64
+  cl_khr_global_int32_base_atomics
+  cl_khr_global_int32_extended_atomics
+  cl_khr_int64_base_atomics
+  cl_khr_int64_extended_atomics
+  cl_khr_integer_dot_product
+  cl_khr_local_int32_base_atomics
+  cl_khr_local_int32_extended_atomics
+  cl_khr_subgroup_ballot
+  cl_khr_subgroup_clustered_reduce
+  cl_khr_subgroup_extended_types
+  cl_khr_subgroup_non_uniform_arithmetic
+  cl_khr_subgroup_non_uniform_vote
+  cl_khr_subgroup_rotate
+  cl_khr_subgroup_shuffle
+  cl_khr_subgroup_shuffle_relative
+  cl_khr_subgroups)
+
+set(GEN_OPENCL_FEATURES
+  __opencl_c_atomic_order_acq_rel
+  __opencl_c_atomic_order_seq_cst
+  __opencl_c_atomic_scope_all_devices
+  __opencl_c_atomic_scope_device
+  __opencl_c_ext_fp32_global_atomic_add
+  __opencl_c_ext_fp32_global_atomic_min_max
+  __opencl_c_ext_fp32_local_atomic_add
+  __opencl_c_ext_fp32_local_atomic_min_max
+  __opencl_c_ext_fp64_global_atomic_add
+  __opencl_c_ext_fp64_global_atomic_min_max
+  __opencl_c_ext_fp64_local_atomic_add
+  __opencl_c_ext_fp64_local_atomic_min_max
+  __opencl_c_fp64
+  __opencl_c_generic_address_space
+  __opencl_c_int64
+  __opencl_c_integer_dot_product_input_4x8bit
+  __opencl_c_integer_dot_product_input_4x8bit_packed
+  __opencl_c_program_scope_global_variables
+  __opencl_c_subgroups
+  __opencl_c_work_group_collective_functions)
+
+# Only devices with a sampler have these.
+set(GEN_OPENCL_IMAGE_EXTENSIONS cl_khr_3d_image_writes cl_khr_mipmap_image)
+set(GEN_OPENCL_IMAGE_FEATURES
+  __opencl_c_3d_image_writes __opencl_c_images __opencl_c_read_write_images)

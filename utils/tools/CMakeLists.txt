@@ -1,0 +1,10 @@
+# The launchers find the plugin and headers relative to themselves.
+string(JOIN ",+" GEN_CLANG_EXTENSIONS
+  ${GEN_OPENCL_EXTENSIONS} ${GEN_OPENCL_FEATURES}
+  ${GEN_OPENCL_IMAGE_EXTENSIONS} ${GEN_OPENCL_IMAGE_FEATURES})
+configure_file(opencl.cfg.in ${PROJECT_BINARY_DIR}/share/gen/opencl.cfg @ONLY)
+configure_file(${PROJECT_SOURCE_DIR}/Target/Builtins/gen-opencl.h
+  ${PROJECT_BINARY_DIR}/share/gen/include/gen-opencl.h COPYONLY)
+foreach(launcher gen-clang gen-llc)
+  configure_file(${launcher}.in ${PROJECT_BINARY_DIR}/bin/${launcher} @ONLY)
+endforeach()
