@@ -1,11 +1,14 @@
 file(GLOB descriptions CONFIGURE_DEPENDS *.td)
 add_custom_target(GenTables)
 
+# gen_tablegen(OUTPUT [ROOT FILE] OPTIONS...) reads Gen.td unless told otherwise.
 function(gen_tablegen output)
+  cmake_parse_arguments(ARG "" ROOT "" ROOT Gen.td ${ARGN})
   add_custom_command(OUTPUT ${output}
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen ${ARGN} --write-if-changed
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen ${ARG_UNPARSED_ARGUMENTS}
+      --write-if-changed
       -I ${CMAKE_CURRENT_SOURCE_DIR} -I ${LLVM_INCLUDE_DIRS}
-      ${CMAKE_CURRENT_SOURCE_DIR}/Gen.td -o ${output}
+      ${CMAKE_CURRENT_SOURCE_DIR}/${ARG_ROOT} -o ${output}
     DEPENDS ${descriptions})
   target_sources(GenTables PRIVATE ${output})
 endfunction()
@@ -15,3 +18,4 @@ gen_tablegen(GenGenInstrInfo.inc -gen-instr-info)
 gen_tablegen(GenGenSubtargetInfo.inc -gen-subtarget)
 gen_tablegen(GenGenSearchableTables.inc -gen-searchable-tables)
 gen_tablegen(GenGenRegisterBank.inc -gen-register-bank)
+gen_tablegen(GenGenEncodingTables.inc ROOT GenEncoding.td -gen-searchable-tables)

@@ -51,22 +51,51 @@ class RegionInstruction<bit hasDst, int numSources, dag extra = (ins)>
   let TSFlags{4} = IsSend;
 }
 
-class HardwareInstruction<string mnemonic, bits<7> opcode, bit hasDst,
-                          int numSources, dag extra = (ins)>
+// Which fields of GenEncoding.td an instruction has.
+class Format;
+def BasicFormat : Format;
+def TernaryFormat : Format;
+def SystolicFormat : Format;
+def MessageFormat : Format;
+// With one or two labels.
+def JumpFormat : Format;
+// With a source that holds the target.
+def CallFormat : Format;
+def SyncFormat : Format;
+def BareFormat : Format;
+
+class HardwareInstruction<string mnemonic, bits<7> opcode, Format format,
+                          bit hasDst, int numSources, dag extra = (ins)>
     : RegionInstruction<hasDst, numSources, extra> {
   let AsmString = mnemonic;
   let Size = 16;
-  bits<7> Opcode = opcode;
+  Instruction Opcode = !cast<Instruction>(NAME);
+  bits<7> HardwareOpcode = opcode;
+  Format Layout = format;
+  bit IsCompactable = !or(!eq(format, BasicFormat), !eq(format, TernaryFormat),
+                          !eq(format, SystolicFormat), !eq(format, SyncFormat));
+  // A negated source has its bits inverted.
+  bit IsLogic = false;
+  // The low bits of the result are the same for signed and unsigned operands.
+  bit IgnoresSign = false;
 }
 
 class ALU<string mnemonic, bits<7> opcode, int numSources>
-    : HardwareInstruction<mnemonic, opcode, true, numSources>;
+    : HardwareInstruction<mnemonic, opcode,
+                          !if(!eq(numSources, 3), TernaryFormat, BasicFormat), true,
+                          numSources>;
+
+class Logic<string mnemonic, bits<7> opcode, int numSources>
+    : ALU<mnemonic, opcode, numSources> {
+  let IsLogic = true;
+  let IgnoresSign = true;
+}
 
 // The regions of a send give only each payload's offset; the descriptor and
 // $dataLength give the sizes. $exDesc is an immediate, or a register with the
 // byte offset $exDescSub. With a register, $exDescImm holds the immediate part.
 class Send<string mnemonic, bits<7> opcode>
-    : HardwareInstruction<mnemonic, opcode, true, 2,
+    : HardwareInstruction<mnemonic, opcode, MessageFormat, true, 2,
           (ins Source:$exDesc, i32imm:$exDescSub, i32imm:$exDescImm,
                Source:$desc, i32imm:$dataLength)> {
   let IsSend = true;
@@ -76,6 +105,6 @@ class Send<string mnemonic, bits<7> opcode>
 }
 
 class Branch<string mnemonic, bits<7> opcode, dag targets>
-    : HardwareInstruction<mnemonic, opcode, false, 0, targets> {
+    : HardwareInstruction<mnemonic, opcode, JumpFormat, false, 0, targets> {
   let hasSideEffects = true;
 }

@@ -1,7 +1,7 @@
 // The hardware's instructions.
 
-def MOV : ALU<"mov", 0x61, 1>;
-def NOT : ALU<"not", 0x64, 1>;
+def MOV : ALU<"mov", 0x61, 1> { let IgnoresSign = true; }
+def NOT : Logic<"not", 0x64, 1>;
 def FRC : ALU<"frc", 0x43, 1>;
 def RNDU : ALU<"rndu", 0x44, 1>;
 def RNDD : ALU<"rndd", 0x45, 1>;
@@ -13,35 +13,49 @@ def FBL : ALU<"fbl", 0x4C, 1>;
 def CBIT : ALU<"cbit", 0x4D, 1>;
 def BFREV : ALU<"bfrev", 0x77, 1>;
 
-def SEL : ALU<"sel", 0x62, 2>;
-def AND : ALU<"and", 0x65, 2>;
-def OR : ALU<"or", 0x66, 2>;
-def XOR : ALU<"xor", 0x67, 2>;
+def SEL : ALU<"sel", 0x62, 2> { let IgnoresSign = true; }
+def AND : Logic<"and", 0x65, 2>;
+def OR : Logic<"or", 0x66, 2>;
+def XOR : Logic<"xor", 0x67, 2>;
 def SHR : ALU<"shr", 0x68, 2>;
-def SHL : ALU<"shl", 0x69, 2>;
+def SHL : ALU<"shl", 0x69, 2> { let IgnoresSign = true; }
 def ASR : ALU<"asr", 0x6C, 2>;
 def ROR : ALU<"ror", 0x6E, 2>;
 def ROL : ALU<"rol", 0x6F, 2>;
 def CMP : ALU<"cmp", 0x70, 2>;
-def ADD : ALU<"add", 0x40, 2>;
+def ADD : ALU<"add", 0x40, 2> { let IgnoresSign = true; }
 def MUL : ALU<"mul", 0x41, 2>;
 def AVG : ALU<"avg", 0x42, 2>;
 def MACH : ALU<"mach", 0x49, 2>;
 def MACL : ALU<"macl", 0x53, 2>;
+def MAC : ALU<"mac", 0x48, 2>;
+def ADDC : ALU<"addc", 0x4E, 2>;
+def SUBB : ALU<"subb", 0x4F, 2>;
+def CMPN : ALU<"cmpn", 0x71, 2>;
+def BFI1 : ALU<"bfi1", 0x79, 2>;
+def MOVI : ALU<"movi", 0x63, 2>;
+def SRND : ALU<"srnd", 0x54, 2>;
 
 def MAD : ALU<"mad", 0x5B, 3>;
-def ADD3 : ALU<"add3", 0x52, 3>;
-def BFN : ALU<"bfn", 0x6B, 3>;
+def ADD3 : ALU<"add3", 0x52, 3> { let IgnoresSign = true; }
+def BFN : ALU<"bfn", 0x6B, 3> { let IgnoresSign = true; }
 def CSEL : ALU<"csel", 0x72, 3>;
 def BFE : ALU<"bfe", 0x78, 3>;
+def BFI2 : ALU<"bfi2", 0x7A, 3>;
+def DP4A : ALU<"dp4a", 0x58, 3>;
+def MADM : ALU<"madm", 0x5D, 3>;
 
-// The math functions that take one source.
-def MATH : ALU<"math", 0x38, 1>;
+let IsCompactable = false in {
+  def MATH : ALU<"math", 0x38, 1>;
+  // math.invm, the only function that takes two sources.
+  def MATH2 : ALU<"math", 0x38, 2>;
+}
 
 let isConvergent = true in
-def DPAS : ALU<"dpas", 0x59, 3>;
+def DPAS : HardwareInstruction<"dpas", 0x59, SystolicFormat, true, 3>;
 
 def SEND : Send<"send", 0x31>;
+def SENDC : Send<"sendc", 0x32>;
 
 let isBranch = true, isTerminator = true in {
   def JMPI : Branch<"jmpi", 0x20, (ins BranchTarget:$jip)>;
@@ -50,6 +64,25 @@ let isBranch = true, isTerminator = true in {
 def JOIN : Branch<"join", 0x2F, (ins BranchTarget:$jip)>;
 
 let hasSideEffects = true in {
-  def SYNC : HardwareInstruction<"sync", 0x01, false, 1>;
-  def NOP : HardwareInstruction<"nop", 0x60, false, 0>;
+  def SYNC : HardwareInstruction<"sync", 0x01, SyncFormat, false, 1>;
+  def NOP : HardwareInstruction<"nop", 0x60, BareFormat, false, 0>;
+}
+
+// The compiler emits none of the rest, but Intel's binaries may hold them.
+defvar OneTarget = (ins BranchTarget:$jip);
+defvar TwoTargets = (ins BranchTarget:$jip, BranchTarget:$uip);
+def IF : Branch<"if", 0x22, TwoTargets>;
+def ELSE : Branch<"else", 0x24, TwoTargets>;
+def ENDIF : Branch<"endif", 0x25, OneTarget>;
+def WHILE : Branch<"while", 0x27, OneTarget>;
+def BREAK : Branch<"break", 0x28, TwoTargets>;
+def CONT : Branch<"cont", 0x29, TwoTargets>;
+def HALT : Branch<"halt", 0x2A, TwoTargets>;
+
+let hasSideEffects = true in {
+  def JMPI_REG : HardwareInstruction<"jmpi", 0x20, CallFormat, false, 1>;
+  def CALLA : HardwareInstruction<"calla", 0x2B, CallFormat, true, 1>;
+  def CALL : HardwareInstruction<"call", 0x2C, CallFormat, true, 1>;
+  def RET : HardwareInstruction<"ret", 0x2D, CallFormat, false, 1>;
+  def ILLEGAL : HardwareInstruction<"illegal", 0x00, BareFormat, false, 0>;
 }

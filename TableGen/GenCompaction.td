@@ -1,0 +1,158 @@
+// The 64-bit form of an instruction.
+//
+// Each field of the short form stands for some bits of the long one, directly
+// or as the index of a table. Long bits that no field covers are zero. Xe3 has
+// the tables of Xe2.
+
+class Group;
+def AllGroups : Group;
+// One or two sources.
+def BasicGroup : Group;
+// The same when no source is an immediate.
+def RegistersGroup : Group;
+// Three sources: both of the next two groups.
+def ThreeSourceGroup : Group;
+def TernaryGroup : Group;
+def SystolicGroup : Group;
+
+def CompactGroup : GenericEnum { let FilterClass = "Group"; }
+
+class CompactField<Group group, list<list<int>> short, list<list<int>> long,
+                   list<int> values = []> {
+  Group AppliesTo = group;
+  bit OnXeHPC = true;
+  bit OnXe2 = true;
+  string Short = Ranges<short>.Code;
+  string Long = Ranges<long>.Code;
+  bits<8> NumValues = !size(values);
+  string Values = "{" # !interleave(values, ", ") # "}";
+}
+
+def CompactFields : GenericTable {
+  let FilterClass = "CompactField";
+  let Fields = ["AppliesTo", "OnXeHPC", "OnXe2", "Short", "Long", "NumValues",
+                "Values"];
+  string TypeOf_AppliesTo = "CompactGroup";
+  string TypeOf_Short = "code";
+  string TypeOf_Long = "code";
+  string TypeOf_Values = "code";
+}
+
+def : CompactField<AllGroups, [[6, 0]], OpcodeField.Bits>;
+def : CompactField<AllGroups, [[7]], Breakpoint.Bits>;
+def : CompactField<AllGroups, [[17, 8]], Scoreboard.Bits>;
+def : CompactField<AllGroups, [[39, 32]], DstReg.Bits>;
+def : CompactField<AllGroups, [[47, 40]], Src0Reg.Bits>;
+def : CompactField<RegistersGroup, [[63, 56]], Src1Reg.Bits>;
+def : CompactField<ThreeSourceGroup, [[63, 56]], Src1Reg.Bits>;
+def : CompactField<ThreeSourceGroup, [[55, 48]], Src2Reg.Bits>;
+
+// Twelve bits of an immediate take the place of src1.
+def ShortImmediate : Field<[[63, 52]]>;
+
+// Lanes, flag, predicate, NoMask, Atomic, saturation and condition.
+class ControlTable<list<int> values> : CompactField<BasicGroup,
+    [[22, 18]], [[28, 18], [32, 31], [34], [95, 92]], values>;
+// Types, register files, and the destination's addressing and stride.
+class TypeTable<list<int> values> : CompactField<BasicGroup,
+    [[28, 26], [31, 30]], [[43, 35], [50, 46], [66], [91, 88], [98]], values>;
+// The byte offsets of the destination and of src0.
+class OffsetTable<list<int> values> : CompactField<BasicGroup,
+    [[51, 48]], [[33], [55, 51], [71, 67], [87]], values>;
+// Modifiers, addressing and region; for src1 the offset too.
+class Src0Table<list<int> values> : CompactField<BasicGroup,
+    [[25, 23]], [[45, 44], [65, 64], [86, 80]], values>;
+class Src1Table<list<int> values> : CompactField<RegistersGroup,
+    [[55, 52]], [[97, 96], [103, 99], [118, 112], [121, 120]], values>;
+
+// What ControlTable has, the types, and the destination's stride and file.
+class Control3Table<Group group, list<int> values> : CompactField<group,
+    [[21, 18]],
+    [[28, 18], [32, 31], [34], [42, 36], [50, 48], [82, 80], [90, 88], [95, 92]],
+    values>;
+// The regions, modifiers and register files of the sources.
+class Source3Table<Group group, list<int> values> : CompactField<group,
+    [[25, 22]], [[35], [47, 43], [66, 64], [87, 83], [91], [98, 96], [114, 112]],
+    values>;
+// The word offsets of all four operands.
+class Offset3Table<list<int> values> : CompactField<ThreeSourceGroup,
+    [[28, 26], [31, 30]], [[55, 51], [71, 67], [103, 99], [119, 115]], values>;
+
+def : Control3Table<SystolicGroup, [
+  0xF99004, 0x4F99004, 0x20F99004, 0x24F99004, 0xF98004, 0x24F98004,
+  0x2DEA9004, 0x2DF69004, 0x2DEB5004, 0x2DF75004, 0x2DEA8004, 0x9EA9004,
+  0x9E69004, 0x9EA5004, 0x9E65004, 0x9EA8004]>;
+def : Source3Table<SystolicGroup, [
+  0x120100, 0x120500, 0x120900, 0x121100, 0x121500, 0x121900, 0x122100,
+  0x122500, 0x122900, 0x120102, 0x120502, 0x121102, 0x121502, 0x122902,
+  0x12010E, 0x12150E]>;
+
+// Xe2 and Xe3
+let OnXeHPC = false in {
+def : ControlTable<[
+  0x4, 0x800, 0x84, 0x0, 0x804, 0x10004, 0x14004, 0x802, 0x5, 0x803, 0xC800,
+  0x2004, 0x4004, 0x801, 0xC004, 0x4800, 0x14802, 0x10800, 0x10802, 0x14800,
+  0x8004, 0x124, 0x14803, 0x11C, 0x10803, 0x10C, 0x114, 0x134, 0x13C, 0x12C,
+  0x104, 0x14024]>;
+def : TypeTable<[
+  0xD6954, 0xD4954, 0x6954, 0x6844, 0x56D54, 0xD2954, 0xBE8EE, 0x800, 0x56954,
+  0x2A44, 0x2ECCC, 0xD0954, 0x54954, 0x54D54, 0x2B54, 0x68CC, 0x2ECEE, 0x6866,
+  0x50954, 0xB68CC, 0x52954, 0x7044, 0x36CCE, 0x2CCCC, 0xDE976, 0x52D54,
+  0x96844, 0x2844, 0xEC44, 0x2AAC, 0x50D54, 0x4844]>;
+def : OffsetTable<[
+  0x0, 0x80, 0x4, 0x400, 0x200, 0x8, 0x100, 0x500, 0x600, 0x180, 0x10, 0x680,
+  0x300, 0x700, 0x580, 0x480]>;
+def : Src0Table<[
+  0x100, 0x0, 0x200, 0x102, 0x300, 0x101, 0x2, 0x240]>;
+def : Src1Table<[
+  0x800, 0x0, 0x8800, 0x10, 0x8, 0x18, 0x50, 0x40, 0x20, 0x78, 0x38, 0x28,
+  0x58, 0x48, 0x70, 0x30]>;
+def : Control3Table<TernaryGroup, [
+  0x128A8004, 0x120A8004, 0x128A8804, 0x120A8804, 0x1B8EC004, 0x1B8EC084,
+  0x1B0EC004, 0x128A8005, 0x120A8005, 0x120AA004, 0x128AA004, 0x1B0EC084,
+  0x128A8800, 0x12888004, 0x36998005, 0x1B0EC003]>;
+def : Source3Table<TernaryGroup, [
+  0x160301, 0x160201, 0x120300, 0x120201, 0x120301, 0x100300, 0x100301,
+  0x160B01, 0x140301, 0x140201, 0x100201, 0x120100, 0x120101, 0x160A01,
+  0x122301, 0x122201]>;
+def : Offset3Table<[
+  0x0, 0x20000, 0x80000, 0x10000, 0xE0000, 0x50000, 0xB0000, 0x400C0, 0x60000,
+  0xA0000, 0xC0000, 0x40000, 0x70180, 0xA0240, 0xD0300, 0x70000, 0xF0000,
+  0x90000, 0x30000, 0x20080, 0x10040, 0x300C0, 0xD0000, 0x40, 0x5800, 0x4000,
+  0x80, 0x300, 0x340, 0x6800, 0x200, 0x3C0]>;
+}
+
+// Xe-HPC
+let OnXe2 = false in {
+def : ControlTable<[
+  0x4, 0x800, 0x84, 0x0, 0x802, 0x5, 0x803, 0x804, 0x14802, 0x10802, 0x801,
+  0x10800, 0x14800, 0x14803, 0x14004, 0x10803, 0x10004, 0x8000, 0x14005,
+  0xC000, 0x10005, 0xC800, 0x4800, 0x884, 0x38800, 0x3, 0x4004, 0x104, 0x125,
+  0x2, 0x14025, 0x14015]>;
+def : TypeTable<[
+  0xBE8EE, 0x800, 0x6844, 0xD6954, 0x2ECEE, 0x6954, 0x6866, 0x2B54, 0x36CCE,
+  0xB68CC, 0xDE976, 0x7044, 0x2ECCC, 0x68CC, 0x2A44, 0x2AAC, 0x2CCCC, 0x36CEE,
+  0x68EE, 0xA40, 0xD4954, 0x8C44, 0x968EE, 0x4844, 0x8C8CC, 0x7844, 0x695A,
+  0x2EC4E, 0x36CCC, 0xEC44, 0x2ECCE, 0x16C44]>;
+def : OffsetTable<[
+  0x0, 0x400, 0x80, 0x200, 0x100, 0x4, 0x8, 0x20, 0x180, 0x10, 0x600, 0x108,
+  0x500, 0x300, 0xC, 0x210]>;
+def : Src0Table<[
+  0x100, 0x0, 0x200, 0x300, 0x710, 0x102, 0x2, 0x110]>;
+def : Src1Table<[
+  0x0, 0x800, 0x10, 0x50, 0x1000, 0x8800, 0x40, 0x20, 0x18, 0x8, 0x30, 0x60,
+  0x70, 0x840, 0x820, 0x1808]>;
+def : Control3Table<TernaryGroup, [
+  0x1B8EC004, 0x1B8EC084, 0x1B0EC004, 0x128A8005, 0x120A8005, 0x1B0EC084,
+  0x128A8004, 0x36998005, 0x2A8A8004, 0x1B8EC800, 0x1B0EC003, 0x120A8004,
+  0x2A0A8004, 0x36998004, 0x2A8B4004, 0x36998800]>;
+def : Source3Table<TernaryGroup, [
+  0x160B01, 0x160301, 0x120201, 0x160A01, 0x160201, 0x16E142, 0x14C142,
+  0x122201, 0x120100, 0x120301, 0x160001, 0x160101, 0x16C142, 0x120300,
+  0x122301, 0x140300]>;
+def : Offset3Table<[
+  0x0, 0x80000, 0x4000, 0xE0000, 0x40000, 0xA0000, 0x20000, 0x60000, 0xC0000,
+  0x2101, 0x2102, 0xA103, 0x20806, 0x4E8, 0x20C27, 0x3A101, 0x22105, 0x29880,
+  0x804, 0x300, 0x1000, 0x280, 0x2000, 0x10000, 0x800, 0xB0000, 0x90000,
+  0x30000, 0x50000, 0xD0000, 0x70000, 0xF0000]>;
+}
