@@ -3,3 +3,6 @@ add_library(GenSim STATIC
   AddressSpace.cpp
   Device.cpp)
 target_include_directories(GenSim PUBLIC ${PROJECT_SOURCE_DIR}/utils)
+
+add_subdirectory(image)
+add_subdirectory(driver)

@@ -1,0 +1,467 @@
+// Builds the payload, the surfaces and the dispatches of a launch. The rules
+// are those of Intel's compute-runtime; docs/opencl-platform.md lists them.
+
+#include "Launch.h"
+#include "Printf.h"
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+using namespace gensim;
+using FieldKind = PayloadField::Kind;
+using ParameterKind = ParameterInfo::Kind;
+using WalkOrder = std::array<uint8_t, 3>;
+
+constexpr uint32_t InlineDataBytes = 32;
+constexpr uint32_t MinScratchBytes = 64;
+/// More than the thread IDs of one core, by which kernels index private memory.
+constexpr uint64_t PrivateMemorySlots = 128;
+
+static uint64_t alignTo(uint64_t Value, uint64_t Alignment) {
+  return (Value + Alignment - 1) / Alignment * Alignment;
+}
+
+static bool isPowerOf2(uint32_t Value) { return !(Value & (Value - 1)); }
+
+static uint32_t countItems(Size3 Size) { return Size[0] * Size[1] * Size[2]; }
+
+uint32_t gensim::getMaxGroupSize(const Device &Dev, const KernelInfo &Kernel) {
+  unsigned Threads =
+      std::min(EnginesPerCore * Dev.getThreadsPerEngine(Kernel.GRFCount), 64u);
+  return std::min(Threads * Kernel.SIMDWidth, MaxGroupSize);
+}
+
+/// Returns where each local argument starts and, last, where they end. The
+/// driver does not align the first: the kernel's slm_size must see to that.
+static std::vector<uint64_t>
+layOutLocalMemory(const KernelInfo &Kernel,
+                  const std::vector<Argument> &Arguments) {
+  std::vector<uint64_t> Offsets;
+  uint64_t End = Kernel.SLMBytes;
+  bool IsFirst = true;
+  for (size_t I = 0; I != Kernel.Parameters.size(); ++I) {
+    const ParameterInfo &Parameter = Kernel.Parameters[I];
+    bool IsLocal = Parameter.Is == ParameterKind::Local;
+    if (IsLocal && !std::exchange(IsFirst, false))
+      End = alignTo(End, Parameter.LocalAlignment);
+    Offsets.push_back(End);
+    End += IsLocal ? std::min<uint64_t>(Arguments[I].Size, UINT32_MAX) : 0;
+  }
+  Offsets.push_back(End);
+  return Offsets;
+}
+
+uint64_t gensim::getLocalMemorySize(const KernelInfo &Kernel,
+                                    const std::vector<Argument> &Arguments) {
+  return layOutLocalMemory(Kernel, Arguments).back();
+}
+
+static Sampler makeSamplerState(const SamplerInfo &Info) {
+  // The driver programs Addressing::None as a border too.
+  constexpr AddressMode Modes[] = {
+      AddressMode::ClampToBorder, AddressMode::ClampToBorder,
+      AddressMode::ClampToEdge, AddressMode::Wrap, AddressMode::Mirror};
+  Sampler State;
+  State.Address.fill(Modes[unsigned(Info.Address)]);
+  State.MinFilter = State.MagFilter = Info.Filter;
+  State.MipFilter = Info.MipFilter;
+  State.NormalizedCoords = Info.Normalized;
+  return State;
+}
+
+/// Returns the order in which the hardware generates the local IDs of such a
+/// group, or nothing if the driver has to write them to memory.
+static std::optional<WalkOrder> findHardwareWalk(const KernelInfo &Kernel,
+                                                 Size3 Group) {
+  const char *Choice = std::getenv("GEN_SIM_LOCAL_IDS");
+  if (Choice && std::string_view(Choice) == "memory")
+    return std::nullopt;
+  unsigned IDs = Kernel.LocalIDCount;
+  for (unsigned Axis = IDs; Axis != 3; ++Axis)
+    if (Group[Axis] > 1)
+      return std::nullopt;
+  if (IDs == 1 && !isPowerOf2(Group[0]))
+    return std::nullopt;
+
+  WalkOrder Wanted = Kernel.RequiredWalkOrder.value_or(WalkOrder{0, 1, 2});
+  constexpr WalkOrder Orders[] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
+                                  {2, 0, 1}, {1, 2, 0}, {2, 1, 0}};
+  for (const WalkOrder &Order : Orders) {
+    auto Position = [&](uint8_t Axis) {
+      return std::find(Order.begin(), Order.end(), Axis);
+    };
+    if (Kernel.RequiredWalkOrder &&
+        (IDs == 3 ? Order != Wanted
+                  : Position(Wanted[0]) > Position(Wanted[1])))
+      continue;
+    if (isPowerOf2(Group[Order[0]]) && isPowerOf2(Group[Order[1]]))
+      return Order;
+  }
+  return std::nullopt;
+}
+
+static void appendLocalIDs(const KernelInfo &Kernel, Size3 Group,
+                           std::vector<uint8_t> &Payload) {
+  WalkOrder Order = Kernel.RequiredWalkOrder.value_or(WalkOrder{0, 1, 2});
+  size_t Start = Payload.size(), ThreadBytes = Kernel.LocalIDCount * GRFBytes;
+  uint32_t Width = Kernel.SIMDWidth, Lanes = alignTo(countItems(Group), Width);
+  Payload.resize(Start + Lanes / Width * ThreadBytes);
+  for (uint32_t Item = 0; Item != Lanes; ++Item) {
+    uint8_t *Lane =
+        &Payload[Start + Item / Width * ThreadBytes + Item % Width * 2];
+    uint32_t Rest = Item;
+    for (unsigned Axis : Order) {
+      uint16_t ID = Rest % Group[Axis];
+      Rest /= Group[Axis];
+      if (Axis < Kernel.LocalIDCount)
+        std::memcpy(Lane + Axis * GRFBytes, &ID, sizeof(ID));
+    }
+  }
+}
+
+static std::string quoteForJSON(std::string_view Text) {
+  std::string Quoted = "\"";
+  for (unsigned char C : Text) {
+    char Escape[8];
+    std::snprintf(Escape, sizeof(Escape),
+                  C < ' ' || C == '"' || C == '\\' ? "\\u%04x" : "%c", C);
+    Quoted += Escape;
+  }
+  return Quoted + '"';
+}
+
+static void logStatistics(const KernelInfo &Kernel, const Statistics &Stats) {
+  const char *Path = std::getenv("GEN_SIM_STATS");
+  if (!Path || !*Path)
+    return;
+  std::string Line = "{\"kernel\": " + quoteForJSON(Kernel.Name);
+  const std::pair<const char *, uint64_t> Figures[] = {
+      {"cycles", Stats.Cycles},     {"instructions", Stats.Instructions},
+      {"messages", Stats.Messages}, {"threads", Stats.Threads},
+      {"simd", Kernel.SIMDWidth},   {"grfs", Kernel.GRFCount}};
+  for (auto [Name, Value] : Figures)
+    Line += std::string(", \"") + Name + "\": " + std::to_string(Value);
+  std::FILE *File = std::fopen(Path, "a");
+  if (!File)
+    return std::perror(Path);
+  std::fprintf(File, "%s}\n", Line.c_str());
+  std::fclose(File);
+}
+
+namespace {
+
+class Launcher {
+public:
+  Launcher(Module &Program, const KernelInfo &Kernel,
+           std::vector<Argument> Arguments, const NDRange &Range)
+      : Program(Program), Kernel(Kernel), Arguments(std::move(Arguments)),
+        Range(Range) {}
+  LaunchResult run();
+
+private:
+  std::string findProblem() const;
+  bool allocateBuffers();
+  void prepare();
+  void patch(const PayloadField &Field, const void *Bytes, size_t Size);
+  void patch(const PayloadField &Field, uint64_t Value) {
+    patch(Field, &Value, sizeof(Value));
+  }
+  void patch(const PayloadField &Field, Size3 Value) {
+    patch(Field, Value.data(), sizeof(Value));
+  }
+  void bindSurface(const PayloadField &Field, const Surface &Target,
+                   std::optional<uint32_t> Slot);
+  void bindSampler(const PayloadField &Field, const SamplerInfo &Info);
+  void bindPointer(const PayloadField &Field);
+  void patchParameter(const PayloadField &Field);
+  void patchImplicit(const PayloadField &Field);
+  bool selectRegion(unsigned Remainders);
+  void buildPayload();
+
+  Module &Program;
+  const KernelInfo &Kernel;
+  std::vector<Argument> Arguments;
+  const NDRange &Range;
+
+  std::vector<uint64_t> LocalOffsets;
+  std::unique_ptr<Allocation> PrivateMemory, PrintfBuffer;
+  std::vector<uint8_t> CrossThread;
+  Dispatch Walker;
+};
+
+} // namespace
+
+std::string Launcher::findProblem() const {
+  if (!Kernel.Unsupported.empty())
+    return Kernel.Unsupported;
+  if (Arguments.size() != Kernel.Parameters.size())
+    return "it takes " + std::to_string(Kernel.Parameters.size()) +
+           " arguments";
+  for (size_t I = 0; I != Arguments.size(); ++I)
+    if (Arguments[I].Value.size() < Kernel.Parameters[I].UsedBytes)
+      return "argument " + std::to_string(I) + " is too short";
+  uint32_t Limit = getMaxGroupSize(Program.getDevice(), Kernel);
+  if (!Limit)
+    return "the device has no mode with " + std::to_string(Kernel.GRFCount) +
+           " registers";
+  if (*std::max_element(Range.Local.begin(), Range.Local.end()) > Limit ||
+      countItems(Range.Local) > Limit || !countItems(Range.Local))
+    return "a group must hold from 1 to " + std::to_string(Limit) + " items";
+  if (getLocalMemorySize(Kernel, Arguments) > MaxSLMBytes)
+    return "it needs more than " + std::to_string(MaxSLMBytes) +
+           " bytes of local memory";
+  if (Kernel.ScratchBytes > MaxScratchBytes)
+    return "it needs more than " + std::to_string(MaxScratchBytes) +
+           " bytes of scratch";
+  return "";
+}
+
+bool Launcher::allocateBuffers() {
+  AddressSpace &Memory = Program.getMemory();
+  if (Kernel.PrivateBytes &&
+      !(PrivateMemory = Allocation::create(Memory, Kernel.PrivateBytes *
+                                                       PrivateMemorySlots)))
+    return false;
+  if (std::none_of(Kernel.Payload.begin(), Kernel.Payload.end(),
+                   [](auto &F) { return F.Is == FieldKind::PrintfBuffer; }))
+    return true;
+  if (!(PrintfBuffer = Allocation::create(Memory, PrintfBufferBytes)))
+    return false;
+  // The first dword is the offset of the next record.
+  PrintfBuffer->data()[0] = sizeof(uint32_t);
+  return true;
+}
+
+void Launcher::patch(const PayloadField &Field, const void *Bytes,
+                     size_t Size) {
+  std::copy_n(static_cast<const uint8_t *>(Bytes),
+              std::min<size_t>(Size, Field.Size),
+              CrossThread.begin() + Field.Offset);
+}
+
+void Launcher::bindSurface(const PayloadField &Field, const Surface &Target,
+                           std::optional<uint32_t> Slot) {
+  if (Slot)
+    Walker.BindingTable[*Slot] = Target;
+  if (Field.Mode == PayloadField::Addressing::Bindless) {
+    uint32_t Handle = 64 * (Walker.BindlessSurfaces.size() + 1);
+    Walker.BindlessSurfaces[Handle] = Target;
+    patch(Field, Handle);
+  }
+}
+
+void Launcher::bindSampler(const PayloadField &Field, const SamplerInfo &Info) {
+  if (Field.Mode != PayloadField::Addressing::Bindless) {
+    Walker.Samplers[Field.SamplerIndex] = makeSamplerState(Info);
+    return;
+  }
+  uint32_t Handle = 32 * (Walker.BindlessSamplers.size() + 1);
+  Walker.BindlessSamplers[Handle] = makeSamplerState(Info);
+  patch(Field, Handle);
+}
+
+/// A surface starts on a dword, and buffer_offset tells the kernel the rest.
+static uint64_t getBufferOffset(const Argument &Buffer) {
+  return Buffer.Address % 4;
+}
+
+void Launcher::bindPointer(const PayloadField &Field) {
+  const ParameterInfo &Parameter = Kernel.Parameters[Field.Parameter];
+  Argument &Arg = Arguments[Field.Parameter];
+  if (Parameter.Is == ParameterKind::Local)
+    return patch(Field, LocalOffsets[Field.Parameter]);
+  if (Parameter.Is == ParameterKind::Sampler)
+    return bindSampler(Field, Arg.Sampling);
+  if (Parameter.Is == ParameterKind::Image)
+    return bindSurface(Field, {&Arg.Texels}, Parameter.BindingTableIndex);
+  if (Field.Mode == PayloadField::Addressing::Stateless)
+    patch(Field, Arg.Address);
+  uint64_t Offset = getBufferOffset(Arg);
+  bindSurface(Field, {nullptr, Arg.Address - Offset, Arg.Size + Offset},
+              Parameter.BindingTableIndex);
+}
+
+void Launcher::patchParameter(const PayloadField &Field) {
+  const Argument &Arg = Arguments[Field.Parameter];
+  const Texture &Texels = Arg.Texels;
+  const SamplerInfo &Sampling = Arg.Sampling;
+  auto Extent = [&](unsigned Axis) -> uint64_t {
+    return Texels.Data && Axis < Texels.dimensions() ? Texels.Size[Axis] : 0;
+  };
+  switch (Field.Is) {
+  case FieldKind::Value:
+    return patch(Field, Arg.Value.data() + Field.SourceOffset, Field.Size);
+  case FieldKind::Pointer:
+    return bindPointer(Field);
+  case FieldKind::BufferAddress:
+    return patch(Field, Arg.Address);
+  case FieldKind::BufferOffset:
+    return patch(Field, getBufferOffset(Arg));
+  case FieldKind::BufferSize:
+    return patch(Field, Arg.Size);
+  case FieldKind::ImageWidth:
+    return patch(Field, Extent(0));
+  case FieldKind::ImageHeight:
+    return patch(Field, Extent(1));
+  case FieldKind::ImageDepth:
+    return patch(Field, Extent(2));
+  case FieldKind::ImageArraySize:
+    return patch(Field,
+                 Texels.isArray() ? Texels.Size[Texels.dimensions()] : 0);
+  case FieldKind::ImageChannelType:
+    return patch(Field, uint32_t(Texels.Format.Type));
+  case FieldKind::ImageChannelOrder:
+    return patch(Field, uint32_t(Texels.Format.Order));
+  case FieldKind::ImageMipLevels:
+    return patch(Field, Texels.MipLevels);
+  case FieldKind::SamplerSnap:
+    return patch(Field, Sampling.Filter == FilterMode::Nearest &&
+                                Sampling.Address ==
+                                    SamplerInfo::Addressing::ClampToBorder
+                            ? UINT32_MAX
+                            : 0);
+  case FieldKind::SamplerNormalized:
+    return patch(Field, Sampling.Normalized ? 8 : 0);
+  case FieldKind::SamplerAddress:
+    return patch(Field, uint32_t(Sampling.Address));
+  default:
+    return patch(Field, 0);
+  }
+}
+
+void Launcher::patchImplicit(const PayloadField &Field) {
+  switch (Field.Is) {
+  case FieldKind::GlobalOffset:
+    return patch(Field, Range.Offset);
+  case FieldKind::GlobalSize:
+    return patch(Field, Range.Global);
+  case FieldKind::EnqueuedLocalSize:
+    return patch(Field, Range.Local);
+  case FieldKind::WorkDimensions:
+    return patch(Field, Range.Dimensions);
+  case FieldKind::GroupCount: {
+    Size3 Count;
+    for (unsigned I = 0; I != 3; ++I)
+      Count[I] = alignTo(Range.Global[I], Range.Local[I]) / Range.Local[I];
+    return patch(Field, Count);
+  }
+  case FieldKind::ConstBase:
+  case FieldKind::GlobalBase: {
+    Surface Data = Program.getData(Field.Is == FieldKind::ConstBase
+                                       ? SegmentKind::Constants
+                                       : SegmentKind::Globals);
+    patch(Field, Data.Address);
+    return bindSurface(Field, Data, Field.BindingTableIndex);
+  }
+  case FieldKind::PrivateBase:
+    return patch(Field, PrivateMemory ? PrivateMemory->address() : 0);
+  case FieldKind::PrintfBuffer:
+    return patch(Field, PrintfBuffer->address());
+  case FieldKind::InlineSampler:
+    for (const InlineSampler &Inline : Kernel.InlineSamplers)
+      if (Inline.Index == Field.SamplerIndex)
+        bindSampler(Field, Inline.State);
+    return;
+  default:
+    // The local size differs from one region to the next.
+    return;
+  }
+}
+
+/// Fills in what all regions of the launch share.
+void Launcher::prepare() {
+  Walker.KernelName = Kernel.Name;
+  Walker.KernelOffset = Program.getKernelOffset();
+  Walker.SIMDWidth = Kernel.SIMDWidth;
+  Walker.GRFCount = Kernel.GRFCount;
+  Walker.BarrierCount = Kernel.BarrierCount;
+  LocalOffsets = layOutLocalMemory(Kernel, Arguments);
+  Walker.SLMBytes = alignTo(LocalOffsets.back(), 1024);
+  Walker.ScratchBytes = Kernel.ScratchBytes ? MinScratchBytes : 0;
+  while (Walker.ScratchBytes < Kernel.ScratchBytes)
+    Walker.ScratchBytes *= 2;
+
+  for (const InlineSampler &Inline : Kernel.InlineSamplers)
+    Walker.Samplers[Inline.Index] = makeSamplerState(Inline.State);
+  CrossThread.resize(Kernel.CrossThreadBytes);
+  for (const PayloadField &Field : Kernel.Payload)
+    Field.belongsToParameter() ? patchParameter(Field) : patchImplicit(Field);
+}
+
+/// One dispatch has groups of one size. Bit I of \p Remainders chooses the
+/// smaller last group of dimension I. Returns false if the region is empty.
+bool Launcher::selectRegion(unsigned Remainders) {
+  for (unsigned I = 0; I != 3; ++I) {
+    uint32_t Whole = Range.Global[I] / Range.Local[I];
+    bool IsRest = Remainders >> I & 1;
+    Walker.GroupStart[I] = IsRest ? Whole : 0;
+    Walker.GroupCount[I] = IsRest ? 1 : Whole;
+    Walker.GroupSize[I] =
+        IsRest ? Range.Global[I] % Range.Local[I] : Range.Local[I];
+    if (!Walker.GroupCount[I] || !Walker.GroupSize[I])
+      return false;
+  }
+  return true;
+}
+
+void Launcher::buildPayload() {
+  for (const PayloadField &Field : Kernel.Payload)
+    if (Field.Is == FieldKind::LocalSize)
+      patch(Field, Walker.GroupSize);
+  auto Split = CrossThread.begin();
+  if (Kernel.HasInlineData)
+    Split += std::min(InlineDataBytes, Kernel.CrossThreadBytes);
+  Walker.InlineData.assign(CrossThread.begin(), Split);
+  Walker.Payload.assign(Split, CrossThread.end());
+
+  Walker.EntryOffset = Walker.GeneratedLocalIDs = 0;
+  if (!Kernel.LocalIDCount)
+    return;
+  std::optional<WalkOrder> Order = findHardwareWalk(Kernel, Walker.GroupSize);
+  if (!Order)
+    return appendLocalIDs(Kernel, Walker.GroupSize, Walker.Payload);
+  Walker.EntryOffset = Kernel.SecondEntryOffset;
+  Walker.GeneratedLocalIDs = Kernel.LocalIDCount;
+  Walker.WalkOrder = *Order;
+}
+
+LaunchResult Launcher::run() {
+  LaunchResult Total;
+  std::string Problem = findProblem();
+  if (Problem.empty() && !allocateBuffers())
+    Problem = "the host is out of memory";
+  if (!Problem.empty()) {
+    Total.Error = "cannot launch kernel '" + Kernel.Name + "': " + Problem;
+    return Total;
+  }
+
+  prepare();
+  for (unsigned Region = 0; Region != 8 && Total.Error.empty(); ++Region) {
+    if (!selectRegion(Region))
+      continue;
+    buildPayload();
+    Result Part =
+        gensim::run(Program.getCode(Kernel), Walker, Program.getMemory());
+    Total.Stats.Cycles += Part.Stats.Cycles;
+    Total.Stats.Instructions += Part.Stats.Instructions;
+    Total.Stats.Messages += Part.Stats.Messages;
+    Total.Stats.Threads += Part.Stats.Threads;
+    if (Part.Error)
+      Total.Error = Part.Error->str();
+  }
+  if (PrintfBuffer)
+    Total.Output = formatPrintfBuffer(
+        {reinterpret_cast<char *>(PrintfBuffer->data()), PrintfBufferBytes},
+        Program.getMemory());
+  if (Total.Error.empty())
+    logStatistics(Kernel, Total.Stats);
+  return Total;
+}
+
+LaunchResult gensim::launch(Module &Program, const KernelInfo &Kernel,
+                            std::vector<Argument> Arguments,
+                            const NDRange &Range) {
+  return Launcher(Program, Kernel, std::move(Arguments), Range).run();
+}

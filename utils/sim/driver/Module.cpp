@@ -1,0 +1,106 @@
+// Places a program's segments in device memory and applies its relocations.
+
+#include "Module.h"
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+using namespace gensim;
+
+/// Where code lies in the instruction heap. Zero would be a null function.
+constexpr uint64_t CodeAddress = 0x10000;
+
+std::unique_ptr<Allocation> Allocation::create(AddressSpace &Memory,
+                                               uint64_t Size, void *HostData,
+                                               bool Writable) {
+  std::unique_ptr<Allocation> Result(new Allocation(Memory));
+  if (!HostData) {
+    // Hosts may use a mapped buffer as long16. calloc, unlike an aligned
+    // allocation, leaves large blocks untouched until they are used.
+    constexpr size_t Alignment = 128;
+    size_t Space = Size + Alignment;
+    if (Space < Size || !(HostData = Result->Owned = std::calloc(Space, 1)))
+      return nullptr;
+    std::align(Alignment, Size, HostData, Space);
+  }
+  Result->Data = static_cast<uint8_t *>(HostData);
+  Result->Size = Size;
+  Result->Address = Memory.map(HostData, Size, Writable);
+  return Result;
+}
+
+Allocation::~Allocation() {
+  if (Address)
+    Memory.unmap(Address);
+  std::free(Owned);
+}
+
+std::unique_ptr<Module> Module::load(Zebin Binary, const Device &Dev,
+                                     AddressSpace &Memory, std::string &Error) {
+  if (!Binary.runsOn(Dev)) {
+    Error = "the binary was not compiled for " + std::string(Dev.Name);
+    return nullptr;
+  }
+  std::unique_ptr<Module> Result(new Module(std::move(Binary), Dev, Memory));
+  for (SegmentKind Kind :
+       {SegmentKind::Constants, SegmentKind::Globals, SegmentKind::Strings}) {
+    uint64_t Size = Result->Binary.getShared(Kind).size();
+    if (Size && !(Result->Data[Kind] = Allocation::create(
+                      Memory, Size, nullptr, Kind == SegmentKind::Globals))) {
+      Error = "there is no memory for the program's data";
+      return nullptr;
+    }
+  }
+  for (auto &[Kind, Storage] : Result->Data)
+    Result->link(Result->Binary.getShared(Kind), Storage->data());
+  return Result;
+}
+
+const KernelInfo *Module::findKernel(std::string_view Name) const {
+  for (const KernelInfo &Kernel : Binary.Kernels)
+    if (Kernel.Name == Name)
+      return &Kernel;
+  return nullptr;
+}
+
+Surface Module::getData(SegmentKind Kind) const {
+  auto Found = Data.find(Kind);
+  if (Found == Data.end())
+    return {};
+  return {nullptr, Found->second->address(), Found->second->size()};
+}
+
+uint32_t Module::getKernelOffset() const {
+  return (Binary.getShared(SegmentKind::Functions).size() + 63) & ~63;
+}
+
+uint64_t Module::getAddress(SegmentKind Kind) const {
+  if (Kind == SegmentKind::Functions)
+    return CodeAddress;
+  if (Kind == SegmentKind::Kernel)
+    return CodeAddress + getKernelOffset();
+  return getData(Kind).Address;
+}
+
+void Module::link(const Segment &From, uint8_t *To) const {
+  std::copy(From.Bytes.begin(), From.Bytes.end(), To);
+  for (const Relocation &R : From.Relocations) {
+    uint64_t Value = getAddress(R.Target) + R.Addend;
+    if (R.Is == Relocation::Kind::High32)
+      Value >>= 32;
+    std::memcpy(To + R.Offset, &Value,
+                R.Is == Relocation::Kind::Address ? 8 : 4);
+  }
+}
+
+Code &Module::getCode(const KernelInfo &Kernel) {
+  std::unique_ptr<Code> &Result = Linked[&Kernel];
+  if (!Result) {
+    const Segment &Own = Binary.KernelCode[&Kernel - Binary.Kernels.data()];
+    std::vector<uint8_t> Bytes(getKernelOffset() + Own.size());
+    link(Binary.getShared(SegmentKind::Functions), Bytes.data());
+    link(Own, Bytes.data() + getKernelOffset());
+    Result = std::make_unique<Code>(Dev, std::move(Bytes), CodeAddress);
+  }
+  return *Result;
+}

@@ -1,0 +1,67 @@
+// A zebin loaded on a device: its data in device memory, its code linked.
+
+#ifndef GEN_SIM_DRIVER_MODULE_H
+#define GEN_SIM_DRIVER_MODULE_H
+
+#include "Zebin.h"
+#include "sim/Simulator.h"
+
+namespace gensim {
+
+/// Memory that has a device address for as long as this object lives.
+class Allocation {
+public:
+  /// Maps \p HostData, or else new memory that holds zeros. Returns null if
+  /// there is not enough.
+  static std::unique_ptr<Allocation> create(AddressSpace &Memory, uint64_t Size,
+                                            void *HostData = nullptr,
+                                            bool Writable = true);
+  Allocation(const Allocation &) = delete;
+  ~Allocation();
+
+  uint8_t *data() const { return Data; }
+  uint64_t address() const { return Address; }
+  uint64_t size() const { return Size; }
+
+private:
+  explicit Allocation(AddressSpace &Memory) : Memory(Memory) {}
+
+  AddressSpace &Memory;
+  void *Owned = nullptr;
+  uint8_t *Data = nullptr;
+  uint64_t Address = 0, Size = 0;
+};
+
+class Module {
+public:
+  /// Returns null and sets \p Error if the binary is not for \p Dev.
+  static std::unique_ptr<Module> load(Zebin Binary, const Device &Dev,
+                                      AddressSpace &Memory, std::string &Error);
+
+  const Device &getDevice() const { return Dev; }
+  AddressSpace &getMemory() const { return Memory; }
+  const std::vector<KernelInfo> &getKernels() const { return Binary.Kernels; }
+  const KernelInfo *findKernel(std::string_view Name) const;
+
+  /// Returns an empty surface if the program has no such data.
+  Surface getData(SegmentKind Kind) const;
+  /// The code of one of getKernels(), after the functions that all share.
+  Code &getCode(const KernelInfo &Kernel);
+  uint32_t getKernelOffset() const;
+
+private:
+  Module(Zebin Binary, const Device &Dev, AddressSpace &Memory)
+      : Binary(std::move(Binary)), Dev(Dev), Memory(Memory) {}
+  uint64_t getAddress(SegmentKind Kind) const;
+  void link(const Segment &From, uint8_t *To) const;
+
+  Zebin Binary;
+  const Device &Dev;
+  AddressSpace &Memory;
+  std::map<SegmentKind, std::unique_ptr<Allocation>> Data;
+  std::map<const KernelInfo *, std::unique_ptr<Code>> Linked;
+};
+
+} // namespace gensim
+
+#endif // GEN_SIM_DRIVER_MODULE_H

@@ -1,0 +1,20 @@
+// Turns the records that a kernel left in its printf buffer into text.
+
+#ifndef GEN_SIM_DRIVER_PRINTF_H
+#define GEN_SIM_DRIVER_PRINTF_H
+
+#include "sim/AddressSpace.h"
+#include <string>
+
+namespace gensim {
+
+constexpr uint32_t PrintfBufferBytes = 4 << 20;
+
+/// The first dword of \p Buffer is the offset at which its records end. Strings
+/// are looked up in \p Memory.
+std::string formatPrintfBuffer(std::string_view Buffer,
+                               const AddressSpace &Memory);
+
+} // namespace gensim
+
+#endif // GEN_SIM_DRIVER_PRINTF_H
