@@ -1,2 +1,4 @@
 gen_add_component(GenIR USES_TABLES
+  ExpandMemIntrinsics.cpp
+  HLSL/Shader.cpp
   Pipeline.cpp)
