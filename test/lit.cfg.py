@@ -19,9 +19,17 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["OCL_ICD_VENDORS"] = os.path.join(build, "etc/OpenCL/vendors")
 config.environment["PYOPENCL_NO_CACHE"] = "1"
+config.environment["OPENBLAS_NUM_THREADS"] = "1"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+# utils/bench/get-intel-tools unpacks ocloc, iga64 and Intel's driver here.
+intel_tools = os.path.join(build, "intel", "bin")
+if os.path.exists(os.path.join(intel_tools, "with-intel")):
+    config.available_features.add("intel-tools")
+    config.environment["PATH"] = os.pathsep.join([intel_tools, config.environment["PATH"]])
+
 config.substitutions += [
+    ("%exec", "%python %root/test/Exec/Inputs/run_kernels.py"),
     ("%plugin", plugin),
     ("%gen-opt", f"opt -load-pass-plugin {plugin}"),
     ("%gen-llc", "gen-llc -verify-machineinstrs"),

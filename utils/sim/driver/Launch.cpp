@@ -287,9 +287,6 @@ void Launcher::patchParameter(const PayloadField &Field) {
   const Argument &Arg = Arguments[Field.Parameter];
   const Texture &Texels = Arg.Texels;
   const SamplerInfo &Sampling = Arg.Sampling;
-  auto Extent = [&](unsigned Axis) -> uint64_t {
-    return Texels.Data && Axis < Texels.dimensions() ? Texels.Size[Axis] : 0;
-  };
   switch (Field.Is) {
   case FieldKind::Value:
     return patch(Field, Arg.Value.data() + Field.SourceOffset, Field.Size);
@@ -302,14 +299,13 @@ void Launcher::patchParameter(const PayloadField &Field) {
   case FieldKind::BufferSize:
     return patch(Field, Arg.Size);
   case FieldKind::ImageWidth:
-    return patch(Field, Extent(0));
+    return patch(Field, Texels.getExtent(0));
   case FieldKind::ImageHeight:
-    return patch(Field, Extent(1));
+    return patch(Field, Texels.getExtent(1));
   case FieldKind::ImageDepth:
-    return patch(Field, Extent(2));
+    return patch(Field, Texels.getExtent(2));
   case FieldKind::ImageArraySize:
-    return patch(Field,
-                 Texels.isArray() ? Texels.Size[Texels.dimensions()] : 0);
+    return patch(Field, Texels.getLayers());
   case FieldKind::ImageChannelType:
     return patch(Field, uint32_t(Texels.Format.Type));
   case FieldKind::ImageChannelOrder:

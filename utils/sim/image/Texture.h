@@ -86,6 +86,11 @@ public:
   bool isArray() const {
     return Type == ImageType::Image1DArray || Type == ImageType::Image2DArray;
   }
+  /// Zero for an axis that the type lacks, and for the layers of no array.
+  uint32_t getExtent(unsigned Axis) const {
+    return Data && Axis < dimensions() ? Size[Axis] : 0;
+  }
+  uint32_t getLayers() const { return isArray() ? Size[dimensions()] : 0; }
   ImageLevel level(unsigned Index) const;
   size_t sizeInBytes() const { return level(MipLevels).Offset; }
 

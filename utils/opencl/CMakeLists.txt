@@ -1,0 +1,28 @@
+# The OpenCL platform "Gen Simulator". It must not load libLLVM: a host may
+# already hold another version.
+add_library(GenOpenCL SHARED
+  Compiler.cpp
+  Dispatch.cpp
+  Kernel.cpp
+  Memory.cpp
+  Platform.cpp
+  Program.cpp
+  Queue.cpp
+  Transfer.cpp)
+target_compile_definitions(GenOpenCL PRIVATE
+  CL_TARGET_OPENCL_VERSION=300)
+set(platform_definitions GEN_VERSION="${PROJECT_VERSION}")
+foreach(names IN ITEMS EXTENSIONS IMAGE_EXTENSIONS FEATURES IMAGE_FEATURES)
+  list(JOIN GEN_OPENCL_${names} " " text)
+  list(APPEND platform_definitions GEN_OPENCL_${names}="${text}")
+endforeach()
+set_source_files_properties(Platform.cpp PROPERTIES
+  COMPILE_DEFINITIONS "${platform_definitions}")
+target_link_libraries(GenOpenCL PRIVATE GenSimDriver ${CMAKE_DL_LIBS})
+target_link_options(GenOpenCL PRIVATE
+  LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+set_target_properties(GenOpenCL PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/gen.icd
+  CONTENT "$<TARGET_FILE:GenOpenCL>\n")

@@ -1,0 +1,170 @@
+// The library's exports, its dispatch table, and the lock around every call.
+
+#include "Objects.h"
+#include <condition_variable>
+#include <cstring>
+#include <mutex>
+#include <xmmintrin.h>
+
+using namespace gensim;
+using namespace gensim::opencl;
+
+namespace {
+
+struct SharedState {
+  std::mutex Lock;
+  std::condition_variable_any CallEnded;
+  std::vector<std::function<void()>> Deferred;
+};
+
+} // namespace
+
+/// Round to nearest, keep denormals, mask every exception.
+constexpr unsigned DefaultFloatControl = 0x1F80;
+
+/// Never destroyed: hosts make calls from their own exit handlers.
+static SharedState &getShared() {
+  static auto *State = new SharedState;
+  return *State;
+}
+
+/// Call with the lock held; returns without it.
+static void unlockAndRunCallbacks() {
+  SharedState &Shared = getShared();
+  auto Callbacks = std::exchange(Shared.Deferred, {});
+  Shared.Lock.unlock();
+  Shared.CallEnded.notify_all();
+  for (const std::function<void()> &Callback : Callbacks)
+    Callback();
+}
+
+cl_int opencl::guard(void (*Body)(void *), void *State) {
+  getShared().Lock.lock();
+  // The simulator computes with the host's floats, whose mode the host may
+  // have changed.
+  unsigned HostControl = _mm_getcsr();
+  _mm_setcsr(DefaultFloatControl);
+  cl_int Code = CL_SUCCESS;
+  try {
+    Body(State);
+  } catch (const Failure &Error) {
+    Code = Error.Code;
+  } catch (const std::exception &) {
+    Code = CL_OUT_OF_HOST_MEMORY;
+  }
+  _mm_setcsr(HostControl);
+  unlockAndRunCallbacks();
+  return Code;
+}
+
+void opencl::defer(std::function<void()> Callback) {
+  getShared().Deferred.push_back(std::move(Callback));
+}
+
+void opencl::waitUntil(const std::function<bool()> &IsDone) {
+  SharedState &Shared = getShared();
+  while (!IsDone()) {
+    if (Shared.Deferred.empty()) {
+      Shared.CallEnded.wait(Shared.Lock);
+    } else {
+      unlockAndRunCallbacks();
+      Shared.Lock.lock();
+    }
+  }
+}
+
+void Reply::bytes(const void *Data, size_t Size) const {
+  require(!Out || Capacity >= Size);
+  if (Out && Size)
+    std::memcpy(Out, Data, Size);
+  if (SizeOut)
+    *SizeOut = Size;
+}
+
+static void setError(cl_int *Error) {
+  if (Error)
+    *Error = CL_INVALID_OPERATION;
+}
+template <typename T> static void setError(const T &) {}
+
+template <typename R, typename... Ts> static void refuse(R (*&Slot)(Ts...)) {
+  Slot = [](Ts... Values) -> R {
+    if constexpr (std::is_same_v<R, cl_int>) {
+      return CL_INVALID_OPERATION;
+    } else {
+      (setError(Values), ...);
+      return R();
+    }
+  };
+}
+
+/// The optional parts of OpenCL 3.0 that the platform lacks, and extensions
+/// that the loader exports whether or not a platform has them.
+static void addRefusals(cl_icd_dispatch &T) {
+  auto Refuse = [](auto &...Slots) { (refuse(Slots), ...); };
+  Refuse(T.clSVMAlloc, T.clSVMFree, T.clEnqueueSVMFree, T.clEnqueueSVMMap,
+         T.clEnqueueSVMMemFill, T.clEnqueueSVMMemcpy, T.clEnqueueSVMMigrateMem,
+         T.clEnqueueSVMUnmap, T.clSetKernelArgSVMPointer,
+         T.clSetKernelExecInfo);
+  Refuse(T.clCreatePipe, T.clGetPipeInfo, T.clSetDefaultDeviceCommandQueue,
+         T.clSetCommandQueueProperty, T.clEnqueueNativeKernel, T.clGetHostTimer,
+         T.clGetDeviceAndHostTimer, T.clCreateProgramWithIL,
+         T.clSetProgramSpecializationConstant, T.clSetProgramReleaseCallback);
+  Refuse(T.clCreateSubDevicesEXT, T.clRetainDeviceEXT, T.clReleaseDeviceEXT);
+  Refuse(T.clCreateFromGLBuffer, T.clCreateFromGLRenderbuffer,
+         T.clCreateFromGLTexture, T.clCreateFromGLTexture2D,
+         T.clCreateFromGLTexture3D, T.clCreateEventFromGLsyncKHR,
+         T.clEnqueueAcquireGLObjects, T.clEnqueueReleaseGLObjects,
+         T.clGetGLContextInfoKHR, T.clGetGLObjectInfo, T.clGetGLTextureInfo);
+  Refuse(T.clCreateFromEGLImageKHR, T.clCreateEventFromEGLSyncKHR,
+         T.clEnqueueAcquireEGLObjectsKHR, T.clEnqueueReleaseEGLObjectsKHR);
+}
+
+static cl_int listPlatforms(cl_uint Capacity, cl_platform_id *Out,
+                            cl_uint *Count) {
+  if (Out ? !Capacity : !Count)
+    return CL_INVALID_VALUE;
+  if (Out)
+    *Out = getPlatformHandle();
+  if (Count)
+    *Count = 1;
+  return CL_SUCCESS;
+}
+
+static void *findExtensionFunction(const char *Name) {
+  std::string_view Wanted = Name ? Name : "";
+  if (Wanted == "clIcdGetPlatformIDsKHR")
+    return reinterpret_cast<void *>(listPlatforms);
+  if (Wanted == "clGetPlatformInfo")
+    return reinterpret_cast<void *>(getDispatchTable().clGetPlatformInfo);
+  if (Wanted == "clGetKernelSubGroupInfoKHR")
+    return reinterpret_cast<void *>(getDispatchTable().clGetKernelSubGroupInfo);
+  return nullptr;
+}
+
+const cl_icd_dispatch &opencl::getDispatchTable() {
+  static const cl_icd_dispatch Table = [] {
+    cl_icd_dispatch T = {};
+    T.clGetPlatformIDs = listPlatforms;
+    T.clGetExtensionFunctionAddress = findExtensionFunction;
+    T.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id,
+                                                    const char *Name) {
+      return findExtensionFunction(Name);
+    };
+    addKernelEntries(T);
+    addMemoryEntries(T);
+    addPlatformEntries(T);
+    addProgramEntries(T);
+    addQueueEntries(T);
+    addTransferEntries(T);
+    addRefusals(T);
+    return T;
+  }();
+  return Table;
+}
+
+/// The loader finds everything else through this.
+extern "C" [[gnu::visibility("default")]] void *
+clGetExtensionFunctionAddress(const char *Name) {
+  return findExtensionFunction(Name);
+}
