@@ -51,6 +51,8 @@ Payload::Payload(const Function &F) {
     End = alignTo(End, Size % 8 ? 4 : 8);
     Arguments.push_back({Kind, Index, End, Size});
     End += Size;
+    if (Read.count({Kind, Index}))
+      ReadBytes = alignTo(End, 32);
   };
   for (auto [Kind, Index] : Read)
     if (Kind != ArgKind::Explicit)

@@ -25,6 +25,8 @@ struct Payload {
   unsigned InlineBytes = 0;
   /// The end of the last argument, rounded up to 32.
   unsigned CrossThreadBytes = 0;
+  /// The same for the last argument that the kernel reads.
+  unsigned ReadBytes = 0;
 
   /// Lays out what the signature and the llvm.gen.* calls of \p F ask for.
   explicit Payload(const Function &F);

@@ -1,6 +1,8 @@
 gen_add_component(GenCore USES_TABLES
+  Footprint.cpp
   GenInstrInfo.cpp
   GenMachinePass.cpp
   GenMIRFormatter.cpp
   GenRegisterInfo.cpp
-  GenSubtarget.cpp)
+  GenSubtarget.cpp
+  Verifier.cpp)

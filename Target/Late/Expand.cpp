@@ -1,0 +1,217 @@
+// Expands the pseudo-instructions that need the accumulator, a0 or a fixed GRF.
+// WAIT stays until the scoreboard turns it into a wait.
+
+#include "Core/Footprint.h"
+#include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenSubtarget.h"
+#include "Late/Passes.h"
+#include "Late/Split.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+// Byte offsets in a0. A per-lane shuffle takes the whole register.
+static constexpr unsigned UniformShuffleAddress = 0;
+static constexpr unsigned SurfaceAddress = 4;
+static constexpr unsigned ScratchAddress = 8;
+
+/// The low 16 bits of each element.
+static Operand getLowWords(Operand Op) {
+  if (!Op.isReg())
+    return Operand::immediate(Gen::Type::UW, Op.Value.getImm());
+  unsigned Words = getSize(Op.Rgn.Ty) / 2;
+  Op.Rgn.VStride *= Words;
+  Op.Rgn.HStride *= Words;
+  Op.Rgn.Ty = Gen::Type::UW;
+  return Op;
+}
+
+static void expandMultiply(MachineInstr &Whole) {
+  for (MachineInstr *MI : splitInstruction(Whole)) {
+    Control C = getControl(*MI);
+    Operand A(*MI, 2), B(*MI, 4);
+    Control Partial = Control::lanes(C.ExecSize, /*NoMask=*/true);
+    Partial.ChannelOffset = C.ChannelOffset;
+    Builder Build(*MI);
+    Build.build(MUL, Partial, {ACC0, Region::strided(A.Rgn.Ty, 1)},
+                {A, getLowWords(B)});
+    Build.build(MI->getOpcode() == MUL_LO ? MACL : MACH, C, Operand(*MI, 0),
+                {A, B}, getPredicate(*MI));
+    MI->eraseFromParent();
+  }
+}
+
+/// Points a0 at the element of \p Source for each lane of \p Index. Disabled
+/// lanes need an address in range too, so nothing here is masked.
+static void computeAddresses(Builder &B, unsigned Lanes, const Operand &Index,
+                             const Operand &Source, unsigned Width) {
+  using Gen::Type;
+  Control C = Control::lanes(Lanes, /*NoMask=*/true);
+  Operand Out(A0, Region::strided(Type::UW, 1, UniformShuffleAddress));
+  Operand In(A0, Region::strided(Type::UW, Lanes > 1, UniformShuffleAddress));
+  unsigned Stride = Source.Rgn.VStride * getSize(Source.Rgn.Ty);
+  unsigned Base = getGRFNumber(Source.getReg()) * GRFBytes + Source.Rgn.Offset;
+  B.build(AND, C, Out,
+          {getLowWords(Index), Operand::immediate(Type::UW, Width - 1)});
+  B.build(SHL, C, Out, {In, Operand::immediate(Type::UW, Log2_32(Stride))});
+  B.build(ADD, C, Out, {In, Operand::immediate(Type::UW, Base)});
+}
+
+static bool hasUniformIndex(const MachineInstr &Shuffle) {
+  return getRegion(Shuffle, 4).isScalar() || getControl(Shuffle).ExecSize == 1;
+}
+
+static void expandShuffle(MachineInstr &MI) {
+  Control C = getControl(MI);
+  Operand Dst(MI, 0), Source(MI, 2), Index(MI, 4);
+  unsigned Width = getInfo(*MI.getMF()).SIMDWidth;
+  Builder B(MI);
+  if (Source.Rgn.isScalar()) {
+    B.build(MOV, C, Dst, {Source}, getPredicate(MI));
+    return MI.eraseFromParent();
+  }
+
+  // Indirect moves take neither floats nor 64-bit types.
+  unsigned Dwords = getSize(Dst.Rgn.Ty) / 4;
+  Dst.Rgn.Ty = Gen::Type::UD;
+  Dst.Rgn.VStride *= Dwords;
+  bool IsUniform = hasUniformIndex(MI);
+  unsigned Lanes = IsUniform ? C.ExecSize : std::min<unsigned>(C.ExecSize, 16);
+  for (unsigned First = 0; First != C.ExecSize; First += Lanes) {
+    computeAddresses(B, IsUniform ? 1 : Lanes, slice(Index, First, Lanes),
+                     Source, Width);
+    for (unsigned Part = 0; Part != Dwords; ++Part) {
+      Operand To = slice(Dst, First, Lanes);
+      To.Rgn.Offset += 4 * Part;
+      Operand From(A0, Region::scalar(Gen::Type::UD, 4 * Part));
+      From.Rgn.Mode =
+          IsUniform ? Addressing::Indirect : Addressing::IndirectPerRow;
+      MachineInstrBuilder Move(
+          *MI.getMF(),
+          B.build(MOV, slice(C, First, Lanes), To, {From}, getPredicate(MI)));
+      Register FirstGRF = slice(Source, 0, Width).getReg();
+      for (unsigned N = 0; N != getSpan(Source.Rgn, 0, Width); ++N)
+        Move.addReg(FirstGRF + N, RegState::Implicit);
+    }
+  }
+  MI.eraseFromParent();
+}
+
+/// The one of the last 16 GRFs that the end of the block has left alone for
+/// longest, so that writing it waits for nothing.
+static Register chooseLastPayload(MachineInstr &End) {
+  unsigned First = getInfo(*End.getMF()).GRFCount - 16;
+  uint16_t Unused = 0xFFFF;
+  for (const MachineInstr &MI : reverse(*End.getParent()))
+    for (const RegisterAccess &Access : getFootprint(MI))
+      if (Access.Unit - First < 16 && !has_single_bit(Unused))
+        Unused &= ~(1 << (Access.Unit - First));
+  return getGRF(First + countr_zero(Unused));
+}
+
+static void expandEnd(MachineInstr &MI) {
+  Builder B(MI);
+  Message M;
+  M.Unit = SFID::Gateway;
+  M.Desc = EndOfThreadDesc;
+  Operand Header(R0, Region::strided(Gen::Type::UD, 1));
+  M.Address = Header;
+  if (!getDevice(*MI.getMF()).isXe3()) {
+    M.Address = {chooseLastPayload(MI), Header.Rgn};
+    B.build(MOV, Control::lanes(16, /*NoMask=*/true), M.Address, {Header});
+  }
+  Control C = Control::scalar();
+  C.EndOfThread = true;
+  B.send(C, M);
+  MI.eraseFromParent();
+}
+
+static void setScratchSurface(Builder B) {
+  using Gen::Type;
+  Operand Out(A0, Region::strided(Type::UD, 1, ScratchAddress));
+  Operand In(A0, Region::scalar(Type::UD, ScratchAddress));
+  B.build(AND, Control::scalar(), Out,
+          {{R0, Region::scalar(Type::UD, 20)},
+           Operand::immediate(Type::UD, ~0x3FFu)});
+  B.build(SHR, Control::scalar(), Out, {In, Operand::immediate(Type::UW, 4)});
+}
+
+static bool hasRegisterExDesc(const MachineInstr &MI) {
+  return getForm(MI).isSend() && MI.getOperand(SendOperand::ExDesc).isReg();
+}
+
+static bool usesScratch(const MachineInstr &MI) {
+  return hasRegisterExDesc(MI) && !MI.getOperand(SendOperand::ExDesc).getReg();
+}
+
+static bool overwrites(const MachineInstr &MI, RegisterAccess Held) {
+  return any_of(getFootprint(MI), [&](const RegisterAccess &Access) {
+    return Access.IsWrite && Access.overlaps(Held);
+  });
+}
+
+static RegisterAccess getDword(unsigned Unit, unsigned Byte) {
+  return {uint64_t(15) << Byte % GRFBytes, uint16_t(Unit + Byte / GRFBytes),
+          false};
+}
+
+/// Moves each register ExDesc to a0, unless the block has put it there already.
+static void moveSurfaces(MachineBasicBlock &MBB, bool ScratchIsKept) {
+  bool HasScratch = ScratchIsKept;
+  std::optional<RegisterAccess> Surface;
+  for (MachineInstr &MI : MBB) {
+    if (hasRegisterExDesc(MI)) {
+      MachineOperand &ExDesc = MI.getOperand(SendOperand::ExDesc);
+      MachineOperand &Sub = MI.getOperand(SendOperand::ExDescSub);
+      if (usesScratch(MI)) {
+        if (!std::exchange(HasScratch, true))
+          setScratchSurface(Builder(MI));
+        Sub.setImm(ScratchAddress);
+      } else if (isGRF(ExDesc.getReg())) {
+        RegisterAccess Needed =
+            getDword(getGRFNumber(ExDesc.getReg()), Sub.getImm());
+        if (!Surface || !Surface->overlaps(Needed))
+          Builder(MI).build(
+              MOV, Control::scalar(),
+              {A0, Region::strided(Gen::Type::UD, 1, SurfaceAddress)},
+              {{ExDesc.getReg(), Region::scalar(Gen::Type::UD, Sub.getImm())}});
+        Surface = Needed;
+        Sub.setImm(SurfaceAddress);
+      }
+      ExDesc.setReg(A0);
+    }
+    if (HasScratch && !ScratchIsKept)
+      HasScratch = !overwrites(MI, getDword(AddressUnit, ScratchAddress));
+    if (Surface && (overwrites(MI, *Surface) ||
+                    overwrites(MI, getDword(AddressUnit, SurfaceAddress))))
+      Surface.reset();
+  }
+}
+
+void Gen::expandPseudos(MachineFunction &MF) {
+  bool NeedsScratch = false;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : make_early_inc_range(MBB)) {
+      NeedsScratch |= usesScratch(MI);
+      if (MI.getOpcode() == MUL_LO || MI.getOpcode() == MUL_HI)
+        expandMultiply(MI);
+      else if (MI.getOpcode() == SHUFFLE)
+        expandShuffle(MI);
+      else if (MI.getOpcode() == END)
+        expandEnd(MI);
+    }
+
+  bool ScratchIsKept =
+      NeedsScratch &&
+      none_of(MF.getRegInfo().def_instructions(A0), [](const MachineInstr &MI) {
+        return overwrites(MI, getDword(AddressUnit, ScratchAddress));
+      });
+  for (MachineBasicBlock &MBB : MF)
+    moveSurfaces(MBB, ScratchIsKept);
+  if (ScratchIsKept) {
+    MachineBasicBlock *Second = getInfo(MF).SecondEntry;
+    MachineBasicBlock &Entry = Second ? *Second : MF.front();
+    setScratchSurface(Builder(Entry, Entry.begin()));
+  }
+}

@@ -1,0 +1,161 @@
+// Loads the payload into the registers that Base/Payload.h names, and sets the
+// denormal modes.
+//
+// A launch whose local IDs come from memory starts at the first entry, which
+// loads them and falls into the second. The second entry's instructions go in
+// the kernel's first block, where the scheduler can overlap them with its work.
+
+#include "Base/Diagnostics.h"
+#include "Core/Footprint.h"
+#include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenSubtarget.h"
+#include "Late/Passes.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+namespace {
+using Gen::Type;
+
+class PrologueBuilder : public Builder {
+  const Device &D;
+  /// Addresses take the last GRFs, which the kernel is slowest to reuse.
+  unsigned NextTemporary;
+
+  Register takeTemporary() { return getGRF(NextTemporary--); }
+
+public:
+  PrologueBuilder(MachineBasicBlock &MBB, unsigned LastTemporary)
+      : Builder(MBB, MBB.begin()), D(getDevice(*MBB.getParent())),
+        NextTemporary(LastTemporary) {}
+
+  Register getPayloadAddress();
+  void load(unsigned FirstGRF, Register Address, unsigned Bytes);
+  void loadLocalIDs(const Payload &P);
+  void enableDenormals(uint32_t Bits);
+};
+} // namespace
+
+static Operand dstDword(Register Reg, unsigned Index = 0) {
+  return {Reg, Region::strided(Gen::Type::UD, 1, 4 * Index)};
+}
+static Operand srcDword(Register Reg, unsigned Index = 0) {
+  return {Reg, Region::scalar(Gen::Type::UD, 4 * Index)};
+}
+
+Register PrologueBuilder::getPayloadAddress() {
+  Register Address = takeTemporary();
+  build(AND, Control::scalar(), dstDword(Address),
+        {srcDword(R0), Operand::immediate(Type::UD, ~63u)});
+  return Address;
+}
+
+void PrologueBuilder::load(unsigned FirstGRF, Register Address,
+                           unsigned Bytes) {
+  constexpr uint32_t StatelessSlot = 255u << 24;
+  // Both keep the data in every cache, since all threads read it.
+  constexpr unsigned Cached = 8, CachedAsConstant = 9;
+  Register Spare;
+  for (unsigned Done = 0; Done != Bytes;) {
+    unsigned Size = std::min(bit_floor(Bytes - Done), 8 * GRFBytes);
+    Message M;
+    M.ExDesc = StatelessSlot;
+    M.Address = srcDword(Address);
+    if (isLegalOffset(D, AddressModel::BTI, Done)) {
+      M.ExDesc |= encodeOffset(AddressModel::BTI, Done);
+    } else {
+      Spare = Spare ? Spare : takeTemporary();
+      build(ADD, Control::scalar(), dstDword(Spare),
+            {srcDword(Address), Operand::immediate(Type::UW, Done)});
+      M.Address = srcDword(Spare);
+    }
+    LSCDescriptor Desc;
+    Desc.Model = AddressModel::BTI;
+    Desc.Transposed = true;
+    Desc.Data = Size > 4 * GRFBytes ? DataSize::D64 : DataSize::D32;
+    Desc.VectorLength = std::min(Size / 4, 64u);
+    Desc.CachePolicy = D.isXeHPC() ? Cached : CachedAsConstant;
+    Desc.DstLength = divideCeil(Size, GRFBytes);
+    M.Desc = Desc.encode();
+    M.Dst = dstDword(getGRF(FirstGRF + Done / GRFBytes));
+    MachineFunction &MF = *MBB->getParent();
+    send(Control::scalar(), M)
+        .addMemOperand(
+            MF, MF.getMachineMemOperand(MachinePointerInfo(),
+                                        MachineMemOperand::MOLoad |
+                                            MachineMemOperand::MOInvariant,
+                                        Size, Align(32)));
+    Done += Size;
+  }
+}
+
+void PrologueBuilder::loadLocalIDs(const Payload &P) {
+  unsigned Bytes = P.NumLocalIDs * GRFBytes;
+  Register Address = getPayloadAddress();
+  Operand ThreadIndex(R0, Region::scalar(Type::UB, 8));
+  build(MUL, Control::scalar(), dstDword(Address, 1),
+        {ThreadIndex, Operand::immediate(Type::UW, Bytes)});
+  // At this entry the inline data arrives where the IDs belong.
+  if (P.InlineBytes)
+    build(MOV, Control::lanes(P.InlineBytes / 4, /*NoMask=*/true),
+          dstDword(getGRF(1 + P.NumLocalIDs)), {dstDword(R1)});
+  build(ADD3, Control::scalar(), dstDword(Address),
+        {srcDword(Address), srcDword(Address, 1),
+         Operand::immediate(Type::UW, P.CrossThreadBytes - P.InlineBytes)});
+  load(1, Address, Bytes);
+}
+
+void PrologueBuilder::enableDenormals(uint32_t Bits) {
+  build(OR, Control::scalar(), dstDword(CR0),
+        {srcDword(CR0),
+         Operand::immediate(isUInt<16>(Bits) ? Type::UW : Type::UD, Bits)});
+}
+
+static uint32_t getNeededDenormalBits(const MachineFunction &MF) {
+  uint32_t Bits = 0;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB)
+      Bits |= getDenormalBits(MI);
+  DenormalMode Mode = MF.getDenormalMode(APFloat::IEEEsingle());
+  if (Mode.inputsAreZero() && Mode.outputsAreZero())
+    Bits &= ~FloatDenormals;
+  return getDevice(MF).isXeHPC() ? Bits & ~BFloatDenormals : Bits;
+}
+
+void Gen::insertPrologue(MachineFunction &MF) {
+  GenMachineFunctionInfo &Info = getInfo(MF);
+  const Payload &P = Info.Payload;
+  constexpr unsigned TemporariesPerEntry = 2;
+  unsigned FirstLoaded = P.getRegisterByte(P.InlineBytes) / GRFBytes;
+  unsigned Bytes = std::max(P.ReadBytes, P.InlineBytes) - P.InlineBytes;
+  // One message is better than two, where the payload has the bytes to spare.
+  if (Bytes && bit_ceil(Bytes) <=
+                   std::min(P.CrossThreadBytes - P.InlineBytes, 4 * GRFBytes))
+    Bytes = bit_ceil(Bytes);
+  if (FirstLoaded + divideCeil(Bytes, GRFBytes) + 2 * TemporariesPerEntry >
+          Info.GRFCount ||
+      !isUInt<16>(P.CrossThreadBytes))
+    return reportError(MF.getFunction(),
+                       "the kernel's " + Twine(P.CrossThreadBytes) +
+                           " bytes of arguments do not fit in " +
+                           Twine(Info.GRFCount) + " registers");
+
+  MachineBasicBlock &Body = MF.front();
+  uint32_t Denormals = getNeededDenormalBits(MF);
+  PrologueBuilder Second(Body, Info.GRFCount - 1);
+  if (Bytes)
+    Second.load(FirstLoaded, Second.getPayloadAddress(), Bytes);
+  if (Denormals)
+    Second.enableDenormals(Denormals);
+  if (!P.NumLocalIDs)
+    return;
+
+  MachineBasicBlock *First = MF.CreateMachineBasicBlock();
+  MF.push_front(First);
+  First->addSuccessor(&Body);
+  PrologueBuilder(*First, Info.GRFCount - 1 - TemporariesPerEntry)
+      .loadLocalIDs(P);
+  Body.setAlignment(Align(64));
+  Info.SecondEntry = &Body;
+  MF.RenumberBlocks();
+}

@@ -1,0 +1,37 @@
+// Reports what each kernel uses, for -Rpass-analysis=gen-resources.
+
+#include "Core/Footprint.h"
+#include "Core/GenMachineFunctionInfo.h"
+#include "Late/Passes.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+
+using namespace llvm;
+
+static constexpr const char *PassName = "gen-resources";
+
+void Gen::reportResources(MachineFunction &MF) {
+  const Function &F = MF.getFunction();
+  if (!OptimizationRemarkEmitter::allowExtraAnalysis(F, PassName))
+    return;
+
+  BitVector Used(FirstAccUnit);
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB)
+      for (const RegisterAccess &Access : getFootprint(MI))
+        if (Access.isGRF())
+          Used.set(Access.Unit);
+
+  const GenMachineFunctionInfo &Info = getInfo(MF);
+  using ore::NV;
+  OptimizationRemarkAnalysis Remark(PassName, "Resources", &F);
+  Remark << NV("Kernel", F.getName()) << ": SIMD" << NV("Width", Info.SIMDWidth)
+         << ", " << NV("UsedGRFs", unsigned(Used.count())) << " of "
+         << NV("GRFs", Info.GRFCount) << " registers, "
+         << NV("SpillBytes", Info.SpillBytes) << " bytes of spills, "
+         << NV("PrivateBytes", Info.PrivateBytes)
+         << " bytes of private memory, "
+         << NV("LocalBytes", F.getFnAttributeAsParsedInteger(LocalBytesAttr))
+         << " bytes of local memory, "
+         << NV("Instructions", MF.getInstructionCount()) << " instructions";
+  F.getContext().diagnose(Remark);
+}

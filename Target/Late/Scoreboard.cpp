@@ -1,0 +1,510 @@
+// Sets the software scoreboard bits. The hardware checks no dependence through
+// a GRF, so each instruction names what it must wait for: a distance back in an
+// in-order pipe, or the token of a send or dpas.
+//
+// A forward dataflow analysis finds what may still be in flight at each block,
+// over every edge that the instruction pointer can take. An instruction waits
+// only for what no earlier wait has covered. Nothing may be inserted or moved
+// after this pass.
+
+#include "Core/Footprint.h"
+#include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenSubtarget.h"
+#include "Late/Passes.h"
+#include "Late/Timing.h"
+#include "llvm/Support/CommandLine.h"
+#include <bitset>
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static cl::opt<bool>
+    WaitAlways("gen-wait-always", cl::Hidden,
+               cl::desc("Make every instruction wait for all earlier ones"));
+
+static constexpr unsigned MaxDistance = 7;
+static constexpr unsigned NumPipes = unsigned(Pipe::Scalar) + 1;
+/// A block with more unfinished instructions than this waits for them all.
+static constexpr unsigned MaxTracked = 96;
+static constexpr uint8_t NoToken = 0xFF;
+
+namespace {
+/// What the analysis needs of one instruction.
+struct Node {
+  MachineInstr *MI;
+  Footprint Accesses;
+  std::optional<Pipe> InPipe;
+  uint8_t Token = NoToken;
+
+  bool touches(unsigned Unit, bool OnlyWrites = false) const {
+    return any_of(Accesses, [&](const RegisterAccess &Access) {
+      return Access.Unit == Unit && (Access.IsWrite || !OnlyWrites);
+    });
+  }
+};
+
+/// An instruction of an in-order pipe that may not have finished.
+struct InOrder {
+  const Node *N;
+  /// 1 for the latest of its pipe.
+  unsigned Distance;
+};
+
+/// The sends or dpas that may hold a token.
+struct OutOfOrder {
+  std::bitset<NumStorageUnits> Reads, Writes;
+  /// Null when that differs from path to path.
+  const Node *Owner;
+  uint8_t Token;
+  bool MayBeDPAS, MayLoadLocal;
+};
+
+struct Waits {
+  /// By pipe, or 0.
+  std::array<uint8_t, NumPipes> Distances{};
+  /// A bit for each token.
+  uint32_t Sources = 0, Results = 0;
+
+  void add(Pipe P, unsigned Distance) {
+    uint8_t &Old = Distances[unsigned(P)];
+    Old = std::min<unsigned>(Distance, Old ? Old : MaxDistance);
+  }
+};
+
+struct State {
+  SmallVector<InOrder, 0> Pipes;
+  SmallVector<OutOfOrder, 0> Tokens;
+  /// The last instruction touched a state register.
+  bool MustDrain = false;
+
+  bool merge(const State &Other);
+  void waitForDistance(Pipe P, unsigned Distance);
+  void waitForTokens(uint32_t Sources, uint32_t Results);
+  void advance(Pipe P);
+  void issue(const Node &N);
+};
+
+class Scoreboard {
+  MachineFunction &MF;
+  const Device &D;
+  std::vector<std::vector<Node>> Blocks;
+  std::vector<State> Entries;
+  BitVector Changed;
+  /// When each token was last handed out.
+  SmallVector<unsigned, 32> LastUse;
+  unsigned Clock = 0;
+  bool Emit = false;
+
+  Waits findWaits(const Node &N, const State &S) const;
+  void addTokenWaits(const Node &N, const State &S, Waits &W) const;
+  uint8_t chooseToken(const State &S, uint32_t Awaited);
+  void drainSources(MachineInstr &MI, State &S, Waits &W);
+  void sync(MachineInstr &Before, SyncFunction Function, uint32_t Mask,
+            SWSB Bits) const;
+  void annotate(const Node &N, Waits W, State &S) const;
+  void flowTo(const MachineBasicBlock &MBB, const State &S);
+  void visit(MachineBasicBlock &MBB);
+
+public:
+  explicit Scoreboard(MachineFunction &MF);
+  void run();
+};
+} // namespace
+
+/// How many later instructions of a pipe prove that one has finished.
+static unsigned getDepth(Pipe P) {
+  return P == Pipe::Math ? 18 : P == Pipe::Long ? 15 : 11;
+}
+
+bool State::merge(const State &Other) {
+  bool Grew = Other.MustDrain && !MustDrain;
+  MustDrain |= Other.MustDrain;
+  for (const InOrder &New : Other.Pipes) {
+    auto *Old = find_if(Pipes, [&](const InOrder &I) { return I.N == New.N; });
+    if (Old != Pipes.end() && Old->Distance <= New.Distance)
+      continue;
+    if (Old != Pipes.end())
+      *Old = New;
+    else if (Pipes.size() < MaxTracked)
+      Pipes.push_back(New);
+    else if (std::exchange(MustDrain, true))
+      continue;
+    Grew = true;
+  }
+  for (const OutOfOrder &New : Other.Tokens) {
+    auto *Old = find_if(
+        Tokens, [&](const OutOfOrder &T) { return T.Token == New.Token; });
+    if (Old == Tokens.end()) {
+      Tokens.push_back(New);
+      Grew = true;
+      continue;
+    }
+    OutOfOrder Both = {Old->Reads | New.Reads,
+                       Old->Writes | New.Writes,
+                       Old->Owner == New.Owner ? New.Owner : nullptr,
+                       New.Token,
+                       Old->MayBeDPAS || New.MayBeDPAS,
+                       Old->MayLoadLocal || New.MayLoadLocal};
+    auto Fields = [](const OutOfOrder &T) {
+      return std::tie(T.Reads, T.Writes, T.Owner, T.MayBeDPAS, T.MayLoadLocal);
+    };
+    Grew |= Fields(Both) != Fields(*Old);
+    *Old = Both;
+  }
+  return Grew;
+}
+
+void State::waitForDistance(Pipe P, unsigned Distance) {
+  erase_if(Pipes, [&](const InOrder &I) {
+    return (P == Pipe::All || I.N->InPipe == P) && I.Distance >= Distance;
+  });
+}
+
+void State::waitForTokens(uint32_t Sources, uint32_t Results) {
+  for (OutOfOrder &T : Tokens)
+    if (Sources >> T.Token & 1)
+      T.Reads.reset();
+  erase_if(Tokens, [&](const OutOfOrder &T) {
+    return (Results >> T.Token & 1) || (T.Reads.none() && T.Writes.none());
+  });
+}
+
+void State::advance(Pipe P) {
+  for (InOrder &I : Pipes)
+    I.Distance += I.N->InPipe == P;
+  waitForDistance(P, getDepth(P) + 1);
+}
+
+static bool isLocalMessage(const MachineInstr &MI) {
+  return getForm(MI).isSend() && getSFID(MI) == SFID::SLM;
+}
+
+void State::issue(const Node &N) {
+  MustDrain = N.touches(StateUnit);
+  if (N.InPipe) {
+    advance(*N.InPipe);
+    erase_if(Pipes, [&](const InOrder &I) { return I.N == &N; });
+    Pipes.push_back({&N, 1});
+  } else if (N.Token != NoToken) {
+    OutOfOrder T = {{}, {}, &N, N.Token, N.MI->getOpcode() == DPAS, false};
+    // A predicate is read when the instruction issues.
+    for (const RegisterAccess &Access : N.Accesses)
+      if (Access.Unit != FlagUnit)
+        (Access.IsWrite ? T.Writes : T.Reads).set(Access.Unit);
+    T.MayLoadLocal = isLocalMessage(*N.MI) && T.Writes.any();
+    Tokens.push_back(T);
+  }
+}
+
+/// A write of one byte rewrites the other byte of its word.
+static uint64_t widenToWords(uint64_t Bytes) {
+  constexpr uint64_t Even = 0x5555555555555555;
+  return ((Bytes | Bytes >> 1) & Even) * 3;
+}
+
+static bool needsDistance(const Node &Earlier, const Node &Later) {
+  // Branches read their flag in the integer pipe.
+  bool IsBranch = !Later.InPipe && !usesToken(*Later.MI);
+  bool SamePipe = Earlier.InPipe == (IsBranch ? Pipe::Int : Later.InPipe);
+  for (const RegisterAccess &A : Earlier.Accesses)
+    for (const RegisterAccess &B : Later.Accesses) {
+      if (A.Unit != B.Unit || (!A.IsWrite && !B.IsWrite))
+        continue;
+      if (A.isGRF() && A.IsWrite && B.IsWrite) {
+        uint64_t WordsA = widenToWords(A.Bytes), WordsB = widenToWords(B.Bytes);
+        if ((WordsA & WordsB) &&
+            (!SamePipe || WordsA != A.Bytes || WordsB != B.Bytes))
+          return true;
+      } else if (A.Bytes & B.Bytes) {
+        // The hardware itself makes readers of a0 wait, and readers of a flag
+        // or an accumulator in the writer's pipe.
+        if (A.Unit == AddressUnit ? !SamePipe && !A.IsWrite
+                                  : !SamePipe || (A.isGRF() && A.IsWrite))
+          return true;
+      }
+    }
+  return false;
+}
+
+/// Sends that a shared function gets in order also read their payloads so.
+static bool readInOrder(const MachineInstr &A, const MachineInstr &B) {
+  return getForm(A).isSend() && getForm(B).isSend() && !getPredicate(A) &&
+         !getPredicate(B) && getControl(A).pack() == getControl(B).pack();
+}
+
+void Scoreboard::addTokenWaits(const Node &N, const State &S, Waits &W) const {
+  const MachineInstr &MI = *N.MI;
+  // On Xe-HPC a write to local memory can overtake an earlier load.
+  bool OvertakesLoads =
+      D.isXeHPC() && isLocalMessage(MI) &&
+      (isFence(MI) || !getPayloadLength(MI, SendOperand::Dst));
+  bool TouchesState = N.touches(StateUnit);
+  for (const OutOfOrder &T : S.Tokens) {
+    uint32_t Bit = 1u << T.Token;
+    if (WaitAlways || (OvertakesLoads && T.MayLoadLocal) ||
+        (TouchesState && T.MayBeDPAS))
+      W.Results |= Bit;
+    for (const RegisterAccess &Access : N.Accesses) {
+      if (T.Writes[Access.Unit])
+        W.Results |= Bit;
+      else if (Access.IsWrite && T.Reads[Access.Unit] &&
+               !(T.Owner && readInOrder(*T.Owner->MI, MI)))
+        W.Sources |= Bit;
+    }
+  }
+}
+
+Waits Scoreboard::findWaits(const Node &N, const State &S) const {
+  Waits W;
+  addTokenWaits(N, S, W);
+  if (WaitAlways || S.MustDrain || N.touches(StateUnit) ||
+      (D.isXeHPC() && N.touches(AddressUnit, /*OnlyWrites=*/true))) {
+    W.add(Pipe::All, 1);
+    return W;
+  }
+  for (const InOrder &I : S.Pipes)
+    if (needsDistance(*I.N, N))
+      W.add(*I.N->InPipe, I.Distance);
+  return W;
+}
+
+/// Setting a token waits for its last owner. That is free when the instruction
+/// needs the owner's result anyway; otherwise the oldest token stalls least.
+uint8_t Scoreboard::chooseToken(const State &S, uint32_t Awaited) {
+  uint32_t Loading = 0;
+  for (const OutOfOrder &T : S.Tokens)
+    Loading |= uint32_t(T.Writes.any()) << T.Token;
+  auto Cost = [&](unsigned Token) {
+    return std::tuple(!(Awaited >> Token & 1), Loading >> Token & 1,
+                      LastUse[Token]);
+  };
+  unsigned Best = 0;
+  for (unsigned Token = 1; Token != LastUse.size(); ++Token)
+    if (Cost(Token) < Cost(Best))
+      Best = Token;
+  LastUse[Best] = ++Clock;
+  return Best;
+}
+
+/// On Xe-HPC `.src` comes before the send has read its last two GRFs. Reading
+/// those again, and waiting for that, closes the gap.
+void Scoreboard::drainSources(MachineInstr &MI, State &S, Waits &W) {
+  unsigned NumMoves = 0;
+  auto Move = [&](const Operand &Source, SWSB Bits) {
+    ++NumMoves;
+    if (!Emit)
+      return;
+    MachineInstr &New = Builder(MI).build(
+        MOV, Control::scalar(), Operand::null(Gen::Type::UD), {Source});
+    New.getOperand(getForm(New).swsb()).setImm(Bits.pack());
+  };
+  for (OutOfOrder &T : S.Tokens) {
+    uint32_t Bit = 1u << T.Token;
+    if (!(W.Sources & Bit) || (T.Owner && T.MayBeDPAS))
+      continue;
+    W.Sources &= ~Bit;
+    SmallVector<unsigned> Read;
+    if (T.Owner)
+      for (const RegisterAccess &Access : T.Owner->Accesses)
+        if (Access.isGRF() && !Access.IsWrite)
+          Read.push_back(Access.Unit);
+    ArrayRef<unsigned> Last = ArrayRef(Read).take_back(2);
+    auto IsBeingLoaded = [&](unsigned GRF) {
+      return any_of(S.Tokens,
+                    [&](const OutOfOrder &Other) { return Other.Writes[GRF]; });
+    };
+    if (Last.empty() || any_of(Last, IsBeingLoaded)) {
+      W.Results |= Bit;
+      continue;
+    }
+    Move(Operand::immediate(Gen::Type::UD, 0),
+         {0, Pipe::Inferred, TokenUse::Source, T.Token});
+    for (unsigned GRF : Last)
+      Move({getGRF(GRF), Region::scalar(Gen::Type::UD)}, {});
+    T.Reads.reset();
+  }
+  if (!NumMoves)
+    return;
+  while (NumMoves--)
+    S.advance(Pipe::Int);
+  W.add(Pipe::Int, 1);
+}
+
+void Scoreboard::sync(MachineInstr &Before, SyncFunction Function,
+                      uint32_t Mask, SWSB Bits) const {
+  if (!Emit)
+    return;
+  Control C = Control::lanes(1);
+  C.Function = uint8_t(Function);
+  MachineInstr &Sync = Builder(Before).build(
+      SYNC, C, Operand(),
+      {Mask ? Operand::immediate(Gen::Type::UD, Mask) : Operand()});
+  Sync.getOperand(getForm(Sync).swsb()).setImm(Bits.pack());
+}
+
+/// The pipe that a bare `@d` on \p MI stands for, where that is beyond doubt.
+static Pipe getInferredPipe(const MachineInstr &MI) {
+  std::optional<Pipe> Own = getPipe(MI);
+  if (Own != Pipe::Int && Own != Pipe::Float)
+    return Pipe::Inferred;
+  unsigned Floats = 0, Sources = getForm(MI).getNumSources();
+  for (unsigned N = 0; N != Sources; ++N) {
+    Gen::Type Ty = getRegion(MI, getForm(MI).source(N)).Ty;
+    if (getSize(Ty) == 8)
+      return Pipe::Inferred;
+    Floats += isFloat(Ty);
+  }
+  return Floats ? Pipe::Float : Pipe::Int;
+}
+
+/// One distance that covers all of \p W.
+static SWSB combineDistances(const Waits &W) {
+  SWSB Bits;
+  for (auto [P, Distance] : enumerate(W.Distances)) {
+    if (!Distance)
+      continue;
+    Bits.DistancePipe = Bits.Distance ? Pipe::All : Pipe(P);
+    Bits.Distance =
+        Bits.Distance ? std::min(Bits.Distance, Distance) : Distance;
+  }
+  return Bits;
+}
+
+/// Moves one token of \p W to \p Bits.
+static void takeToken(Waits &W, SWSB &Bits, bool Result) {
+  uint32_t &Mask = Result ? W.Results : W.Sources;
+  Bits.Use = Result ? TokenUse::Destination : TokenUse::Source;
+  Bits.Token = countr_zero(Mask);
+  Mask &= Mask - 1;
+}
+
+/// Encodes as much of \p W as fits in the instruction, and the rest in as few
+/// syncs as can hold it.
+void Scoreboard::annotate(const Node &N, Waits W, State &S) const {
+  MachineInstr &MI = *N.MI;
+  S.waitForTokens(W.Sources, W.Results);
+  SWSB Own = combineDistances(W), Extra;
+  Pipe P = Own.DistancePipe;
+  if (N.Token != NoToken) {
+    W.Results &= ~(1u << N.Token);
+    if (MI.getOpcode() == DPAS)
+      std::swap(Own, Extra);
+    else if (P == Pipe::Long || P == Pipe::Math)
+      P = Own.DistancePipe = Pipe::All;
+    Own.Use = TokenUse::Set;
+    Own.Token = N.Token;
+  } else if (W.Results | W.Sources) {
+    bool IsInferred = !D.isXeHPC() && P == getInferredPipe(MI);
+    bool NeedsSync = popcount(W.Results | W.Sources) > 1;
+    if (!Own.Distance || IsInferred) {
+      Own.DistancePipe = Pipe::Inferred;
+      takeToken(W, Own, !W.Sources || has_single_bit(W.Results));
+    } else if (W.Results && N.InPipe && (!NeedsSync || P == Pipe::All)) {
+      P = Own.DistancePipe = Pipe::All;
+      takeToken(W, Own, /*Result=*/true);
+    }
+  }
+  if (unsigned Distance = std::max(Own.Distance, Extra.Distance))
+    S.waitForDistance(P, Distance);
+
+  // A sync has room for a mask of one kind and, in its own bits, one more wait.
+  if (!Extra.Distance && has_single_bit(W.Sources))
+    takeToken(W, Extra, /*Result=*/false);
+  else if (!Extra.Distance && has_single_bit(W.Results))
+    takeToken(W, Extra, /*Result=*/true);
+  if (W.Sources)
+    sync(MI, SyncFunction::AllRead, W.Sources, std::exchange(Extra, {}));
+  if (W.Results)
+    sync(MI, SyncFunction::AllWrite, W.Results, std::exchange(Extra, {}));
+  if (Extra.pack())
+    sync(MI, SyncFunction::Nop, 0, Extra);
+  if (Emit)
+    MI.getOperand(getForm(MI).swsb()).setImm(Own.pack());
+}
+
+void Scoreboard::flowTo(const MachineBasicBlock &MBB, const State &S) {
+  if (!Emit && Entries[MBB.getNumber()].merge(S))
+    Changed.set(MBB.getNumber());
+}
+
+void Scoreboard::visit(MachineBasicBlock &MBB) {
+  State S = Entries[MBB.getNumber()];
+  std::vector<Node> &Nodes = Blocks[MBB.getNumber()];
+  uint32_t Deferred = 0;
+  bool FallsThrough = true;
+  for (Node &N : Nodes) {
+    MachineInstr &MI = *N.MI;
+    Waits W = findWaits(N, S);
+    W.Results |= std::exchange(Deferred, 0);
+    if (MI.getOpcode() == WAIT) {
+      // The next instruction of the block can do the waiting.
+      if (&N != &Nodes.back())
+        Deferred = W.Results;
+      else if (W.Results)
+        sync(MI, SyncFunction::AllWrite, W.Results, {});
+      if (!Deferred)
+        S.waitForTokens(0, W.Results);
+      continue;
+    }
+
+    if (usesToken(MI) && N.Token == NoToken)
+      N.Token = chooseToken(S, W.Results);
+    if (N.Token != NoToken)
+      W.Results |= 1u << N.Token;
+    W.Sources &= ~W.Results;
+    // Whatever comes next to a state register drains, even an added sync.
+    if (S.MustDrain && (W.Sources || popcount(W.Results) > 1))
+      sync(MI, SyncFunction::Nop, 0, {1, Pipe::All});
+    if (D.isXeHPC() && W.Sources)
+      drainSources(MI, S, W);
+    annotate(N, W, S);
+    S.issue(N);
+
+    // A forward goto never jumps to its UIP, only to its JIP.
+    bool IsFirstTarget = true;
+    for (const MachineOperand &MO : MI.explicit_operands())
+      if (MO.isMBB() && (std::exchange(IsFirstTarget, false) ||
+                         MO.getMBB()->getNumber() <= MBB.getNumber()))
+        flowTo(*MO.getMBB(), S);
+    if (getControl(MI).EndOfThread ||
+        (MI.getOpcode() == JMPI && !getPredicate(MI)))
+      FallsThrough = false;
+  }
+  if (FallsThrough && MBB.getNextNode())
+    flowTo(*MBB.getNextNode(), S);
+}
+
+Scoreboard::Scoreboard(MachineFunction &MF)
+    : MF(MF), D(getDevice(MF)), LastUse(D.getNumTokens(getInfo(MF).GRFCount)) {
+  MF.RenumberBlocks();
+  Blocks.resize(MF.size());
+  Entries.resize(MF.size());
+  Changed.resize(MF.size(), true);
+  for (MachineBasicBlock &MBB : MF) {
+    std::vector<Node> &Nodes = Blocks[MBB.getNumber()];
+    Nodes.reserve(MBB.size());
+    for (MachineInstr &MI : MBB)
+      if (getForm(MI).hasRegions())
+        Nodes.push_back({&MI, getFootprint(MI), getPipe(MI)});
+  }
+}
+
+void Scoreboard::run() {
+  // The entry states only grow, so this ends although waits shrink a state.
+  while (Changed.any())
+    for (MachineBasicBlock &MBB : MF)
+      if (Changed.test(MBB.getNumber())) {
+        Changed.reset(MBB.getNumber());
+        visit(MBB);
+      }
+
+  Emit = true;
+  for (MachineBasicBlock &MBB : MF) {
+    visit(MBB);
+    for (const Node &N : Blocks[MBB.getNumber()])
+      if (N.MI->getOpcode() == WAIT)
+        N.MI->eraseFromParent();
+  }
+}
+
+void Gen::setScoreboard(MachineFunction &MF) { Scoreboard(MF).run(); }
