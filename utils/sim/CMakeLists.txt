@@ -1,7 +1,26 @@
 # The simulator shares no code with the compiler and does not use LLVM.
 add_library(GenSim STATIC
   AddressSpace.cpp
-  Device.cpp)
+  Block2D.cpp
+  Branch.cpp
+  Compaction.cpp
+  Decoder.cpp
+  Device.cpp
+  Dpas.cpp
+  Error.cpp
+  FloatALU.cpp
+  Instruction.cpp
+  IntegerALU.cpp
+  LoadStore.cpp
+  Message.cpp
+  Numerics.cpp
+  Program.cpp
+  Rules.cpp
+  Scoreboard.cpp
+  Simulator.cpp
+  Texture.cpp
+  Timing.cpp)
+target_compile_options(GenSim PRIVATE -ffp-contract=off -fno-math-errno)
 target_include_directories(GenSim PUBLIC ${PROJECT_SOURCE_DIR}/utils)
 
 add_subdirectory(image)

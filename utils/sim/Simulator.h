@@ -73,8 +73,8 @@ struct Dispatch {
 struct Options {
   /// Chooses the garbage in registers, local memory and scratch.
   uint64_t Seed = 0;
-  /// A thread that executes more instructions is taken for a runaway loop.
-  uint64_t ThreadInstructionLimit = 200'000'000;
+  /// More instructions with no thread ending are taken for a runaway loop.
+  uint64_t InstructionLimit = 200'000'000;
   /// Prints each executed instruction and its result to stderr.
   bool Trace = false;
 

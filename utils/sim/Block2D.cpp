@@ -1,0 +1,126 @@
+// Executes 2D block loads, stores and prefetches.
+
+#include "Error.h"
+#include "MessageUnit.h"
+
+using namespace gensim;
+
+namespace {
+
+/// The address register of the message.
+struct Block {
+  uint64_t Base;
+  /// The surface: bytes, rows and bytes.
+  int64_t SurfaceWidth, SurfaceHeight, Pitch;
+  /// In elements and rows.
+  int64_t X, Y;
+  unsigned Width, Height, Count;
+
+  Block(const uint8_t *Payload, const Message &M) {
+    auto Get = [&](unsigned N) { return readAs<uint32_t>(Payload + N * 4); };
+    Base = readAs<uint64_t>(Payload);
+    SurfaceWidth = int64_t(Get(2)) + 1;
+    SurfaceHeight = int64_t(Get(3)) + 1;
+    Pitch = int64_t(Get(4)) + 1;
+    X = int64_t(int32_t(Get(5))) + M.Offset;
+    Y = int64_t(int32_t(Get(6))) + M.OffsetY;
+    Width = (Get(7) & 255) + 1;
+    Height = (Get(7) >> 8 & 255) + 1;
+    Count = (Get(7) >> 16 & 15) + 1;
+  }
+};
+
+} // namespace
+
+static void requireBlock(bool Holds, const char *Rule) {
+  if (!Holds)
+    fail("illegal 2D block: %s", Rule);
+}
+
+static unsigned roundUpToPowerOfTwo(unsigned X) {
+  return X <= 1 ? 1 : 1u << (32 - __builtin_clz(X - 1));
+}
+
+static void checkSurface(const Block &B, unsigned Bytes) {
+  constexpr int64_t Limit = 1 << 24;
+  requireBlock(B.Base % 64 == 0, "the base is 64-byte aligned");
+  requireBlock(B.SurfaceWidth >= 64 && B.SurfaceWidth <= Limit &&
+                   B.SurfaceWidth % 4 == 0,
+               "the surface width is a multiple of 4 from 64 to 2^24 bytes");
+  requireBlock(B.SurfaceHeight <= Limit, "the surface has at most 2^24 rows");
+  requireBlock(B.Pitch >= B.SurfaceWidth && B.Pitch <= Limit &&
+                   B.Pitch % 16 == 0,
+               "the pitch is a multiple of 16 and at least the width");
+  requireBlock(B.X * Bytes % 4 == 0, "X is a multiple of 4 bytes");
+}
+
+static void checkShape(const Block &B, const Message &M, const Device &Dev) {
+  unsigned Bytes = M.MemoryBytes, RowBytes = B.Width * Bytes;
+  requireBlock(
+      RowBytes % 4 == 0 && RowBytes * B.Count <= 64,
+      "a row is a multiple of 4 bytes, and the blocks span at most 64");
+  requireBlock(B.Height <= (M.Kind == MessageKind::Store2D ? 8u : 32u),
+               "a load has at most 32 rows and a store 8");
+  bool Single = M.Kind == MessageKind::Store2D || M.Transposed || Bytes == 8;
+  requireBlock(B.Count != 3 && B.Count <= (Single       ? 1u
+                                           : Bytes == 4 ? 2u
+                                                        : 4u),
+               "too many blocks");
+  if (M.VNNI)
+    requireBlock(B.Height % (4 / Bytes) == 0 &&
+                     (Dev.Gen != Generation::XeHPC || B.Width <= 16),
+                 "VNNI needs whole dwords of rows, and on Xe-HPC at most 16 "
+                 "columns");
+  if (M.Transposed)
+    requireBlock(RowBytes <= 32 && (Bytes == 4 || B.Height == 8),
+                 "a transposed block is at most 32 bytes wide, with 8 rows of "
+                 "d64");
+}
+
+void MessageUnit::executeBlock2D(const Send &S) {
+  const Message &M = S.M;
+  Block B(S.Payload, M);
+  unsigned Bytes = M.MemoryBytes;
+  checkSurface(B, Bytes);
+  checkShape(B, M, Dev);
+
+  // In registers, rows are padded to a power of two and blocks to whole GRFs.
+  unsigned RowLength = roundUpToPowerOfTwo(M.Transposed ? B.Height : B.Width);
+  unsigned BlockLength =
+      countGRFs(RowLength * (M.Transposed ? B.Width : B.Height) * Bytes);
+  unsigned Length = BlockLength * B.Count;
+  bool Stores = M.Kind == MessageKind::Store2D;
+  bool Prefetches = !Stores && !M.DstLength;
+  unsigned Stated = Stores ? M.getPayloadLength() - M.DataStart : M.DstLength;
+  if (!Prefetches && Stated != Length && (Stated != 32 || Length != 31))
+    fail("illegal 2D block: it has %u GRFs, but the message says %u", Length,
+         Stated);
+  if (!Stores && !Prefetches)
+    std::memset(S.Dst, 0, Length * GRFBytes);
+
+  unsigned Packed = M.VNNI ? 4 / Bytes : 1;
+  int64_t Begin = std::max<int64_t>(B.X, 0);
+  int64_t End = std::min(B.X + B.Width * B.Count, B.SurfaceWidth / Bytes);
+  for (unsigned Row = 0; Row != B.Height && Begin < End; ++Row) {
+    if (B.Y + Row < 0 || B.Y + Row >= B.SurfaceHeight)
+      continue;
+    uint64_t Address = B.Base + (B.Y + Row) * B.Pitch + Begin * Bytes;
+    if (Prefetches) {
+      Timing.touchMemory(Address, (End - Begin) * Bytes);
+      continue;
+    }
+    uint8_t *Element = translate(Address, (End - Begin) * Bytes, Stores, 0);
+    for (unsigned At = Begin - B.X; At != End - B.X; ++At, Element += Bytes) {
+      unsigned Column = At % B.Width;
+      unsigned Index =
+          M.Transposed
+              ? Column * RowLength + Row
+              : (Row / Packed * RowLength + Column) * Packed + Row % Packed;
+      size_t Slot = At / B.Width * BlockLength * GRFBytes + Index * Bytes;
+      if (Stores)
+        writeSized(Element, Bytes, readSized(S.Data + Slot, Bytes));
+      else
+        writeSized(S.Dst + Slot, Bytes, readSized(Element, Bytes));
+    }
+  }
+}

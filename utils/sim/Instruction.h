@@ -1,0 +1,251 @@
+// A decoded instruction, with what the simulator works out about it once.
+
+#ifndef GEN_SIM_INSTRUCTION_H
+#define GEN_SIM_INSTRUCTION_H
+
+#include "Device.h"
+#include "Message.h"
+#include <string>
+#include <vector>
+
+namespace gensim {
+
+constexpr unsigned MaxLanes = 32;
+
+constexpr uint32_t maskOfLanes(unsigned Count) {
+  return uint32_t((uint64_t(1) << Count) - 1);
+}
+
+/// The values are those of the encoding.
+// clang-format off
+enum class Opcode : uint8_t {
+  Illegal = 0, Sync = 1, Jmpi = 32, Calla = 43, Call, Ret, Goto, Join,
+  Send = 49, Sendc, Math = 56, Add = 64, Mul, Avg, Frc, Rndu, Rndd, Rnde, Rndz,
+  Mac, Mach, Lzd, Fbh, Fbl, Cbit, Addc, Subb, Add3 = 82, Macl, Dp4a = 88, Dpas,
+  Mad = 91, Madm = 93, Nop = 96, Mov, Sel, Not = 100, And, Or, Xor, Shr, Shl,
+  Bfn = 107, Asr, Ror = 110, Rol, Cmp, Cmpn, Csel, Bfrev = 119, Bfe, Bfi1, Bfi2
+};
+enum class Type : uint8_t {
+  UB, UW, UD, UQ, B, W, D, Q, HF = 9, F, DF, BF = 13, TF32,
+  UV = 16, V, VF // Vector immediates, which reuse the codes of the byte types.
+};
+enum class Condition : uint8_t { None, EQ, NE, GT, GE, LT, LE, OV = 8, UN };
+enum class Predicate : uint8_t { None, Normal, Any, All };
+enum class MathFunction : uint8_t {
+  Inv = 1, Log, Exp, Sqrt, Rsqrt, Sin, Cos, InvM = 14, RsqrtM
+};
+enum class SyncFunction : uint8_t { Nop, AllRead = 2, AllWrite, Barrier = 14 };
+// clang-format on
+
+enum class Format : uint8_t { Unknown, Nop, Sync, ALU, Dpas, Send, Branch };
+
+struct OpcodeInfo {
+  const char *Name = nullptr;
+  Format Form = Format::Unknown;
+  uint8_t NumSources = 0;
+  bool TakesIntegers = false;
+  bool TakesFloats = false;
+};
+
+const OpcodeInfo &getOpcodeInfo(Opcode Op);
+
+constexpr unsigned sizeOf(Type Ty) {
+  if (Ty == Type::UV || Ty == Type::V)
+    return 2;
+  return Ty == Type::VF ? 4 : 1u << (unsigned(Ty) & 3);
+}
+constexpr bool isFloat(Type Ty) {
+  return (Ty >= Type::HF && Ty <= Type::TF32) || Ty == Type::VF;
+}
+constexpr bool isSigned(Type Ty) {
+  return (Ty >= Type::B && Ty <= Type::Q) || Ty == Type::V;
+}
+constexpr bool isVectorImmediate(Type Ty) { return Ty >= Type::UV; }
+
+/// A thread's registers are one array of GRF-sized rows: first the GRFs, then
+/// the architecture registers.
+enum Row : uint16_t {
+  AccRow = MaxGRFs,
+  FlagRow = AccRow + 8,
+  AddressRow,
+  ScalarRow,
+  ControlRow,
+  StateRow,
+  ChannelEnableRow,
+  TimestampRow,
+  MessageControlRow,
+  NullRow,
+  NumRows = NullRow + 2
+};
+
+enum class OperandKind : uint8_t { Null, Direct, Indirect, Immediate };
+
+constexpr uint8_t NoMacroRegister = 8;
+
+struct Operand {
+  OperandKind Kind = OperandKind::Null;
+  Type Ty = Type::UD;
+  bool Negate = false;
+  bool Absolute = false;
+  /// The region <VStride;Width,HStride>. A destination is <stride;1,0>.
+  uint8_t VStride = 0, Width = 1, HStride = 0;
+  /// The distance between all neighbouring lanes in elements, or -1.
+  int8_t Stride = 0;
+  /// Each row of an indirect operand has an address register of its own.
+  bool AddressPerRow = false;
+  uint8_t AddressRegister = 0;
+  int16_t AddressOffset = 0;
+  /// The mme register that extends the exponent in an IEEE macro.
+  uint8_t MacroRegister = NoMacroRegister;
+  /// The width of a dpas element.
+  uint8_t ElementBits = 0;
+  /// In bytes from the start of r0.
+  uint16_t Offset = NullRow * GRFBytes;
+  uint64_t Imm = 0;
+
+  unsigned size() const { return sizeOf(Ty); }
+  unsigned row() const { return Offset / GRFBytes; }
+  unsigned byteInRow() const { return Offset % GRFBytes; }
+  bool isNull() const { return Kind == OperandKind::Null; }
+  bool isImm() const { return Kind == OperandKind::Immediate; }
+  bool isDirect() const { return Kind == OperandKind::Direct; }
+  bool isIndirect() const { return Kind == OperandKind::Indirect; }
+  bool isGRF() const { return isDirect() && row() < MaxGRFs; }
+  bool isAcc() const { return row() >= AccRow && row() < FlagRow; }
+  bool hasModifier() const { return Negate || Absolute; }
+
+  /// Returns the distance in bytes from the first element to that of \p Lane.
+  unsigned getLaneOffset(unsigned Lane) const {
+    return (Lane / Width * VStride + Lane % Width * HStride) * size();
+  }
+};
+
+/// The first five are in order and counted by distance.
+enum Pipe : uint8_t {
+  IntPipe,
+  FloatPipe,
+  LongPipe,
+  MathPipe,
+  ScalarPipe,
+  SendPipe,
+  DpasPipe,
+  NoPipe,
+  NumPipes
+};
+constexpr unsigned NumOrderedPipes = SendPipe;
+
+/// What the software scoreboard field and a sync's operand ask for.
+struct Waits {
+  uint8_t Distance = 0;
+  /// One bit for each pipe that Distance applies to.
+  uint8_t Pipes = 0;
+  /// A bare @d, whose pipe follows from the source types.
+  bool InferredPipe = false;
+  int8_t SetToken = -1;
+  uint32_t SrcTokens = 0;
+  uint32_t DstTokens = 0;
+};
+
+struct RowAccess {
+  uint16_t Row;
+  /// One bit for each byte.
+  uint64_t Bytes;
+};
+
+struct Footprint {
+  std::vector<RowAccess> Reads;
+  std::vector<RowAccess> Writes;
+};
+
+struct Instruction {
+  Opcode Op = Opcode::Illegal;
+  Format Form = Format::Unknown;
+  uint8_t NumSources = 0;
+  uint8_t ExecSize = 1;
+  uint8_t ChannelOffset = 0;
+  /// Counts 16-bit flag registers: f1.0 is 2.
+  uint8_t Flag = 0;
+  Predicate Pred = Predicate::None;
+  Condition Cond = Condition::None;
+  /// A MathFunction, a SyncFunction, bfn's truth table or dpas's row count.
+  uint8_t Function = 0;
+  bool InvertPredicate = false;
+  bool NoMask = false;
+  bool Saturate = false;
+  bool Atomic = false;
+  bool Backward = false;
+  /// The instruction's length and its offset in the Code, in bytes.
+  uint8_t Size = 0;
+  uint32_t PC = 0;
+  int32_t JIP = 0, UIP = 0;
+  Waits Wait;
+  Operand Dst;
+  Operand Src[3];
+  Message Msg;
+
+  // Set by analyze().
+  Pipe Unit = NoPipe;
+  uint8_t Occupancy = 1;
+  uint8_t Latency = 0;
+  /// The lanes are copied bit by bit, even if they are floats.
+  bool IsRawMove = false;
+  bool HasIndirectOperand = false;
+  /// Touches a register such as cr0, so that every pipe has to drain.
+  bool Serializes = false;
+  /// One bit for each InterlockedRegister that is read or written.
+  uint16_t InterlockedReads = 0, InterlockedWrites = 0;
+  /// One more than the highest GRF, accumulator and token that it names.
+  uint16_t GRFsNeeded = 0;
+  uint8_t AccsNeeded = 0, TokensNeeded = 0;
+  /// Leaves out indirect operands.
+  Footprint Touched;
+
+  bool is(MathFunction Fn) const {
+    return Op == Opcode::Math && MathFunction(Function) == Fn;
+  }
+  bool is(SyncFunction Fn) const {
+    return Op == Opcode::Sync && SyncFunction(Function) == Fn;
+  }
+  bool isMacro() const {
+    return Op == Opcode::Madm || is(MathFunction::InvM) ||
+           is(MathFunction::RsqrtM);
+  }
+  bool isLogic() const { return Op >= Opcode::Not && Op <= Opcode::Xor; }
+  bool readsImplicitAcc() const {
+    return Op == Opcode::Mac || Op == Opcode::Mach || Op == Opcode::Macl;
+  }
+  bool writesImplicitAcc() const {
+    return Op == Opcode::Mach || Op == Opcode::Addc || Op == Opcode::Subb;
+  }
+  bool writesFlag() const {
+    return Cond != Condition::None ? Op != Opcode::Sel && Op != Opcode::Csel
+                                   : Op == Opcode::Math && isMacro();
+  }
+  /// Returns the position of the first lane's bit among all flag bits.
+  unsigned getFlagBit() const { return Flag * 16 + ChannelOffset; }
+  /// Returns the accumulator region of mac, addc and their kind, which lies
+  /// in acc0 as the destination does in its GRF.
+  Operand getImplicitAcc() const;
+
+  /// Returns text close to IGA's syntax.
+  std::string str() const;
+};
+
+/// The hardware itself makes a reader of these registers wait for the writer.
+enum InterlockedRegister : uint8_t {
+  FirstInterlockedAcc = 0,
+  FirstInterlockedFlag = 8,
+  InterlockedAddress = 12,
+  NumInterlockedRegisters
+};
+
+std::string getRowName(unsigned Row);
+
+/// Returns the number of products in each sum of a dpas.
+unsigned getDpasDepth(const Instruction &I);
+/// Returns the size of the matrix in an operand of \p I.
+unsigned getDpasBytes(const Instruction &I, const Operand &Op);
+
+} // namespace gensim
+
+#endif // GEN_SIM_INSTRUCTION_H

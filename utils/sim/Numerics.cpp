@@ -1,0 +1,210 @@
+// Floating-point formats, rounding, and the results of the math unit.
+
+#include "Numerics.h"
+#include "Thread.h"
+#include <algorithm>
+#include <cfenv>
+#include <cfloat>
+#include <cmath>
+
+using namespace gensim;
+
+RoundingScope::RoundingScope(uint32_t Control) {
+  static const int Modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD,
+                              FE_TOWARDZERO};
+  unsigned Mode = Control >> RoundingShift & 3;
+  Changed = Mode != 0;
+  if (Changed)
+    std::fesetround(Modes[Mode]);
+}
+
+RoundingScope::~RoundingScope() {
+  if (Changed)
+    std::fesetround(FE_TONEAREST);
+}
+
+static double makePowerOfTwo(int Exponent) {
+  return bitCast<double>(uint64_t(Exponent + 1023) << 52);
+}
+
+double gensim::decodeFloat(uint64_t Bits, Type Ty) {
+  if (Ty == Type::DF)
+    return bitCast<double>(Bits);
+  if (Ty != Type::HF)
+    return bitCast<float>(uint32_t(Ty == Type::BF ? Bits << 16 : Bits));
+  uint64_t Sign = Bits >> 15 & 1, Fraction = Bits & 1023;
+  int Exponent = Bits >> 10 & 31;
+  if (Exponent == 31)
+    return bitCast<double>(Sign << 63 | uint64_t(2047) << 52 | Fraction << 42);
+  double Magnitude = Exponent
+                         ? (1024 + Fraction) * makePowerOfTwo(Exponent - 25)
+                         : Fraction * makePowerOfTwo(-24);
+  return Sign ? -Magnitude : Magnitude;
+}
+
+/// Encodes a format that has fewer bits than float.
+static uint32_t encodeNarrow(double Value, int ExponentBits, int FractionBits) {
+  uint64_t Bits = bitCast<uint64_t>(Value);
+  uint32_t Sign = Bits >> 63 << (ExponentBits + FractionBits);
+  uint32_t Infinity = maskOfLanes(ExponentBits) << FractionBits;
+  if (std::isnan(Value))
+    return Sign | Infinity | 1 << (FractionBits - 1) |
+           (Bits >> (52 - FractionBits) & maskOfLanes(FractionBits));
+  if (std::isinf(Value))
+    return Sign | Infinity;
+  int Bias = (1 << (ExponentBits - 1)) - 1;
+  int Exponent = std::clamp(int(Bits >> 52 & 2047) - 1023, 1 - Bias, Bias + 1);
+  double Units =
+      std::fabs(std::rint(Value * makePowerOfTwo(FractionBits - Exponent)));
+  double Encoded = Units + ((Exponent + Bias - 1) << FractionBits);
+  if (Encoded < Infinity)
+    return Sign | uint32_t(Encoded);
+  int Mode = std::fegetround();
+  bool Grows = Mode == FE_TONEAREST || Mode == (Sign ? FE_DOWNWARD : FE_UPWARD);
+  return Sign | (Grows ? Infinity : Infinity - 1);
+}
+
+uint64_t gensim::encodeFloat(double Value, Type Ty) {
+  switch (Ty) {
+  case Type::DF:
+    return bitCast<uint64_t>(Value);
+  case Type::HF:
+    return encodeNarrow(Value, 5, 10);
+  case Type::BF:
+    return encodeNarrow(Value, 8, 7);
+  case Type::TF32:
+    return encodeNarrow(Value, 8, 10) << 13;
+  default:
+    return bitCast<uint32_t>(float(Value));
+  }
+}
+
+bool gensim::flushesDenormals(Type Ty, uint32_t Control) {
+  return !(Control & (Ty == Type::DF   ? KeepDoubleDenormals
+                      : Ty == Type::HF ? KeepHalfDenormals
+                                       : KeepFloatDenormals));
+}
+
+double gensim::getLeastNormal(Type Ty) {
+  return Ty == Type::DF ? DBL_MIN : Ty == Type::HF ? 0x1p-14 : FLT_MIN;
+}
+
+double gensim::selectExtreme(double A, double B, bool Smaller) {
+  if (std::isnan(A) || std::isnan(B))
+    return std::isnan(A) ? B : A;
+  return (A == B ? std::signbit(A) : A < B) == Smaller ? A : B;
+}
+
+/// Returns one of the two floats around \p Exact. The operand \p X chooses
+/// which, so that no sequence can count on correct rounding.
+static double roundFaithfully(double Exact, double X) {
+  float Nearest = Exact;
+  if (Nearest == Exact || !std::isfinite(Nearest) || Nearest == 0 ||
+      hash(bitCast<uint64_t>(std::fabs(X))) & 3)
+    return Nearest;
+  float Other = std::nextafter(Nearest, Exact > Nearest ? FLT_MAX : -FLT_MAX);
+  // A result that is all but exact stays so.
+  return std::fabs(Exact - Nearest) * 8 < std::fabs(Other - Nearest) ? Nearest
+                                                                     : Other;
+}
+
+double gensim::evaluateMath(MathFunction Fn, double X) {
+  // Sine and cosine have an absolute error, which grows with the operand.
+  auto Reduce = [X] {
+    constexpr double Turn = 6.283185307179586;
+    return Turn * std::remainder(double(float(X / Turn)), 1.0);
+  };
+  auto Quantize = [](double Y) { return std::round(Y * 0x1p20) * 0x1p-20; };
+  switch (Fn) {
+  case MathFunction::Inv:
+    return roundFaithfully(1 / X, X);
+  case MathFunction::Log:
+    return roundFaithfully(std::log2(X), X);
+  case MathFunction::Exp:
+    return roundFaithfully(std::exp2(X), X);
+  case MathFunction::Sqrt:
+    return roundFaithfully(std::sqrt(X), X);
+  case MathFunction::Rsqrt:
+    return roundFaithfully(1 / std::sqrt(X), X);
+  case MathFunction::Sin:
+    return Quantize(std::sin(Reduce()));
+  default:
+    return Quantize(std::cos(Reduce()));
+  }
+}
+
+/// Keeps a value in the GRF alone if it is a normal number of the type.
+static MacroValue makeMacroValue(double Fraction, int Exponent, Type Ty) {
+  int Limit = Ty == Type::DF ? DBL_MAX_EXP : FLT_MAX_EXP;
+  if (std::abs(Exponent) < Limit - 4)
+    return {std::ldexp(Fraction, Exponent), 0};
+  return {Fraction, Exponent};
+}
+
+/// The macros start from 24 bits, even for df.
+static double estimate(double Exact) {
+  float Nearest = Exact;
+  if (std::fabs(Nearest) >= std::fabs(Exact))
+    return Nearest;
+  return std::nextafter(Nearest, Nearest * 2);
+}
+
+static bool isSpecial(double X) { return X == 0 || !std::isfinite(X); }
+
+MacroValue gensim::beginDivision(double A, double B, Type Ty, bool &IsFinal) {
+  IsFinal = isSpecial(A) || isSpecial(B);
+  if (IsFinal)
+    return {A / B, 0};
+  int Exponent;
+  double Fraction = std::frexp(B, &Exponent);
+  return makeMacroValue(estimate(1 / Fraction), -Exponent, Ty);
+}
+
+MacroValue gensim::beginSquareRoot(double A, Type Ty, bool &IsFinal) {
+  IsFinal = isSpecial(A) || A < 0;
+  return {IsFinal ? std::sqrt(A)
+                  : std::ldexp(estimate(std::ldexp(1 / std::sqrt(A),
+                                                   std::ilogb(A) / 2)),
+                               -(std::ilogb(A) / 2)),
+          0};
+}
+
+/// Returns A + B * C rounded to odd, which can be rounded again without harm.
+static long double fuseToOdd(long double A, long double B, long double C) {
+  // Volatile, so that the two evaluations stay between the changes of mode.
+  volatile long double Addend = A;
+  int Mode = std::fegetround();
+  std::fesetround(FE_DOWNWARD);
+  volatile long double Below = std::fma(B, C, Addend);
+  std::fesetround(FE_UPWARD);
+  volatile long double Above = std::fma(B, C, Addend);
+  std::fesetround(Mode);
+  if (!(Below < Above))
+    return std::fma(B, C, Addend);
+  int Exponent;
+  long double Units = std::ldexp(std::frexp(Below, &Exponent), LDBL_MANT_DIG);
+  return std::fmod(Units, 2) != 0 ? Below : Above;
+}
+
+MacroValue gensim::fuseMacro(MacroValue A, MacroValue B, MacroValue C, Type Ty,
+                             bool Extended) {
+  bool IsDouble = Ty == Type::DF;
+  if (!A.Exponent && !B.Exponent && !C.Exponent) {
+    double Sum = IsDouble
+                     ? std::fma(B.Value, C.Value, A.Value)
+                     : std::fma(float(B.Value), float(C.Value), float(A.Value));
+    double Least = getLeastNormal(Ty), Size = std::fabs(Sum);
+    if (!Extended || (Size > Least && Size < 1 / Least))
+      return {Sum, 0};
+  }
+  auto Widen = [](MacroValue X) {
+    return std::ldexp(static_cast<long double>(X.Value), X.Exponent);
+  };
+  long double Sum = fuseToOdd(Widen(A), Widen(B), Widen(C));
+  if (!Extended || !std::isfinite(Sum))
+    return {IsDouble ? double(Sum) : float(Sum), 0};
+  int Exponent;
+  long double Fraction = std::frexp(Sum, &Exponent);
+  return makeMacroValue(IsDouble ? double(Fraction) : float(Fraction), Exponent,
+                        Ty);
+}

@@ -1,0 +1,56 @@
+// Floating-point formats, rounding, and the results of the math unit.
+
+#ifndef GEN_SIM_NUMERICS_H
+#define GEN_SIM_NUMERICS_H
+
+#include "Instruction.h"
+
+namespace gensim {
+
+/// Gives the host the rounding mode of cr0 while it lives. The arithmetic has
+/// to be in a function that is not inlined.
+class RoundingScope {
+public:
+  explicit RoundingScope(uint32_t Control);
+  RoundingScope(const RoundingScope &) = delete;
+  ~RoundingScope();
+
+private:
+  bool Changed;
+};
+
+/// Returns the value of the bits of a float of any type.
+double decodeFloat(uint64_t Bits, Type Ty);
+/// Rounds in the host's current mode.
+uint64_t encodeFloat(double Value, Type Ty);
+
+/// Whether cr0 makes denormals of the type zero, on input and on output.
+bool flushesDenormals(Type Ty, uint32_t Control);
+/// Returns the smallest normal value of a type.
+double getLeastNormal(Type Ty);
+
+/// Returns the smaller or larger of two values: a number rather than a NaN,
+/// and -0 below +0.
+double selectExtreme(double A, double B, bool Smaller);
+
+/// Evaluates a function of the math unit other than the IEEE macros.
+double evaluateMath(MathFunction Fn, double X);
+
+/// A lane of a GRF and of an mme register: Value times 2 to the Exponent.
+struct MacroValue {
+  double Value;
+  int Exponent;
+};
+
+/// The first steps of a division and a square root. \p IsFinal is set if the
+/// operands are so special that the result needs no refinement.
+MacroValue beginDivision(double A, double B, Type Ty, bool &IsFinal);
+MacroValue beginSquareRoot(double A, Type Ty, bool &IsFinal);
+
+/// Returns A + B * C, rounded once. Unless \p Extended, the Exponent is 0.
+MacroValue fuseMacro(MacroValue A, MacroValue B, MacroValue C, Type Ty,
+                     bool Extended);
+
+} // namespace gensim
+
+#endif // GEN_SIM_NUMERICS_H

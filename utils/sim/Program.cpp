@@ -1,0 +1,206 @@
+// Machine code, decoded, checked and analyzed when it is first executed.
+
+#include "Program.h"
+#include "Decoder.h"
+#include "Error.h"
+#include "Rules.h"
+#include "Timing.h"
+#include <algorithm>
+#include <cstring>
+
+using namespace gensim;
+
+void gensim::addAccess(std::vector<RowAccess> &Accesses, unsigned Offset,
+                       unsigned Size) {
+  while (Size) {
+    uint16_t Row = Offset / GRFBytes;
+    unsigned Count = std::min(Size, GRFBytes - Offset % GRFBytes);
+    uint64_t Bytes = ~uint64_t(0) >> (64 - Count) << Offset % GRFBytes;
+    if (!Accesses.empty() && Accesses.back().Row == Row)
+      Accesses.back().Bytes |= Bytes;
+    else
+      Accesses.push_back({Row, Bytes});
+    Offset += Count;
+    Size -= Count;
+  }
+}
+
+static void addOperand(Instruction &I, const Operand &Op,
+                       std::vector<RowAccess> &Accesses) {
+  if (Op.isIndirect()) {
+    I.HasIndirectOperand = true;
+    addAccess(I.Touched.Reads, AddressRow * GRFBytes + Op.AddressRegister * 2,
+              Op.AddressPerRow ? I.ExecSize / Op.Width * 2 : 2);
+  }
+  if (!Op.isDirect())
+    return;
+  if (I.Form != Format::ALU) {
+    unsigned Size = 8;
+    if (I.Form == Format::Dpas)
+      Size = getDpasBytes(I, Op);
+    else if (I.Form == Format::Branch && &Op != &I.Dst && I.Op != Opcode::Ret)
+      Size = 4;
+    else if (I.Form == Format::Send)
+      Size = &Op == &I.Dst      ? I.Msg.DstLength * GRFBytes
+             : &Op == &I.Src[1] ? I.Msg.Src1Length * GRFBytes
+             : I.Msg.Gathers    ? I.Msg.Src0Length
+                                : I.Msg.Src0Length * GRFBytes;
+    addAccess(Accesses, Op.Offset, Size);
+  } else {
+    for (unsigned Lane = 0; Lane != I.ExecSize; ++Lane)
+      addAccess(Accesses, Op.Offset + Op.getLaneOffset(Lane), Op.size());
+  }
+  if (Accesses.empty())
+    return;
+  unsigned End = Accesses.back().Row + 1;
+  if (Op.isGRF())
+    I.GRFsNeeded = std::max<unsigned>(I.GRFsNeeded, End);
+  else if (Op.isAcc())
+    I.AccsNeeded = std::max<unsigned>(I.AccsNeeded, End - AccRow);
+  I.Serializes |= Op.row() >= ControlRow && Op.row() <= TimestampRow;
+}
+
+static uint16_t getInterlocked(const std::vector<RowAccess> &Accesses) {
+  uint16_t Registers = 0;
+  for (const RowAccess &A : Accesses) {
+    if (A.Row >= AccRow && A.Row < FlagRow)
+      Registers |= 1 << (FirstInterlockedAcc + A.Row - AccRow);
+    else if (A.Row == AddressRow)
+      Registers |= 1 << InterlockedAddress;
+    for (unsigned Flag = 0; A.Row == FlagRow && Flag != 4; ++Flag)
+      if (A.Bytes >> Flag * 4 & 15)
+        Registers |= 1 << (FirstInterlockedFlag + Flag);
+  }
+  return Registers;
+}
+
+static void computeFootprint(Instruction &I) {
+  std::vector<RowAccess> &Reads = I.Touched.Reads, &Writes = I.Touched.Writes;
+  for (unsigned N = 0; N != I.NumSources; ++N)
+    addOperand(I, I.Src[N], Reads);
+  addOperand(I, I.Dst, Writes);
+  if (I.readsImplicitAcc())
+    addOperand(I, I.getImplicitAcc(), Reads);
+  if (I.writesImplicitAcc())
+    addOperand(I, I.getImplicitAcc(), Writes);
+
+  unsigned FlagOffset = FlagRow * GRFBytes + I.getFlagBit() / 8;
+  if (I.Pred != Predicate::None)
+    addAccess(Reads, FlagOffset, (I.ExecSize + 7) / 8);
+  if (I.writesFlag())
+    addAccess(Writes, FlagOffset, (I.ExecSize + 7) / 8);
+  if (I.Msg.DescInRegister)
+    addAccess(Reads, AddressRow * GRFBytes, 4);
+  if (I.Msg.ExDescInRegister)
+    addAccess(Reads, AddressRow * GRFBytes + I.Msg.ExDescRegister * 4, 4);
+  I.InterlockedReads = getInterlocked(Reads);
+  I.InterlockedWrites = getInterlocked(Writes);
+}
+
+static Pipe getPipeOfType(Type Ty) {
+  return Ty == Type::DF ? LongPipe : isFloat(Ty) ? FloatPipe : IntPipe;
+}
+
+static Pipe getPipe(const Instruction &I) {
+  switch (I.Form) {
+  case Format::ALU:
+    if (I.Op == Opcode::Math)
+      return MathPipe;
+    if (I.Dst.row() == ScalarRow && I.Src[0].isImm())
+      return ScalarPipe;
+    return getPipeOfType(I.Dst.Ty);
+  case Format::Branch:
+    return IntPipe;
+  case Format::Send:
+    return SendPipe;
+  case Format::Dpas:
+    return DpasPipe;
+  default:
+    return NoPipe;
+  }
+}
+
+static bool isRawMove(const Instruction &I) {
+  if ((I.Op != Opcode::Mov && I.Op != Opcode::Sel) || I.Saturate ||
+      I.Cond != Condition::None)
+    return false;
+  return std::all_of(I.Src, I.Src + I.NumSources, [&](const Operand &Op) {
+    return Op.Ty == I.Dst.Ty && !Op.hasModifier();
+  });
+}
+
+static void analyze(Instruction &I, const Device &Dev) {
+  I.Unit = getPipe(I);
+  I.IsRawMove = isRawMove(I);
+  computeFootprint(I);
+  I.Occupancy = getOccupancy(I);
+  I.Latency = getLatency(I, Dev);
+  // On Xe-HPC the pipe of a bare distance cannot be relied on, so it waits for
+  // nothing there.
+  if (I.Wait.InferredPipe && Dev.Gen != Generation::XeHPC &&
+      (I.Form == Format::ALU || I.Form == Format::Dpas))
+    I.Wait.Pipes = 1 << getPipeOfType(I.Src[0].Ty);
+}
+
+Instruction Program::decodeAt(uint32_t PC) const {
+  uint64_t Words[2] = {};
+  require(PC % Granule == 0 && PC / Granule < Index.size(),
+          "execution leaves the code");
+  std::memcpy(Words, &Bytes[PC], std::min<size_t>(16, Bytes.size() - PC));
+  bool Compacted = Words[0] >> CompactionBit & 1;
+  require(Compacted || Bytes.size() - PC >= 16, "execution leaves the code");
+  Instruction I = decode(Compacted ? expandCompacted(Words[0], Dev.Gen)
+                                   : Encoding(Words[0], Words[1]),
+                         Dev.Gen);
+  I.PC = PC;
+  I.Size = Compacted ? 8 : 16;
+  return I;
+}
+
+const Instruction &Program::finish(Instruction I) {
+  if (I.Form == Format::Send)
+    decodeMessage(I, Dev);
+  checkRules(I, Dev);
+  analyze(I, Dev);
+  if (I.Msg.EndsThread && Dev.Gen == Generation::XeHPC) {
+    uint32_t Next = I.PC + I.Size;
+    require(Next < Bytes.size() && Opcode(Bytes[Next] & 127) != Opcode::Illegal,
+            "Wa_16013338947: a valid instruction follows EOT");
+  }
+  return Storage.emplace_back(std::move(I));
+}
+
+const Instruction &Program::prepare(uint32_t PC) {
+  Instruction I = decodeAt(PC);
+  if (I.Msg.dependsOnRegisters()) {
+    I.Unit = SendPipe;
+    I.InterlockedReads = 1 << InterlockedAddress;
+    return *(Index[PC / Granule] = &Storage.emplace_back(std::move(I)));
+  }
+  return *(Index[PC / Granule] = &finish(std::move(I)));
+}
+
+const Instruction &Program::resolve(const Instruction &I, uint32_t Desc,
+                                    uint32_t ExDesc) {
+  Instruction Resolved = I;
+  Message &M = Resolved.Msg;
+  if (M.DescInRegister)
+    M.Desc = Desc;
+  if (M.ExDescInRegister && !M.ExDescIsSurface && !M.Gathers)
+    M.Src1Length = ExDesc >> 6 & 31;
+  const Instruction *&Known = ResolvedSends[{I.PC, M.Desc, M.Src1Length}];
+  if (!Known)
+    Known = &finish(std::move(Resolved));
+  return *Known;
+}
+
+std::string Program::describe(uint32_t PC) const {
+  try {
+    return decodeAt(PC).str();
+  } catch (const Violation &) {
+    std::string Text = "bytes:";
+    for (size_t At = PC; At < Bytes.size() && At - PC < 16; ++At)
+      Text += format(" %02x", Bytes[At]);
+    return PC < Bytes.size() ? Text : "(no instruction)";
+  }
+}

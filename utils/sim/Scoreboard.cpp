@@ -1,0 +1,327 @@
+// One thread's software scoreboard. Instructions execute at once and in order,
+// so a missing wait never shows in a value: only these checks find it.
+
+#include "Scoreboard.h"
+#include "Error.h"
+#include "Rules.h"
+#include "Support.h"
+#include <algorithm>
+
+using namespace gensim;
+
+/// An instruction is complete once this many have followed it in its pipe.
+static constexpr uint32_t PipeDepth[NumOrderedPipes] = {11, 11, 15, 18, 2};
+
+void Scoreboard::InFlight::set(const Instruction &I, const Footprint &FP,
+                               Completion Time) {
+  Instr = &I;
+  When = Time;
+  Touched = &FP == &I.Touched ? &FP : &(Copy = FP);
+}
+
+void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
+  Gen = NewGen;
+  Origin = NewOrigin;
+  std::fill_n(Issued, NumOrderedPipes, 0);
+  std::fill_n(Retired, NumOrderedPipes, 0);
+  std::fill_n(Users, NumRows, RowUsers());
+  std::fill_n(Interlocks, NumInterlockedRegisters, 0);
+  for (auto &Pipe : Recent)
+    Pipe[0].When = {0, 0};
+  for (InFlight &Owner : Owners)
+    Owner.Instr = nullptr;
+  for (auto &Queue : LateReads)
+    Queue[0] = Queue[1] = LateRead();
+  Chain = Footprint();
+  Reading = Writing = Fences = SLMLoads = Systolic = 0;
+  MustDrain = false;
+  LastInteger = LastFloat = nullptr;
+}
+
+static uint32_t getDstTokens(const Waits &W) {
+  // Setting a token waits for its last owner.
+  return W.DstTokens | (W.SetToken >= 0 ? 1u << W.SetToken : 0);
+}
+
+Cycle Scoreboard::getReadyTime(const Instruction &I) const {
+  const Waits &W = I.Wait;
+  Cycle Time = 0;
+  for (unsigned P : SetBits(W.Pipes))
+    if (W.Distance && Issued[P] >= W.Distance)
+      Time = std::max(
+          Time, Recent[P][(Issued[P] + 1 - W.Distance) % Window].When.Done);
+  for (unsigned Token : SetBits(W.SrcTokens & Reading))
+    Time = std::max(Time, Owners[Token].When.SourcesFree);
+  for (unsigned Token : SetBits(getDstTokens(W) & Writing))
+    Time = std::max(Time, Owners[Token].When.Done);
+  for (unsigned Register : SetBits(I.InterlockedReads))
+    Time = std::max(Time, Interlocks[Register]);
+  return Time;
+}
+
+/// Whether the later instruction starts only after the earlier has read.
+static bool staysBehind(const Instruction &Earlier, const Instruction &I) {
+  if (Earlier.Unit != I.Unit)
+    return false;
+  return I.Unit == DpasPipe ||
+         (Earlier.Msg.Target == I.Msg.Target && Earlier.NoMask == I.NoMask &&
+          (I.NoMask || (Earlier.ExecSize == I.ExecSize &&
+                        Earlier.ChannelOffset == I.ChannelOffset)) &&
+          Earlier.Pred == I.Pred &&
+          (I.Pred == Predicate::None ||
+           (Earlier.Flag == I.Flag &&
+            Earlier.InvertPredicate == I.InvertPredicate)));
+}
+
+void Scoreboard::takeWaits(const Instruction &I) {
+  const Waits &W = I.Wait;
+  for (unsigned P : SetBits(W.Pipes))
+    if (W.Distance && Issued[P] >= W.Distance)
+      Retired[P] = std::max(Retired[P], Issued[P] + 1 - W.Distance);
+  uint32_t Written = getDstTokens(W) & Writing;
+  uint32_t Read = (W.SrcTokens | Written) & Reading;
+  // Sends of one kind read their payloads in order, and dpas is all in order.
+  for (unsigned Token : SetBits(Read))
+    for (unsigned Other : SetBits(Reading & ~Read))
+      if (TokenAges[Other] < TokenAges[Token] &&
+          staysBehind(*Owners[Other].Instr, *Owners[Token].Instr))
+        Read |= 1u << Other;
+  for (unsigned Token : SetBits(Written & Systolic))
+    for (unsigned Other : SetBits(Writing & Systolic))
+      if (TokenAges[Other] < TokenAges[Token])
+        Written |= 1u << Other;
+  Reading &= ~(Read | Written);
+  Writing &= ~Written;
+}
+
+void Scoreboard::noteTakenBranch() {
+  std::copy_n(Issued, NumOrderedPipes, Retired);
+}
+
+void Scoreboard::report(const std::string &Wait, unsigned Row, bool Writes,
+                        const Instruction &Earlier, bool EarlierWrites) const {
+  fail("missing scoreboard wait %s: %s is %s while it may still be %s by `%s` "
+       "at offset 0x%x",
+       Wait.c_str(), getRowName(Row).c_str(), Writes ? "written" : "read",
+       EarlierWrites ? "written" : "read", Earlier.str().c_str(),
+       Earlier.PC - Origin);
+}
+
+static bool touches(const Footprint &FP, bool Writes, RowAccess Access) {
+  for (const RowAccess &Other : Writes ? FP.Writes : FP.Reads)
+    if (Other.Row == Access.Row && Other.Bytes & Access.Bytes)
+      return true;
+  return false;
+}
+
+void Scoreboard::checkPipe(const Instruction &I, RowAccess Access, unsigned P,
+                           bool Writes, bool EarlierWrites) const {
+  for (uint32_t N = Issued[P]; N > Retired[P]; --N) {
+    const InFlight &Earlier = Recent[P][N % Window];
+    if (touches(*Earlier.Touched, EarlierWrites, Access))
+      report(format("%c@%u", "IFLMS"[P], std::min(Issued[P] + 1 - N, 7u)),
+             Access.Row, Writes, *Earlier.Instr, EarlierWrites);
+  }
+}
+
+void Scoreboard::checkTokens(const Instruction &I, RowAccess Access,
+                             uint32_t Candidates, bool Writes,
+                             bool EarlierWrites) const {
+  for (unsigned Token : SetBits(Candidates)) {
+    const InFlight &Earlier = Owners[Token];
+    if (touches(*Earlier.Touched, EarlierWrites, Access) &&
+        (EarlierWrites || !staysBehind(*Earlier.Instr, I)))
+      report(format("$%u.%s", Token, EarlierWrites ? "dst" : "src"), Access.Row,
+             Writes, *Earlier.Instr, EarlierWrites);
+  }
+}
+
+void Scoreboard::checkRead(const Instruction &I, RowAccess Access) const {
+  // The hardware orders reads of the flags, the accumulators and a0.
+  if (Access.Row >= AccRow && Access.Row != ScalarRow)
+    return;
+  const RowUsers &U = Users[Access.Row];
+  for (unsigned P = 0; P != NumOrderedPipes; ++P)
+    if (U.Writer[P] > Retired[P])
+      checkPipe(I, Access, P, false, true);
+  if (uint32_t Tokens = U.WriterTokens & Writing)
+    checkTokens(I, Access, Tokens, false, true);
+}
+
+/// Returns the bytes that share a word with \p Bytes and are not among them.
+static uint64_t getWordPartners(uint64_t Bytes) {
+  constexpr uint64_t Even = 0x5555555555555555;
+  return ((Bytes & Even) << 1 | (Bytes >> 1 & Even)) & ~Bytes;
+}
+
+void Scoreboard::checkWrite(const Instruction &I, RowAccess Access) const {
+  const RowUsers &U = Users[Access.Row];
+  bool IsGRF = Access.Row < AccRow;
+  for (unsigned P = 0; P != NumOrderedPipes; ++P) {
+    if (U.Writer[P] > Retired[P] && Access.Row != AddressRow) {
+      // Writing a byte rewrites its whole word.
+      RowAccess Hazard = {Access.Row,
+                          IsGRF ? getWordPartners(Access.Bytes) : 0};
+      if (P != I.Unit)
+        Hazard.Bytes |= Access.Bytes;
+      if (Hazard.Bytes)
+        checkPipe(I, Hazard, P, true, true);
+    }
+    if (U.Reader[P] > Retired[P] && P != I.Unit)
+      checkPipe(I, Access, P, true, false);
+  }
+  if (uint32_t Tokens = U.WriterTokens & Writing)
+    checkTokens(I, Access, Tokens, true, true);
+  // A send has read its predicate when it issues.
+  if (Access.Row == FlagRow ||
+      (Access.Row == AddressRow && Gen == Generation::XeHPC))
+    return;
+  if (uint32_t Tokens = U.ReaderTokens & Reading)
+    checkTokens(I, Access, Tokens, true, false);
+}
+
+void Scoreboard::checkDrained(const Instruction &I) {
+  bool Drained = std::equal(Issued, Issued + NumOrderedPipes, Retired);
+  if (I.Serializes)
+    require(Drained && !(Systolic & Writing),
+            "missing scoreboard wait A@1: an instruction that touches cr0, "
+            "sr0, ce or tm0 waits for every pipe and for dpas");
+  else
+    require(Drained, "missing scoreboard wait A@1: the instruction before "
+                     "touches cr0, sr0, ce or tm0");
+}
+
+void Scoreboard::checkXeHPC(const Instruction &I, const Footprint &Touched) {
+  if (I.Form == Format::ALU && I.Dst.row() == AddressRow)
+    require(std::equal(Issued, Issued + NumOrderedPipes, Retired),
+            "missing scoreboard wait A@1: a write of a0 waits for every pipe");
+  if (I.Form == Format::Send && I.Msg.Target == SharedFunction::SLM &&
+      (I.Msg.Kind == MessageKind::Store || I.Msg.Kind == MessageKind::Fence))
+    require(!(SLMLoads & Writing), "hasSLMWARIssue: an SLM store or fence "
+                                   "waits for .dst of earlier SLM loads");
+  for (unsigned Class = 0; Class != 2; ++Class) {
+    for (LateRead &Late : LateReads[Class]) {
+      if (!(Late.Token & Writing))
+        Late = LateRead();
+      if (!Late.Token || Late.Token & Reading)
+        continue;
+      RowAccess Row = {Late.Row, ~uint64_t(0)};
+      if (I.Form == Format::ALU && touches(Touched, false, Row))
+        Late = LateRead();
+      else if ((I.Form != Format::Send || I.Msg.isLSC() != Class) &&
+               touches(Touched, true, Row))
+        fail(
+            "PVCSendWARWA: r%u is one of the last two GRFs that a send read; "
+            "after $%d.src, an instruction has to read it before one writes it",
+            Late.Row, __builtin_ctz(Late.Token));
+    }
+  }
+}
+
+void Scoreboard::checkNeighbours(const Instruction &I) {
+  if (Gen != Generation::XeHPC) {
+    if (I.Unit != IntPipe)
+      return;
+    if (LastInteger && I.Op >= Opcode::Mul && I.Op <= Opcode::Macl)
+      checkIntegerNeighbours(*LastInteger, I);
+    LastInteger = &I;
+  } else if (isFloat(I.Dst.Ty)) {
+    if (LastFloat)
+      checkFloatNeighbours(*LastFloat, I);
+    LastFloat = &I;
+  }
+}
+
+void Scoreboard::check(const Instruction &I, const Footprint &Touched) {
+  takeWaits(I);
+  if (I.Unit == NoPipe)
+    return;
+  if (I.Serializes || MustDrain)
+    checkDrained(I);
+  MustDrain = I.Serializes;
+  for (RowAccess Access : Touched.Reads)
+    checkRead(I, Access);
+  for (RowAccess Access : Touched.Writes)
+    checkWrite(I, Access);
+  if (Gen == Generation::XeHPC)
+    checkXeHPC(I, Touched);
+  checkNeighbours(I);
+  if (I.Unit == SendPipe && I.Msg.Kind == MessageKind::Barrier)
+    require(!(Fences & Writing), "missing scoreboard wait: a barrier is "
+                                 "signalled before .dst of a fence");
+  if (!Chain.Writes.empty())
+    require(I.Unit == DpasPipe, "an {Atomic} dpas is followed by a dpas");
+}
+
+void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched,
+                             Completion When) {
+  const Footprint *All = &Touched;
+  if (I.Unit == DpasPipe && (I.Wait.SetToken < 0 || !Chain.Writes.empty())) {
+    Chain.Reads.insert(Chain.Reads.end(), Touched.Reads.begin(),
+                       Touched.Reads.end());
+    Chain.Writes.insert(Chain.Writes.end(), Touched.Writes.begin(),
+                        Touched.Writes.end());
+    All = &Chain;
+  }
+  if (I.Wait.SetToken < 0)
+    return require(I.Msg.EndsThread || (I.Unit == DpasPipe && I.Atomic),
+                   "missing scoreboard token: a send or dpas sets one");
+
+  uint32_t Bit = 1u << I.Wait.SetToken;
+  InFlight &Owner = Owners[I.Wait.SetToken];
+  if (Owner.Instr) {
+    for (RowAccess Access : Owner.Touched->Reads)
+      Users[Access.Row].ReaderTokens &= ~Bit;
+    for (RowAccess Access : Owner.Touched->Writes)
+      Users[Access.Row].WriterTokens &= ~Bit;
+  }
+  Owner.set(I, *All, When);
+  TokenAges[I.Wait.SetToken] = ++TokensSet;
+  for (RowAccess Access : All->Reads)
+    Users[Access.Row].ReaderTokens |= Bit;
+  for (RowAccess Access : All->Writes)
+    Users[Access.Row].WriterTokens |= Bit;
+  Chain.Reads.clear();
+  Chain.Writes.clear();
+
+  auto Assign = [Bit](uint32_t &Set, bool Member) {
+    Set = Member ? Set | Bit : Set & ~Bit;
+  };
+  bool IsSend = I.Unit == SendPipe;
+  Reading |= Bit;
+  Writing |= Bit;
+  Assign(Systolic, !IsSend);
+  Assign(Fences, IsSend && I.Msg.Kind == MessageKind::Fence);
+  Assign(SLMLoads, IsSend && I.Msg.Target == SharedFunction::SLM &&
+                       I.Msg.Kind == MessageKind::Load);
+  if (!IsSend || Gen != Generation::XeHPC)
+    return;
+  LateRead *Queue = LateReads[I.Msg.isLSC()];
+  for (RowAccess Access : Touched.Reads) {
+    if (Access.Row < AccRow) {
+      Queue[0] = Queue[1];
+      Queue[1] = {Access.Row, Bit};
+    }
+  }
+}
+
+void Scoreboard::record(const Instruction &I, const Footprint &Touched,
+                        Completion When) {
+  unsigned P = I.Unit;
+  if (P == NoPipe)
+    return;
+  if (P >= NumOrderedPipes)
+    return recordToken(I, Touched, When);
+
+  for (unsigned Register : SetBits(I.InterlockedWrites))
+    Interlocks[Register] = When.Done;
+  When.Done = std::max(When.Done, Recent[P][Issued[P] % Window].When.Done);
+  uint32_t Number = ++Issued[P];
+  Recent[P][Number % Window].set(I, Touched, When);
+  if (Number - Retired[P] > PipeDepth[P])
+    Retired[P] = Number - PipeDepth[P];
+  for (RowAccess Access : Touched.Reads)
+    Users[Access.Row].Reader[P] = Number;
+  for (RowAccess Access : Touched.Writes)
+    Users[Access.Row].Writer[P] = Number;
+}

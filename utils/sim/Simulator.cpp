@@ -1,0 +1,533 @@
+// Runs a launch on one Xe core: starts groups as threads and local memory come
+// free, and has each engine issue from whichever of its threads is ready first.
+
+#include "Simulator.h"
+#include "Error.h"
+#include "MessageUnit.h"
+#include "Program.h"
+#include "Scoreboard.h"
+#include <cfenv>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <list>
+
+using namespace gensim;
+
+namespace {
+
+constexpr unsigned MaxThreadsPerEngine = 10;
+
+struct Slot;
+
+struct Group {
+  std::array<uint32_t, 3> ID;
+  std::vector<uint8_t> SLM;
+  std::vector<Slot *> Running;
+  /// How many threads have signalled the barrier since it last opened.
+  unsigned Arrived = 0;
+  /// The barrier does not wait for threads that have ended.
+  bool CountsRunningOnly = false;
+};
+
+/// The place of one hardware thread in an engine.
+struct Slot {
+  Thread State;
+  Scoreboard Board;
+  std::vector<uint8_t> Scratch;
+  /// Null while no thread runs here.
+  Group *Owner = nullptr;
+  unsigned Engine = 0, IndexInEngine = 0, IndexInGroup = 0;
+  const Instruction *Next = nullptr;
+  /// When the barrier that the thread signalled opens: Never while it is shut.
+  std::optional<Cycle> BarrierOpens;
+};
+
+struct Engine {
+  /// When the waits of each thread's next instruction are over, and its pipe.
+  Cycle Ready[MaxThreadsPerEngine];
+  Pipe Needs[MaxThreadsPerEngine];
+  Cycle PipeFree[NumPipes] = {};
+  unsigned Running = 0;
+  /// The thread that issues next, and when.
+  unsigned Chosen = 0;
+  Cycle Time = Never;
+};
+
+class Core {
+public:
+  Core(Program &Code, const Dispatch &Launch, const AddressSpace &Memory,
+       const Options &Opts)
+      : Code(Code), Dev(Code.Dev), Launch(Launch), Opts(Opts), Junk(Opts.Seed),
+        Messages(Dev, Launch, Memory, Junk) {}
+
+  void run();
+  Fault describe(const Violation &V) const;
+
+  Statistics Stats;
+
+private:
+  void configure();
+  void startGroups(Cycle Now);
+  void startThread(Slot &S, Cycle Now);
+  void writePayload(Slot &S);
+  void endThread(Slot &S, Cycle Now);
+
+  void choose(Engine &E) const;
+  void fetch(Slot &S, Cycle Earliest);
+  void issue(Slot &S, Cycle Now);
+  void checkResources(const Instruction &I) const;
+  void refreshSpecialRegisters(Thread &T, Cycle Now) const;
+  const Footprint &gatherPayload(const Thread &T, const Instruction &I);
+  void signalBarrier(Slot &S, Cycle Now);
+  void tryOpenBarrier(Group &G, Cycle Now);
+  void trace(const Slot &S, const Instruction &I, const Footprint &Touched,
+             Cycle Now) const;
+
+  Program &Code;
+  const Device &Dev;
+  const Dispatch &Launch;
+  const Options &Opts;
+  Garbage Junk;
+  MessageUnit Messages;
+
+  unsigned ThreadsPerEngine = 0, ThreadsPerGroup = 0, ItemsPerGroup = 0;
+  unsigned TokenCount = 0, AccCount = 0;
+  Engine Engines[EnginesPerCore];
+  /// Made when first needed: most launches are small.
+  std::unique_ptr<Slot> Slots[EnginesPerCore][MaxThreadsPerEngine];
+  std::list<Group> Groups;
+  std::array<uint32_t, 3> NextGroup = {};
+  bool AllStarted = false;
+  unsigned RunningThreads = 0;
+  /// The instruction count at which the launch is taken for a runaway.
+  uint64_t Deadline = 0;
+
+  /// The instruction that a Violation is about.
+  const Slot *Current = nullptr;
+  uint32_t CurrentPC = 0;
+  unsigned CurrentChannelOffset = 0;
+
+  Footprint Dynamic;
+  alignas(GRFBytes) uint8_t Payload[MaxPayloadLength * GRFBytes];
+};
+
+} // namespace
+
+void Core::configure() {
+  ThreadsPerEngine = Dev.getThreadsPerEngine(Launch.GRFCount);
+  if (!ThreadsPerEngine)
+    fail("the device has no mode with %u GRFs", Launch.GRFCount);
+  if (Launch.SIMDWidth != 16 && Launch.SIMDWidth != 32)
+    fail("the SIMD width is %u, not 16 or 32", Launch.SIMDWidth);
+  unsigned MaxItems = ThreadsPerEngine * EnginesPerCore * Launch.SIMDWidth;
+  uint64_t Items = 1;
+  for (uint32_t Size : Launch.GroupSize)
+    if ((Items *= Size) == 0 || Items > MaxItems)
+      fail("a group has 1 to %u items at this width and GRF count", MaxItems);
+  require(Launch.SLMBytes <= MaxSLMBytes, "local memory exceeds 128 KiB");
+  require(Launch.ScratchBytes <= MaxScratchBytes, "scratch exceeds 256 KiB");
+  require(Launch.GeneratedLocalIDs <= 3 && Launch.InlineData.size() <= GRFBytes,
+          "the generated payload is too large");
+  for (unsigned Dimension : Launch.WalkOrder)
+    require(Dimension < 3, "the walk order names no dimension");
+
+  ItemsPerGroup = Items;
+  ThreadsPerGroup = (Items + Launch.SIMDWidth - 1) / Launch.SIMDWidth;
+  TokenCount = Dev.getTokenCount(Launch.GRFCount);
+  AccCount = Dev.getAccumulatorCount(Launch.GRFCount);
+  for (uint32_t Count : Launch.GroupCount)
+    AllStarted |= Count == 0;
+  for (Engine &E : Engines) {
+    std::fill_n(E.Ready, MaxThreadsPerEngine, Never);
+    std::fill_n(E.Needs, MaxThreadsPerEngine, NoPipe);
+  }
+  Deadline = Opts.InstructionLimit;
+}
+
+void Core::startGroups(Cycle Now) {
+  while (!AllStarted &&
+         RunningThreads + ThreadsPerGroup <=
+             ThreadsPerEngine * EnginesPerCore &&
+         (Groups.size() + 1) * Launch.SLMBytes <= MaxSLMBytes) {
+    Group &G = Groups.emplace_back();
+    for (unsigned N = 0; N != 3; ++N)
+      G.ID[N] = Launch.GroupStart[N] + NextGroup[N];
+    unsigned Carry = 0;
+    while (Carry != 3 && ++NextGroup[Carry] == Launch.GroupCount[Carry])
+      NextGroup[Carry++] = 0;
+    AllStarted = Carry == 3;
+    G.SLM.resize(Launch.SLMBytes);
+    Junk.fill(G.SLM.data(), G.SLM.size());
+
+    for (unsigned Index = 0; Index != ThreadsPerGroup; ++Index) {
+      unsigned E = std::min_element(Engines, Engines + EnginesPerCore,
+                                    [](const Engine &A, const Engine &B) {
+                                      return A.Running < B.Running;
+                                    }) -
+                   Engines;
+      unsigned Free = 0;
+      while (Slots[E][Free] && Slots[E][Free]->Owner)
+        ++Free;
+      if (!Slots[E][Free])
+        Slots[E][Free] = std::make_unique<Slot>();
+      Slot &S = *Slots[E][Free];
+      S.Owner = &G;
+      S.Engine = E;
+      S.IndexInEngine = Free;
+      S.IndexInGroup = Index;
+      startThread(S, Now);
+    }
+  }
+}
+
+void Core::writePayload(Slot &S) {
+  Thread &T = S.State;
+  T.setDword(0, 0, PayloadHeapOffset | (Junk.next() & 63));
+  T.setDword(0, 1, S.Owner->ID[0]);
+  T.setDword(0, 2, S.IndexInGroup | ThreadsPerGroup << 24);
+  T.setDword(0, 3, SamplerHeapOffset);
+  T.setDword(0, 5, ScratchSurfaceOffset << 4 | (Junk.next() & 0x3FF));
+  T.setDword(0, 6, S.Owner->ID[1]);
+  T.setDword(0, 7, S.Owner->ID[2]);
+  for (unsigned Lane : SetBits(Launch.GeneratedLocalIDs ? T.Dispatched : 0)) {
+    unsigned Rest = S.IndexInGroup * Launch.SIMDWidth + Lane;
+    for (unsigned Dimension : Launch.WalkOrder) {
+      if (Dimension < Launch.GeneratedLocalIDs)
+        writeAs<uint16_t>(T.row(1 + Dimension) + Lane * 2,
+                          Rest % Launch.GroupSize[Dimension]);
+      Rest /= Launch.GroupSize[Dimension];
+    }
+  }
+  std::copy(Launch.InlineData.begin(), Launch.InlineData.end(),
+            T.row(1 + Launch.GeneratedLocalIDs));
+}
+
+void Core::startThread(Slot &S, Cycle Now) {
+  Thread &T = S.State;
+  Junk.fill(T.Registers, Launch.GRFCount * GRFBytes);
+  Junk.fill(T.row(AccRow), (ControlRow - AccRow) * GRFBytes);
+  std::memset(T.row(ControlRow), 0, (NumRows - ControlRow) * GRFBytes);
+  Junk.fill(T.AccHigh, sizeof(T.AccHigh));
+  Junk.fill(T.MacroExponents, sizeof(T.MacroExponents));
+  S.Scratch.resize(Launch.ScratchBytes);
+  Junk.fill(S.Scratch.data(), S.Scratch.size());
+
+  T.PC = Launch.KernelOffset + Launch.EntryOffset;
+  T.Active = T.Dispatched = maskOfLanes(std::min(
+      Launch.SIMDWidth, ItemsPerGroup - S.IndexInGroup * Launch.SIMDWidth));
+  T.Waiting = 0;
+  T.Calls.clear();
+  writePayload(S);
+  // Xe-HPC keeps the top bit of the engine's number apart.
+  unsigned EngineBits = Dev.Gen == Generation::XeHPC
+                            ? (S.Engine & 3) << 4 | (S.Engine & 4) << 6
+                            : S.Engine << 4;
+  T.setDword(StateRow, 0, EngineBits | S.IndexInEngine);
+  T.setDword(StateRow, 2, T.Dispatched);
+  T.setDword(StateRow, 3, T.Dispatched);
+
+  S.Board.reset(Dev.Gen, Launch.KernelOffset);
+  S.BarrierOpens.reset();
+  S.Owner->Running.push_back(&S);
+  ++Engines[S.Engine].Running;
+  ++RunningThreads;
+  ++Stats.Threads;
+  fetch(S, Now);
+  choose(Engines[S.Engine]);
+  if (Dev.Gen == Generation::XeHPC)
+    require(S.Next->NoMask,
+            "needEmaskSetupProlog: the first instruction is NoMask");
+}
+
+void Core::endThread(Slot &S, Cycle Now) {
+  const Thread &T = S.State;
+  for (unsigned Lane : SetBits(T.Waiting))
+    failInLane(Lane, "the thread ends while this lane waits for a join at 0x%x",
+               T.ResumePC[Lane] - Launch.KernelOffset);
+  require(!S.BarrierOpens,
+          "the thread ends without waiting for the barrier it signalled");
+  Group &G = *S.Owner;
+  G.Running.erase(std::find(G.Running.begin(), G.Running.end(), &S));
+  Engine &E = Engines[S.Engine];
+  E.Ready[S.IndexInEngine] = Never;
+  --E.Running;
+  --RunningThreads;
+  Stats.Cycles = std::max(Stats.Cycles, Now + 1);
+  Deadline = Stats.Instructions + Opts.InstructionLimit;
+  tryOpenBarrier(G, Now);
+  S.Owner = nullptr;
+  Current = nullptr;
+  if (G.Running.empty())
+    Groups.remove_if([&](const Group &Other) { return &Other == &G; });
+  startGroups(Now + GatewayLatency);
+}
+
+void Core::signalBarrier(Slot &S, Cycle Now) {
+  constexpr uint32_t RunningOnlyBit = 1 << 8;
+  uint32_t Word = readAs<uint32_t>(Payload + 8);
+  require(Launch.BarrierCount, "the kernel declares no barrier");
+  require(!S.BarrierOpens, "the thread signals the barrier twice");
+  if ((Word & ~RunningOnlyBit) != ThreadsPerGroup * 0x01010000)
+    fail("the barrier payload 0x%08x does not name barrier 0 and %u threads",
+         Word, ThreadsPerGroup);
+  Group &G = *S.Owner;
+  G.CountsRunningOnly = Word & RunningOnlyBit && Dev.Gen != Generation::XeHPC;
+  ++G.Arrived;
+  S.BarrierOpens = Never;
+  tryOpenBarrier(G, Now);
+}
+
+void Core::tryOpenBarrier(Group &G, Cycle Now) {
+  if (!G.Arrived ||
+      G.Arrived != (G.CountsRunningOnly ? G.Running.size() : ThreadsPerGroup))
+    return;
+  G.Arrived = 0;
+  for (Slot *S : G.Running) {
+    S->BarrierOpens = Now + GatewayLatency;
+    Engine &E = Engines[S->Engine];
+    if (E.Ready[S->IndexInEngine] == Never) {
+      E.Ready[S->IndexInEngine] =
+          std::max(*S->BarrierOpens, S->Board.getReadyTime(*S->Next));
+      choose(E);
+    }
+  }
+}
+
+/// Among threads that can issue at one time, the one that waited longest wins.
+void Core::choose(Engine &E) const {
+  Cycle Best = Never, BestReady = Never;
+  unsigned Chosen = 0;
+  for (unsigned N = 0; N != ThreadsPerEngine; ++N) {
+    Cycle Ready = E.Ready[N], Start = std::max(Ready, E.PipeFree[E.Needs[N]]);
+    bool Wins = (Start < Best) | ((Start == Best) & (Ready < BestReady));
+    Best = Wins ? Start : Best;
+    BestReady = Wins ? Ready : BestReady;
+    Chosen = Wins ? N : Chosen;
+  }
+  E.Time = Best;
+  E.Chosen = Chosen;
+}
+
+void Core::fetch(Slot &S, Cycle Earliest) {
+  Current = &S;
+  CurrentPC = S.State.PC;
+  const Instruction &I = *(S.Next = &Code.fetch(CurrentPC));
+  Cycle Ready = std::max(Earliest, S.Board.getReadyTime(I));
+  if (I.is(SyncFunction::Barrier)) {
+    require(S.BarrierOpens.has_value(),
+            "barrier deadlock: the thread waits without having signalled");
+    Ready = std::max(Ready, *S.BarrierOpens);
+  }
+  Engine &E = Engines[S.Engine];
+  E.Ready[S.IndexInEngine] = Ready;
+  E.Needs[S.IndexInEngine] = I.Unit;
+}
+
+void Core::checkResources(const Instruction &I) const {
+  if (I.GRFsNeeded > Launch.GRFCount)
+    fail("r%u is past the kernel's %u GRFs", I.GRFsNeeded - 1, Launch.GRFCount);
+  if (I.AccsNeeded > AccCount)
+    fail("acc%u is past the thread's %u accumulators", I.AccsNeeded - 1,
+         AccCount);
+  if (I.TokensNeeded > TokenCount)
+    fail("$%u is past the thread's %u tokens", I.TokensNeeded - 1, TokenCount);
+}
+
+void Core::refreshSpecialRegisters(Thread &T, Cycle Now) const {
+  // ce knows nothing of the dispatch mask.
+  T.setDword(ChannelEnableRow, 0,
+             T.Active | (maskOfLanes(Launch.SIMDWidth) & ~T.Dispatched));
+  writeAs<uint64_t>(T.row(TimestampRow), Now);
+}
+
+/// Copies the sources of a send to Payload, and returns all that it touches.
+const Footprint &Core::gatherPayload(const Thread &T, const Instruction &I) {
+  const Message &M = I.Msg;
+  if (!M.Gathers) {
+    size_t Split = M.Src0Length * GRFBytes;
+    std::memcpy(Payload, T.row(I.Src[0].row()), Split);
+    std::memcpy(Payload + Split, T.row(I.Src[1].row()),
+                M.Src1Length * GRFBytes);
+    return I.Touched;
+  }
+  Dynamic = I.Touched;
+  for (unsigned N = 0; N != M.Src0Length; ++N) {
+    unsigned Row = T.Registers[I.Src[0].Offset + N];
+    if (Row >= Launch.GRFCount)
+      fail("s0 lists r%u, past the kernel's %u GRFs", Row, Launch.GRFCount);
+    std::memcpy(Payload + N * GRFBytes, T.row(Row), GRFBytes);
+    addAccess(Dynamic.Reads, Row * GRFBytes, GRFBytes);
+  }
+  return Dynamic;
+}
+
+void Core::trace(const Slot &S, const Instruction &I, const Footprint &Touched,
+                 Cycle Now) const {
+  const auto &ID = S.Owner->ID;
+  std::string Text = format("%" PRIu64 " (%u,%u,%u).%u %08x 0x%x: %s\n", Now,
+                            ID[0], ID[1], ID[2], S.IndexInGroup, S.State.Active,
+                            I.PC - Launch.KernelOffset, I.str().c_str());
+  for (RowAccess Access : Touched.Writes) {
+    Text += "    " + getRowName(Access.Row) + ":";
+    for (unsigned N = 0; N != GRFBytes / 4; ++N)
+      if (Access.Bytes >> N * 4 & 15)
+        Text += format(" %08x", S.State.getDword(Access.Row, N));
+    Text += "\n";
+  }
+  std::fputs(Text.c_str(), stderr);
+}
+
+void Core::issue(Slot &S, Cycle Now) {
+  Thread &T = S.State;
+  Current = &S;
+  CurrentPC = T.PC;
+  const Message &Unresolved = S.Next->Msg;
+  const Instruction &I =
+      Unresolved.dependsOnRegisters()
+          ? Code.resolve(*S.Next, T.getDword(AddressRow, 0),
+                         T.getDword(AddressRow, Unresolved.ExDescRegister))
+          : *S.Next;
+  CurrentChannelOffset = I.ChannelOffset;
+  checkResources(I);
+  if (++Stats.Instructions > Deadline)
+    fail("runaway loop: no thread has ended in %" PRIu64 " instructions",
+         Opts.InstructionLimit);
+
+  uint32_t Enabled = T.getEnabled(I);
+  const Footprint *Touched = &I.Touched;
+  if (I.Form == Format::Send) {
+    Touched = &gatherPayload(T, I);
+  } else if (I.HasIndirectOperand) {
+    Touched = &(Dynamic = I.Touched);
+    resolveIndirect(T, I, Enabled, Launch.GRFCount, Dynamic);
+  }
+  S.Board.check(I, *Touched);
+
+  T.PC += I.Size;
+  Completion When = {Now + I.Occupancy, Now + I.Latency};
+  Cycle Earliest = Now + 1;
+  switch (I.Form) {
+  case Format::ALU:
+    if (I.Serializes)
+      refreshSpecialRegisters(T, Now);
+    if (Enabled)
+      executeALU(T, I, Enabled);
+    break;
+  case Format::Dpas:
+    executeDpas(T, I, Enabled);
+    break;
+  case Format::Branch:
+    executeBranch(T, I, Code.Address);
+    break;
+  case Format::Send:
+    ++Stats.Messages;
+    if (Enabled && I.Msg.Kind == MessageKind::Barrier)
+      signalBarrier(S, Now);
+    else if (Enabled)
+      Messages.execute(T, I, Enabled, Payload,
+                       {S.Owner->SLM, S.Scratch,
+                        S.Engine * MaxThreadsPerEngine + S.IndexInEngine});
+    When = Messages.Timing.complete(I, Now);
+    break;
+  default:
+    if (I.is(SyncFunction::Barrier))
+      S.BarrierOpens.reset();
+  }
+  S.Board.record(I, *Touched, When);
+  if (T.PC != I.PC + I.Size) {
+    S.Board.noteTakenBranch();
+    Earliest = Now + TakenBranchLatency;
+  }
+  if (I.Unit != NoPipe)
+    Engines[S.Engine].PipeFree[I.Unit] = Now + I.Occupancy;
+  if (Opts.Trace)
+    trace(S, I, *Touched, Now);
+
+  if (!I.Msg.EndsThread)
+    return fetch(S, Earliest);
+  require(Enabled, "no lane executes the end of the thread");
+  endThread(S, Now);
+}
+
+void Core::run() {
+  configure();
+  startGroups(0);
+  while (RunningThreads) {
+    unsigned First = 0;
+    Cycle Second = Never;
+    for (unsigned N = 1; N != EnginesPerCore; ++N) {
+      Second = std::min(Second, std::max(Engines[N].Time, Engines[First].Time));
+      First = Engines[N].Time < Engines[First].Time ? N : First;
+    }
+    Engine &E = Engines[First];
+    if (E.Time >= Never) {
+      Current = Groups.front().Running.front();
+      CurrentPC = Current->State.PC;
+      fail("barrier deadlock: %u of the group's %u threads have signalled, and "
+           "the others have ended",
+           Current->Owner->Arrived, ThreadsPerGroup);
+    }
+    // Engines meet only through messages, whose effects on another thread take
+    // GatewayLatency. Until then this one can run ahead without changing times.
+    for (bool Sent = false; !Sent && E.Time < Never;) {
+      Sent = E.Needs[E.Chosen] == SendPipe;
+      if (Sent ? E.Time > Second : E.Time >= Second + GatewayLatency)
+        break;
+      issue(*Slots[First][E.Chosen], E.Time);
+      choose(E);
+    }
+  }
+  Stats.Cycles = std::max(Stats.Cycles, Messages.Timing.getFreeTime());
+}
+
+Fault Core::describe(const Violation &V) const {
+  Fault F;
+  F.Kernel = Launch.KernelName;
+  F.Message = V.Message;
+  if (!Current)
+    return F;
+  F.Instruction = Code.describe(CurrentPC);
+  F.Offset = int64_t(CurrentPC) - Launch.KernelOffset;
+  F.Group = Current->Owner->ID;
+  F.Thread = Current->IndexInGroup;
+  if (V.Lane)
+    F.Lane = *V.Lane + CurrentChannelOffset;
+  return F;
+}
+
+Code::Code(const Device &Dev, std::vector<uint8_t> Bytes, uint64_t Address)
+    : Decoded(std::make_unique<Program>(Dev, std::move(Bytes), Address)) {}
+
+Code::~Code() = default;
+
+Options Options::fromEnvironment() {
+  Options Opts;
+  auto Read = [](const char *Name, uint64_t Default) -> uint64_t {
+    const char *Text = std::getenv(Name);
+    return Text && *Text ? std::strtoull(Text, nullptr, 0) : Default;
+  };
+  Opts.Seed = Read("GEN_SIM_SEED", Opts.Seed);
+  Opts.InstructionLimit = Read("GEN_SIM_LIMIT", Opts.InstructionLimit);
+  Opts.Trace = Read("GEN_SIM_TRACE", Opts.Trace);
+  return Opts;
+}
+
+Result gensim::run(Code &Kernel, const Dispatch &Launch,
+                   const AddressSpace &Memory, const Options &Opts) {
+  // The host program may have set its own rounding or denormal mode.
+  std::fenv_t Environment;
+  std::fegetenv(&Environment);
+  std::fesetenv(FE_DFL_ENV);
+  auto Machine =
+      std::make_unique<Core>(Kernel.getProgram(), Launch, Memory, Opts);
+  Result Outcome;
+  try {
+    Machine->run();
+  } catch (const Violation &V) {
+    Outcome.Error = Machine->describe(V);
+  }
+  Outcome.Stats = Machine->Stats;
+  std::fesetenv(&Environment);
+  return Outcome;
+}
