@@ -22,7 +22,7 @@ config.environment["PYOPENCL_NO_CACHE"] = "1"
 config.environment["OPENBLAS_NUM_THREADS"] = "1"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
-# utils/bench/get-intel-tools unpacks ocloc, iga64 and Intel's driver here.
+# utils/benchmarks/get-intel-tools unpacks ocloc, iga64 and Intel's driver here.
 intel_tools = os.path.join(build, "intel", "bin")
 if os.path.exists(os.path.join(intel_tools, "with-intel")):
     config.available_features.add("intel-tools")

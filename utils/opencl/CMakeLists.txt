@@ -26,3 +26,4 @@ set_target_properties(GenOpenCL PROPERTIES
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/gen.icd
   CONTENT "$<TARGET_FILE:GenOpenCL>\n")
+configure_file(gen-sim.in ${PROJECT_BINARY_DIR}/bin/gen-sim @ONLY)

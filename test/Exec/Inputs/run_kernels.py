@@ -53,7 +53,7 @@ class Host:
             return self._load(self._compile_with_ocloc(source, options), options)
         if "Gen" in self.context.devices[0].name:
             options += " -mllvm -verify-machineinstrs"
-        self._program = cl.Program(self.context, source).build(options)
+        self._program = cl.Program(self.context, source).build(options, cache_dir=False)
         return self._program
 
     def _load(self, binary, options):

@@ -1,0 +1,57 @@
+"""Prints each #include that runs against the project's layers, and fails if there is one."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+BELOW_STAGES = {"TableGen", "Base", "MC", "Core"}
+STAGES = {"GISel", "RegAlloc", "Late"}
+# What each part may include besides itself. "Target" is the files directly in Target/.
+ALLOWED = {
+    "Base": {"TableGen"},
+    "MC": {"TableGen", "Base"},
+    "Core": {"TableGen", "Base", "MC"},
+    "IR": {"Base", "Builtins"},
+    "Builtins": {"Base"},
+    **{stage: BELOW_STAGES for stage in STAGES},
+    "Target": BELOW_STAGES | STAGES | {"IR", "Builtins"},
+    "sim": set(),
+    "opencl": {"sim"},
+}
+
+
+def part_of(path, root):
+    parts = path.relative_to(root).parts
+    return parts[1] if len(parts) > 2 else parts[0]
+
+
+def included_part(source, name, root):
+    for folder in (source.parent, root / "Target", root / "utils", root):
+        path = Path(os.path.normpath(folder / name))
+        if path.is_file() and path.is_relative_to(root):
+            return part_of(path, root)
+    if name.startswith(("llvm/", "llvm-c/", "clang/")):
+        return "LLVM"
+    return "TableGen" if re.fullmatch(r"Gen\w+\.inc", name) else None
+
+
+def main():
+    root = Path(sys.argv[1]).resolve()
+    sources = [path for folder in ("Target", "utils/sim", "utils/opencl")
+               for path in sorted((root / folder).rglob("*"))
+               if path.suffix in (".cpp", ".h", ".def", ".inc")]
+    faults = 0
+    for source in sources:
+        part = part_of(source, root)
+        allowed = {None, part, *ALLOWED[part]}
+        if source.is_relative_to(root / "Target"):
+            allowed.add("LLVM")
+        for name in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', source.read_text(), re.M):
+            if (target := included_part(source, name, root)) not in allowed:
+                print(f"{source.relative_to(root)}: {part} may not include {target} ({name})")
+                faults += 1
+    sys.exit(faults > 0 or not sources)
+
+
+main()

@@ -1,0 +1,69 @@
+"""Command lines that make Gen and Intel's ocloc do the same job."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+# Our device name -> ocloc's and iga64's.
+DEVICES = {
+    "bmg": ("bmg-g21", "xe2"),
+    "lnl": ("lnl-m", "xe2"),
+    "ptl": ("ptl-h", "xe3"),
+    "pvc": ("pvc", "xehpc"),
+}
+
+
+def _absolute(text: str) -> Path:
+    return Path(text).resolve()
+
+
+def add_toolchain_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--build", type=_absolute, default="build", help="the project's build folder"
+    )
+    parser.add_argument(
+        "--intel", type=_absolute, default="build/intel", help="filled by get-intel-tools"
+    )
+    parser.add_argument("--device", choices=DEVICES, default="bmg")
+
+
+def gen_command(
+    args: argparse.Namespace, source: Path, options: list[str], output: Path
+) -> list[str]:
+    target = f"spir64-intel-{args.device}"
+    return [
+        f"{args.build}/bin/gen-clang",
+        "-target",
+        target,
+        "-O2",
+        "-c",
+        *options,
+        str(source),
+        "-o",
+        str(output),
+    ]
+
+
+def intel_command(
+    args: argparse.Namespace, source: Path, options: list[str], output: Path
+) -> list[str]:
+    """ocloc picks the suffix: the binary lands at `output` with the suffix .bin."""
+    command = [
+        f"{args.intel}/bin/ocloc",
+        "compile",
+        "-q",
+        "-file",
+        str(source),
+        "-device",
+        DEVICES[args.device][0],
+    ]
+    command += [
+        "-exclude_ir",
+        "-out_dir",
+        str(output.parent),
+        "-output",
+        output.stem,
+        "-output_no_suffix",
+    ]
+    return command + (["-options", " ".join(options)] if options else [])

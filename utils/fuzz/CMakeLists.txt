@@ -1,0 +1,23 @@
+# libFuzzer targets. They need libclang-rt-22-dev, and `ninja fuzzers` builds
+# them into build/fuzz.
+add_custom_target(fuzzers)
+
+# gen_add_fuzzer(NAME SOURCES...): list the code under test among the sources,
+# so that it is instrumented.
+function(gen_add_fuzzer name)
+  set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/utils)
+  target_compile_options(${name} PRIVATE -O1 -gline-tables-only ${sanitize})
+  target_link_options(${name} PRIVATE ${sanitize})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+  add_dependencies(fuzzers ${name})
+endfunction()
+
+get_target_property(driver_sources GenSimDriver SOURCES)
+list(TRANSFORM driver_sources PREPEND ../sim/driver/)
+gen_add_fuzzer(zebin-fuzzer ZebinFuzzer.cpp ${driver_sources}
+  ../sim/AddressSpace.cpp ../sim/Device.cpp ../sim/image/Texture.cpp)
+target_compile_definitions(zebin-fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_libraries(zebin-fuzzer PRIVATE ${GEN_YAML_LIBRARY})
