@@ -206,10 +206,11 @@ void Scoreboard::checkXeHPC(const Instruction &I, const Footprint &Touched) {
       if (!Late.Token || Late.Token & Reading)
         continue;
       RowAccess Row = {Late.Row, ~uint64_t(0)};
-      if (I.Form == Format::ALU && touches(Touched, false, Row))
+      bool SameQueue = I.Form == Format::Send && I.Msg.isLSC() == Class;
+      if (SameQueue ? touches(Touched, true, Row)
+                    : I.Form == Format::ALU && touches(Touched, false, Row))
         Late = LateRead();
-      else if ((I.Form != Format::Send || I.Msg.isLSC() != Class) &&
-               touches(Touched, true, Row))
+      else if (touches(Touched, true, Row))
         fail(
             "PVCSendWARWA: r%u is one of the last two GRFs that a send read; "
             "after $%d.src, an instruction has to read it before one writes it",
@@ -239,8 +240,10 @@ void Scoreboard::check(const Instruction &I, const Footprint &Touched) {
   if (I.Serializes || MustDrain)
     checkDrained(I);
   MustDrain = I.Serializes;
-  for (RowAccess Access : Touched.Reads)
-    checkRead(I, Access);
+  // What a move to null reads does not matter.
+  if (I.Op != Opcode::Mov || !I.Dst.isNull() || I.writesFlag())
+    for (RowAccess Access : Touched.Reads)
+      checkRead(I, Access);
   for (RowAccess Access : Touched.Writes)
     checkWrite(I, Access);
   if (Gen == Generation::XeHPC)
