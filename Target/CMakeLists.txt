@@ -2,6 +2,7 @@ add_subdirectory(Base)
 add_subdirectory(MC)
 add_subdirectory(Core)
 add_subdirectory(IR)
+add_subdirectory(RegAlloc)
 add_subdirectory(Late)
 
 gen_add_component(GenTarget USES_TABLES

@@ -5,4 +5,5 @@ gen_add_component(GenCore USES_TABLES
   GenMIRFormatter.cpp
   GenRegisterInfo.cpp
   GenSubtarget.cpp
+  PhysicalCFG.cpp
   Verifier.cpp)

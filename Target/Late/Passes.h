@@ -7,8 +7,10 @@ namespace llvm {
 class MachineFunction;
 
 namespace Gen {
+void layOutBlocks(MachineFunction &MF);
 void constrainOperands(MachineFunction &MF);
 void scheduleBeforeAllocation(MachineFunction &MF);
+void lowerBranches(MachineFunction &MF);
 void insertPrologue(MachineFunction &MF);
 void expandPseudos(MachineFunction &MF);
 void splitInstructions(MachineFunction &MF);

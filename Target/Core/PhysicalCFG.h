@@ -1,0 +1,77 @@
+// How a thread moves through the blocks once their order is fixed.
+//
+// Lanes that take a goto wait at its target while the thread runs the blocks in
+// between for the other lanes. The layout makes that predictable: only a loop's
+// last block jumps backward, and each block has at most one branch.
+
+#ifndef GEN_CORE_PHYSICALCFG_H
+#define GEN_CORE_PHYSICALCFG_H
+
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace llvm::Gen {
+
+namespace BranchOperand {
+/// The operands of BR_COND.
+enum : unsigned { Flag, Invert, Uniform, Target };
+} // namespace BranchOperand
+
+/// The BR or BR_COND that ends \p MBB, or null.
+MachineInstr *getBranch(MachineBasicBlock &MBB);
+
+inline MachineBasicBlock *getBranchTarget(const MachineInstr &Branch) {
+  return Branch.getOperand(Branch.getNumExplicitOperands() - 1).getMBB();
+}
+
+/// Whether the enabled lanes may disagree about \p Branch.
+bool isDivergentBranch(const MachineInstr &Branch);
+
+/// Blocks go by their numbers, which the constructor puts in layout order.
+class PhysicalCFG {
+public:
+  static constexpr unsigned None = ~0u;
+
+  struct Block {
+    /// Where the branch leads.
+    unsigned Target = None;
+    /// Whether the branch is a goto rather than a jmpi.
+    bool IsGoto = false;
+    /// Lanes may be waiting for this block while any from WaitingFrom up to it
+    /// runs. None if it needs no join.
+    unsigned WaitingFrom = None;
+    /// The first later block at which lanes may be waiting while this one runs.
+    unsigned NextJoin = None;
+    /// The header of the innermost loop around this block.
+    unsigned Loop = None;
+    unsigned LoopDepth = 0;
+    /// In a header: the loop's last block, and the header of the loop around.
+    unsigned Latch = None;
+    unsigned OuterLoop = None;
+
+    bool isJoin() const { return WaitingFrom != None; }
+  };
+
+  explicit PhysicalCFG(MachineFunction &MF);
+
+  unsigned size() const { return Blocks.size(); }
+  const Block &operator[](unsigned Number) const { return Blocks[Number]; }
+  const Block &operator[](const MachineBasicBlock &MBB) const {
+    return Blocks[MBB.getNumber()];
+  }
+
+  /// A guess at how often block \p Number runs.
+  float getFrequency(unsigned Number) const {
+    return float(1u << 3 * std::min(Blocks[Number].LoopDepth, 8u));
+  }
+
+private:
+  void findLoops();
+  bool addWaitingEdge(unsigned From, unsigned To);
+  bool findJoins();
+
+  std::vector<Block> Blocks;
+};
+
+} // namespace llvm::Gen
+
+#endif

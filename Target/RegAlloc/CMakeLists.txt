@@ -1,0 +1,12 @@
+gen_add_component(GenRegAlloc USES_TABLES
+  Assign.cpp
+  Code.cpp
+  Flags.cpp
+  LeaveSSA.cpp
+  Liveness.cpp
+  RegAlloc.cpp
+  Rewrite.cpp
+  SpillCode.cpp
+  SpillPlan.cpp
+  Validator.cpp
+  Webs.cpp)

@@ -1,0 +1,209 @@
+// The register allocator's strategy. It tries ever more costly ways to make the
+// function fit: fewer coalesced copies, recomputed values, a larger register
+// file, and then spills. docs/register-allocation.md has the whole picture.
+
+#include "Base/Diagnostics.h"
+#include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenSubtarget.h"
+#include "RegAlloc/Spill.h"
+#include "RegAlloc/Steps.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static cl::opt<unsigned> StressSpill(
+    "gen-stress-spill", cl::Hidden, cl::value_desc("GRFs"),
+    cl::desc("Spill as if there were only this many registers; 0 spills all"));
+static cl::opt<bool> StressCopies("gen-stress-copies", cl::Hidden,
+                                  cl::desc("Do not coalesce copies"));
+
+namespace {
+/// What is known about the function until it changes.
+class Analysis {
+public:
+  Analysis(MachineFunction &MF, const PhysicalCFG &CFG)
+      : C(MF, CFG), Live(computeLiveness(C)) {}
+
+  ArrayRef<Web> getWebs(Coalescing Kind) {
+    std::vector<Web> &Cached = Webs[size_t(Kind)];
+    if (Cached.empty())
+      Cached = coalesce(C, Live, StressCopies ? Coalescing::None : Kind);
+    return Cached;
+  }
+
+  const Code C;
+  const Liveness Live;
+
+private:
+  std::array<std::vector<Web>, size_t(Coalescing::All) + 1> Webs;
+};
+
+/// The instructions as they were, so that each try at spilling starts afresh.
+class Snapshot {
+public:
+  explicit Snapshot(MachineFunction &MF) : MF(MF) {
+    for (MachineBasicBlock &MBB : MF)
+      for (MachineInstr &MI : MBB)
+        Instrs.emplace_back(&MBB, MF.CloneMachineInstr(&MI));
+  }
+
+  void restore() {
+    for (MachineBasicBlock &MBB : MF)
+      MBB.clear();
+    for (auto [MBB, MI] : Instrs)
+      MBB->push_back(MF.CloneMachineInstr(MI));
+  }
+
+private:
+  MachineFunction &MF;
+  std::vector<std::pair<MachineBasicBlock *, MachineInstr *>> Instrs;
+};
+
+class Allocator {
+public:
+  explicit Allocator(MachineFunction &MF)
+      : MF(MF), Info(getInfo(MF)), CFG(MF) {}
+
+  void run();
+
+private:
+  void analyze() { Current = std::make_unique<Analysis>(MF, CFG); }
+  bool canLowerGRFCount() const;
+  bool tryAssign(unsigned GRFCount, Coalescing Kind, bool MaySplit);
+  bool tryEveryWay(unsigned GRFCount);
+  bool tryPlan(const SpillPlan &Plan, unsigned GRFCount);
+  bool tryWithoutScratch();
+  void spillToScratch();
+
+  MachineFunction &MF;
+  GenMachineFunctionInfo &Info;
+  PhysicalCFG CFG;
+  std::unique_ptr<Analysis> Current;
+  std::optional<Snapshot> Unspilled;
+};
+} // namespace
+
+/// The bytes of \p GRFCount registers that are left for values when r0 and
+/// \p Slack others are set aside.
+static unsigned getLimit(unsigned GRFCount, unsigned Slack) {
+  return (GRFCount - std::min(GRFCount, 1 + Slack)) * GRFBytes;
+}
+
+bool Allocator::canLowerGRFCount() const {
+  return getDevice(MF).isXe3() &&
+         MF.getFunction().hasFnAttribute(MaxGRFCountAttr);
+}
+
+/// Finishes the allocation if it succeeds.
+bool Allocator::tryAssign(unsigned GRFCount, Coalescing Kind, bool MaySplit) {
+  const Code &C = Current->C;
+  std::optional<Assignment> Addresses =
+      assignWebs(C, Current->Live, Current->getWebs(Kind), GRFCount, MaySplit);
+  if (!Addresses)
+    return false;
+
+  Info.GRFCount = GRFCount;
+  if (canLowerGRFCount()) {
+    // The prologue needs a little room beyond the payload.
+    unsigned End = Info.Payload.getRegisterByte(Info.Payload.CrossThreadBytes) +
+                   4 * GRFBytes;
+    for (Register Reg : C.getRegisters())
+      End = std::max(End, (*Addresses)[Reg.virtRegIndex()] + C[Reg].getBytes());
+    Info.GRFCount = *lower_bound(getDevice(MF).getGRFCounts(),
+                                 std::min(divideCeil(End, GRFBytes), GRFCount));
+  }
+
+  std::string Error = validate(C, *Addresses, Info.GRFCount);
+  if (Error.empty())
+    rewrite(C, *Addresses);
+  else
+    reportError(MF.getFunction(),
+                "internal error in register allocation: " + Error);
+  return true;
+}
+
+bool Allocator::tryEveryWay(unsigned GRFCount) {
+  return tryAssign(GRFCount, Coalescing::All, /*MaySplit=*/false) ||
+         tryAssign(GRFCount, Coalescing::Compact, /*MaySplit=*/false) ||
+         tryAssign(GRFCount, Coalescing::Compact, /*MaySplit=*/true);
+}
+
+/// Leaves the function as it was if it fails.
+bool Allocator::tryPlan(const SpillPlan &Plan, unsigned GRFCount) {
+  if (!Unspilled)
+    Unspilled.emplace(MF);
+  Info.SpillBytes = insertSpillCode(Current->C, Plan);
+  analyze();
+  if (tryEveryWay(GRFCount))
+    return true;
+  Info.SpillBytes = 0;
+  Unspilled->restore();
+  analyze();
+  return false;
+}
+
+bool Allocator::tryWithoutScratch() {
+  const Device &D = getDevice(MF);
+  // A smaller file is worth a try if it lets more threads run.
+  for (unsigned Count : D.getGRFCounts())
+    if (canLowerGRFCount() && Count < Info.GRFCount &&
+        D.getThreadsPerEngine(Count) > D.getThreadsPerEngine(Count + 32) &&
+        tryAssign(Count, Coalescing::All, /*MaySplit=*/false))
+      return true;
+  if (tryAssign(Info.GRFCount, Coalescing::All, /*MaySplit=*/false))
+    return true;
+
+  loosenTuples(MF, CFG);
+  analyze();
+  for (unsigned Count : D.getGRFCounts()) {
+    if (Count < Info.GRFCount || Count > Info.MaxGRFCount)
+      continue;
+    if (tryEveryWay(Count))
+      return true;
+    if (Count == Info.MaxGRFCount)
+      break;
+    unsigned Limit = getLimit(Count, /*Slack=*/2);
+    SpillPlan Plan =
+        planSpills(Current->C, Current->Live, Limit, /*UseScratch=*/false);
+    if (Plan.PeakBytes <= Limit && tryPlan(Plan, Count))
+      return true;
+  }
+  return false;
+}
+
+void Allocator::spillToScratch() {
+  unsigned Count = std::max(Info.GRFCount, Info.MaxGRFCount);
+  // One GRF holds the address of the spills. The rest of the slack makes up for
+  // fragmentation, and grows until everything is spilled.
+  for (unsigned Slack = 2;; Slack += Slack / 2 + 1) {
+    unsigned Limit = getLimit(Count, Slack);
+    if (StressSpill.getNumOccurrences())
+      Limit = std::min(Limit, StressSpill * GRFBytes);
+    if (tryPlan(planSpills(Current->C, Current->Live, Limit,
+                           /*UseScratch=*/true),
+                Count))
+      break;
+    if (Limit == 0)
+      return reportError(MF.getFunction(), "an instruction needs more than " +
+                                               Twine(Count) + " registers");
+  }
+
+  uint64_t Bytes = uint64_t(Info.PrivateBytes) + Info.SpillBytes;
+  if (Bytes > MaxScratchBytes)
+    reportError(MF.getFunction(), "private memory and spilled registers take " +
+                                      Twine(Bytes) +
+                                      " bytes in each thread; the limit is " +
+                                      Twine(MaxScratchBytes));
+}
+
+void Allocator::run() {
+  analyze();
+  if (StressSpill.getNumOccurrences() || !tryWithoutScratch())
+    spillToScratch();
+}
+
+void Gen::allocateRegisters(MachineFunction &MF) {
+  leaveSSA(MF);
+  Allocator(MF).run();
+}

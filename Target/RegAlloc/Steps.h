@@ -1,0 +1,40 @@
+// The steps of register allocation. RegAlloc.cpp puts them together.
+
+#ifndef GEN_REGALLOC_STEPS_H
+#define GEN_REGALLOC_STEPS_H
+
+#include "RegAlloc/Webs.h"
+
+namespace llvm::Gen {
+
+/// Replaces phis and tied operands by copies and by registers that are written
+/// more than once.
+void leaveSSA(MachineFunction &MF);
+
+/// Adds the copies that let small uniform values leave the whole GRFs that
+/// sends need, and takes tuples apart early. Both lower the pressure.
+void loosenTuples(MachineFunction &MF, const PhysicalCFG &CFG);
+
+/// The address of each virtual register by its index, in bytes from r0.
+using Assignment = std::vector<unsigned>;
+
+/// Places the webs in the first \p GRFCount GRFs. With \p MaySplit, a web that
+/// fits nowhere is taken apart, which brings some of its copies back.
+std::optional<Assignment> assignWebs(const Code &C, const Liveness &Live,
+                                     ArrayRef<Web> Webs, unsigned GRFCount,
+                                     bool MaySplit);
+
+/// Returns what is wrong with \p Addresses, or an empty string.
+std::string validate(const Code &C, const Assignment &Addresses,
+                     unsigned GRFCount);
+
+/// Makes every operand physical, and turns the copies that remain into moves.
+void rewrite(const Code &C, const Assignment &Addresses);
+
+/// The passes.
+void allocateFlags(MachineFunction &MF);
+void allocateRegisters(MachineFunction &MF);
+
+} // namespace llvm::Gen
+
+#endif
