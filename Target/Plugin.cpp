@@ -2,6 +2,7 @@
 
 #include "GenTargetMachine.h"
 #include "IR/Passes.h"
+#include "Late/GenAsmPrinter.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Plugins/PassPlugin.h"
 
@@ -11,6 +12,7 @@ using namespace llvm;
 static const bool Registered = [] {
   registerGenMC();
   RegisterTargetMachine<GenTargetMachine> TargetMachine(getTheGenTarget());
+  registerGenAsmPrinter();
   registerGenPasses();
   return true;
 }();

@@ -2,7 +2,9 @@ gen_add_component(GenLate USES_TABLES
   BlockLayout.cpp
   Constrain.cpp
   DependenceGraph.cpp
+  DescribeKernel.cpp
   Expand.cpp
+  GenAsmPrinter.cpp
   ListScheduler.cpp
   LowerBranches.cpp
   PreSchedule.cpp

@@ -1,2 +1,12 @@
 gen_add_component(GenMC USES_TABLES
-  GenMCTargetDesc.cpp)
+  Bits.cpp
+  Compaction.cpp
+  DescribeMessage.cpp
+  Encoder.cpp
+  GenAsmBackend.cpp
+  GenInstPrinter.cpp
+  GenMCTargetDesc.cpp
+  GenTargetStreamer.cpp
+  KernelInfo.cpp)
+
+add_subdirectory(Reader)

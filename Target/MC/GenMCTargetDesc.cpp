@@ -2,6 +2,8 @@
 
 #include "MC/GenMCTargetDesc.h"
 #include "Base/Device.h"
+#include "MC/GenTargetStreamer.h"
+#include "MC/Syntax.h"
 #include "llvm/MC/MCAsmInfoELF.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCRegisterInfo.h"
@@ -24,9 +26,30 @@ Target &llvm::getTheGenTarget() {
   return TheGenTarget;
 }
 
+namespace {
+/// Data directives are comments, which IGA skips and gen-mc reads.
+struct GenMCAsmInfo final : MCAsmInfoELF {
+  GenMCAsmInfo() {
+    CodePointerSize = 8;
+    MaxInstLength = 16;
+    CommentString = "//";
+    PrivateLabelPrefix = "L";
+    ZeroDirective = "//.zero ";
+    AsciiDirective = "//.ascii ";
+    AscizDirective = nullptr;
+    Data8bitsDirective = "//.byte ";
+    Data16bitsDirective = "//.short ";
+    Data32bitsDirective = "//.long ";
+    Data64bitsDirective = "//.quad ";
+  }
+
+  bool isAcceptableChar(char C) const override { return Gen::isWordChar(C); }
+};
+} // namespace
+
 static MCAsmInfo *createAsmInfo(const MCRegisterInfo &, const Triple &,
                                 const MCTargetOptions &) {
-  return new MCAsmInfo();
+  return new GenMCAsmInfo();
 }
 
 static MCInstrInfo *createInstrInfo() {
@@ -39,6 +62,21 @@ static MCRegisterInfo *createRegisterInfo(const Triple &) {
   auto *Info = new MCRegisterInfo();
   InitGenMCRegisterInfo(Info, Gen::IP);
   return Info;
+}
+
+const MCInstrInfo &llvm::getGenMCInstrInfo() {
+  static const std::unique_ptr<MCInstrInfo> Info(createInstrInfo());
+  return *Info;
+}
+
+const MCRegisterInfo &llvm::getGenMCRegisterInfo() {
+  static const std::unique_ptr<MCRegisterInfo> Info(
+      createRegisterInfo(Triple()));
+  return *Info;
+}
+
+const Gen::Device &Gen::getDevice(const MCSubtargetInfo &STI) {
+  return *findDevice(STI.getCPU());
 }
 
 static MCSubtargetInfo *createSubtargetInfo(const Triple &TT, StringRef CPU,
@@ -56,4 +94,13 @@ void llvm::registerGenMC() {
   TargetRegistry::RegisterMCInstrInfo(T, createInstrInfo);
   TargetRegistry::RegisterMCRegInfo(T, createRegisterInfo);
   TargetRegistry::RegisterMCSubtargetInfo(T, createSubtargetInfo);
+  TargetRegistry::RegisterMCCodeEmitter(T, createGenMCCodeEmitter);
+  TargetRegistry::RegisterMCAsmBackend(T, createGenAsmBackend);
+  TargetRegistry::RegisterMCInstPrinter(T, createGenInstPrinter);
+  TargetRegistry::RegisterAsmTargetStreamer(T, createGenAsmTargetStreamer);
+  TargetRegistry::RegisterObjectTargetStreamer(T, createGenZebinStreamer);
+  TargetRegistry::RegisterNullTargetStreamer(
+      T, [](MCStreamer &S) -> MCTargetStreamer * {
+        return new GenTargetStreamer(S);
+      });
 }

@@ -9,9 +9,43 @@
 #include "GenGenSubtargetInfo.inc"
 
 namespace llvm {
+class formatted_raw_ostream;
+class MCAsmBackend;
+class MCAsmInfo;
+class MCCodeEmitter;
+class MCContext;
+class MCInstPrinter;
+class MCInstrInfo;
+class MCRegisterInfo;
+class MCStreamer;
+class MCSubtargetInfo;
+class MCTargetOptions;
+class MCTargetStreamer;
 class Target;
+class Triple;
+
+namespace Gen {
+struct Device;
+const Device &getDevice(const MCSubtargetInfo &STI);
+} // namespace Gen
 
 Target &getTheGenTarget();
+
+/// These are the same for every device.
+const MCInstrInfo &getGenMCInstrInfo();
+const MCRegisterInfo &getGenMCRegisterInfo();
+
+MCCodeEmitter *createGenMCCodeEmitter(const MCInstrInfo &, MCContext &);
+MCAsmBackend *createGenAsmBackend(const Target &, const MCSubtargetInfo &,
+                                  const MCRegisterInfo &,
+                                  const MCTargetOptions &);
+MCInstPrinter *createGenInstPrinter(const Triple &, unsigned, const MCAsmInfo &,
+                                    const MCInstrInfo &,
+                                    const MCRegisterInfo &);
+MCTargetStreamer *createGenAsmTargetStreamer(MCStreamer &,
+                                             formatted_raw_ostream &,
+                                             MCInstPrinter *);
+MCTargetStreamer *createGenZebinStreamer(MCStreamer &, const MCSubtargetInfo &);
 
 /// Registers the target and its MC components.
 void registerGenMC();

@@ -8,3 +8,7 @@ configure_file(${PROJECT_SOURCE_DIR}/Target/Builtins/gen-opencl.h
 foreach(launcher gen-clang gen-llc)
   configure_file(${launcher}.in ${PROJECT_BINARY_DIR}/bin/${launcher} @ONLY)
 endforeach()
+
+add_executable(gen-mc gen-mc.cpp)
+target_link_libraries(gen-mc PRIVATE GenReader)
+target_compile_definitions(gen-mc PRIVATE GEN_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,10 @@
+add_library(GenReader STATIC
+  Cursor.cpp
+  Decoder.cpp
+  Disassembler.cpp
+  InstructionParser.cpp
+  ProgramParser.cpp
+  Translate.cpp)
+target_link_libraries(GenReader PUBLIC GenLLVM PRIVATE GenBase GenMC)
+target_precompile_headers(GenReader REUSE_FROM GenPrecompiled)
+add_dependencies(GenReader GenTables)
