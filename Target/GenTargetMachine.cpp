@@ -4,6 +4,7 @@
 #include "GenTargetMachine.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenMachinePass.h"
+#include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
 #include "llvm/CodeGen/TargetLoweringObjectFileImpl.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -42,14 +43,23 @@ public:
 };
 } // namespace
 
-// Clang's string for spir64. Triple::computeDataLayout gives another when the
-// vendor is intel, and Clang refuses that.
-static constexpr StringLiteral SPIRDataLayout =
-    "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-"
-    "v1024:1024-G1";
+static cl::opt<std::string> DeviceOption(
+    "gen-device",
+    cl::desc("The device, where -mcpu cannot name it, as in HLSL"));
+
+/// A shader keeps its own layout until gen-lower-shader has run.
+static std::string chooseDataLayout(const Triple &TT) {
+  if (Gen::isShaderTriple(TT))
+    return TT.computeDataLayout();
+  if (TT.getArch() != Triple::spir64)
+    reportFatalUsageError("cannot compile IR for '" + Twine(TT.str()) +
+                          "'; the triple must start with spir64, dxil or, for "
+                          "Vulkan, spirv");
+  return Gen::SPIRDataLayout.str();
+}
 
 static const Gen::Device &chooseDevice(const Triple &TT, StringRef CPU) {
-  StringRef Name = Gen::getDeviceName(TT, CPU);
+  StringRef Name = Gen::getDeviceName(TT, CPU.empty() ? DeviceOption : CPU);
   if (const Gen::Device *D = Gen::findDevice(Name))
     return *D;
   std::string Choices;
@@ -65,7 +75,9 @@ GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
                                    std::optional<Reloc::Model> RM,
                                    std::optional<CodeModel::Model> CM,
                                    CodeGenOptLevel OL, bool JIT)
-    : CodeGenTargetMachineImpl(T, SPIRDataLayout, TT,
+    : CodeGenTargetMachineImpl(T, chooseDataLayout(TT),
+                               Gen::isShaderTriple(TT) ? Triple("spir64-intel")
+                                                       : TT,
                                chooseDevice(TT, CPU).Name, "", Options,
                                Reloc::Static, CodeModel::Small, OL),
       TLOF(std::make_unique<TargetLoweringObjectFileELF>()) {
@@ -83,7 +95,9 @@ TargetPassConfig *GenTargetMachine::createPassConfig(PassManagerBase &PM) {
 }
 
 void GenTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
-  Gen::registerOptimizerPasses(PB);
+  // The optimiser's passes are for OpenCL, and a shader has another layout.
+  if (DL.getStringRepresentation() == Gen::SPIRDataLayout)
+    Gen::registerOptimizerPasses(PB);
 }
 
 MachineFunctionInfo *GenTargetMachine::createMachineFunctionInfo(

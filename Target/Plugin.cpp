@@ -1,8 +1,11 @@
 // The entry points through which stock clang, llc and opt find the target.
 
 #include "GenTargetMachine.h"
+#include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
 #include "Late/GenAsmPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Plugins/PassPlugin.h"
 
@@ -17,7 +20,25 @@ static const bool Registered = [] {
   return true;
 }();
 
+/// Compiles a shader whose triple has led the tool to another target.
+static bool takeOverShader(Module &M, TargetMachine &Other,
+                           CodeGenFileType FileType, raw_pwrite_stream &OS) {
+  const Target &Ours = getTheGenTarget();
+  if (!Gen::isShaderTriple(M.getTargetTriple()) || &Other.getTarget() == &Ours)
+    return false;
+  std::unique_ptr<TargetMachine> TM(Ours.createTargetMachine(
+      M.getTargetTriple(), Other.getTargetCPU(), "", Other.Options,
+      std::nullopt, std::nullopt, Other.getOptLevel()));
+  legacy::PassManager Passes;
+  if (TM->addPassesToEmitFile(Passes, OS, /*DwoOut=*/nullptr, FileType))
+    M.getContext().emitError("Gen cannot write this type of file");
+  else
+    Passes.run(M);
+  return true;
+}
+
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "Gen", GEN_VERSION, Gen::registerPassNames};
+  return {LLVM_PLUGIN_API_VERSION, "Gen", GEN_VERSION, Gen::registerPassNames,
+          takeOverShader};
 }

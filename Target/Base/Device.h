@@ -17,6 +17,12 @@ constexpr unsigned MaxLocalMemoryBytes = 128 * 1024;
 constexpr unsigned MaxScratchBytes = 256 * 1024;
 constexpr unsigned MaxGroupSize = 1024;
 
+/// Clang's string for spir64. Triple::computeDataLayout gives another when the
+/// vendor is intel, and Clang refuses that.
+constexpr StringLiteral SPIRDataLayout =
+    "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-"
+    "v1024:1024-G1";
+
 enum class Generation : uint8_t { XeHPC, Xe2, Xe3 };
 
 struct Device {

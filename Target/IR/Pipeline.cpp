@@ -33,4 +33,6 @@ void Gen::registerPassNames(PassBuilder &PB) {
 
 void Gen::registerOptimizerPasses(PassBuilder &PB) {}
 
-void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {}
+void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
+  MPM.addPass(LowerShaderPass());
+}

@@ -85,11 +85,20 @@ static MCSubtargetInfo *createSubtargetInfo(const Triple &TT, StringRef CPU,
   return createGenMCSubtargetInfoImpl(TT, Name, Name, FS);
 }
 
+/// Leaves dxil to LLVM's DirectX target where that is built: two claims would
+/// make every look-up fail.
+static bool claimsArch(Triple::ArchType Arch) {
+  auto IsDirectX = [](const Target &T) {
+    return StringRef(T.getName()) == "dxil";
+  };
+  return Arch == Triple::spir64 ||
+         (Arch == Triple::dxil &&
+          none_of(TargetRegistry::targets(), IsDirectX));
+}
+
 void llvm::registerGenMC() {
   Target &T = getTheGenTarget();
-  TargetRegistry::RegisterTarget(
-      T, "gen", "Intel Xe GPUs", "Gen",
-      [](Triple::ArchType Arch) { return Arch == Triple::spir64; });
+  TargetRegistry::RegisterTarget(T, "gen", "Intel Xe GPUs", "Gen", claimsArch);
   TargetRegistry::RegisterMCAsmInfo(T, createAsmInfo);
   TargetRegistry::RegisterMCInstrInfo(T, createInstrInfo);
   TargetRegistry::RegisterMCRegInfo(T, createRegisterInfo);

@@ -5,10 +5,13 @@ string(JOIN ",+" GEN_CLANG_EXTENSIONS
 configure_file(opencl.cfg.in ${PROJECT_BINARY_DIR}/share/gen/opencl.cfg @ONLY)
 configure_file(${PROJECT_SOURCE_DIR}/Target/Builtins/gen-opencl.h
   ${PROJECT_BINARY_DIR}/share/gen/include/gen-opencl.h COPYONLY)
-foreach(launcher gen-clang gen-llc)
+configure_file(${PROJECT_SOURCE_DIR}/Target/Builtins/hlsl.h
+  ${PROJECT_BINARY_DIR}/share/gen/include/hlsl.h COPYONLY)
+foreach(launcher gen-clang gen-dxc gen-llc)
   configure_file(${launcher}.in ${PROJECT_BINARY_DIR}/bin/${launcher} @ONLY)
 endforeach()
 
 add_executable(gen-mc gen-mc.cpp)
 target_link_libraries(gen-mc PRIVATE GenReader)
 target_compile_definitions(gen-mc PRIVATE GEN_VERSION="${PROJECT_VERSION}")
+add_subdirectory(gen-run)

@@ -1,10 +1,12 @@
 // Decodes the intrinsics and the target types of both forms of a shader.
 
 #include "IR/HLSL/Shader.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsDirectX.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using Gen::ResourceType;
@@ -30,6 +32,19 @@ Value *Gen::createElementPointer(IRBuilderBase &B, Value *Handle, Value *Index,
   if (Ty && Ty->getName().starts_with("dx."))
     ID = Intrinsic::dx_resource_getpointer;
   return B.CreateIntrinsic(B.getPtrTy(AddressSpace), ID, {Handle, Index});
+}
+
+Function *Gen::declareCallee(IRBuilderBase &B, StringRef Name, Type *Result,
+                             ArrayRef<Value *> Args) {
+  auto Params = map_to_vector(Args, [](Value *V) { return V->getType(); });
+  auto *Ty = FunctionType::get(Result, Params, /*isVarArg=*/false);
+  Module &M = *B.GetInsertBlock()->getModule();
+  Function *F = M.getFunction(Name);
+  if (!F || F->getFunctionType() != Ty)
+    F = Function::Create(Ty, GlobalValue::ExternalLinkage, Name, M);
+  F->setDoesNotThrow();
+  F->setWillReturn();
+  return F;
 }
 
 /// SPIR-V gives an image its component type, and perhaps a format.

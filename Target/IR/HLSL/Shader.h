@@ -35,6 +35,10 @@ inline bool isElementPointer(const Value *V) {
 Value *createElementPointer(IRBuilderBase &B, Value *Handle, Value *Index,
                             unsigned AddressSpace);
 
+/// Declares a function that takes \p Args and always returns.
+Function *declareCallee(IRBuilderBase &B, StringRef Name, llvm::Type *Result,
+                        ArrayRef<Value *> Args);
+
 /// What the type of a handle says.
 struct ResourceType {
   enum KindType { Constant, Structured, ByteAddress, Typed };
