@@ -7,7 +7,7 @@
 using namespace gensim;
 
 static void park(Thread &T, uint32_t Lanes, uint32_t PC) {
-  for (unsigned Lane : SetBits(Lanes))
+  for (unsigned Lane : setBits(Lanes))
     T.ResumePC[Lane] = PC;
   T.Waiting |= Lanes;
   T.Active &= ~Lanes;
@@ -15,7 +15,7 @@ static void park(Thread &T, uint32_t Lanes, uint32_t PC) {
 
 static void jump(Thread &T, const Instruction &I, int32_t Distance) {
   T.PC = I.PC + Distance;
-  for (unsigned Lane : SetBits(Distance > 0 ? T.Waiting : 0))
+  for (unsigned Lane : setBits(Distance > 0 ? T.Waiting : 0))
     if (T.ResumePC[Lane] > I.PC && T.ResumePC[Lane] < T.PC)
       failInLane(Lane - I.ChannelOffset,
                  "the branch skips the join at %+d, where this lane waits",
@@ -46,7 +46,7 @@ static void executeGoto(Thread &T, const Instruction &I) {
 }
 
 static void executeJoin(Thread &T, const Instruction &I) {
-  for (unsigned Lane : SetBits(T.Waiting & getCovered(I))) {
+  for (unsigned Lane : setBits(T.Waiting & getCovered(I))) {
     if (T.ResumePC[Lane] == I.PC) {
       T.Waiting &= ~(1u << Lane);
       T.Active |= 1u << Lane;

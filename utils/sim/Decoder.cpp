@@ -95,6 +95,8 @@ void Decoder::decodeWaits() {
     W.Distance = Field & 7;
     W.Pipes = Pipes[Field >> 3];
   }
+  if (!W.Distance)
+    W.Pipes = 0;
   W.InferredPipe = W.Distance && !W.Pipes;
   if (Use == Set)
     W.SetToken = Token;

@@ -2,6 +2,8 @@
 
 #include "Numerics.h"
 #include "Thread.h"
+#include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 using namespace gensim;
@@ -31,19 +33,20 @@ private:
 
 } // namespace
 
-double Multiplier::readElement(const Operand &Op, unsigned Bit,
-                               unsigned Bits) const {
-  uint64_t Raw =
-      readSized(T.Registers + Op.Offset + Bit / 8, (Bits + 7) / 8) >> Bit % 8;
+GEN_SIM_INLINE inline double
+Multiplier::readElement(const Operand &Op, unsigned Bit, unsigned Bits) const {
+  const uint8_t *At = T.Registers + Op.Offset + Bit / 8;
+  if (Op.Ty == Type::HF)
+    return decodeHalf(readAs<uint16_t>(At));
+  if (Op.Ty == Type::F)
+    return readAs<float>(At);
+  uint64_t Raw = readSized(At, (Bits + 7) / 8) >> Bit % 8;
   if (!isFloat(Op.Ty))
     return isSigned(Op.Ty) ? signExtend(Raw, Bits)
                            : int64_t(zeroExtend(Raw, Bits));
-  if (Op.Ty == Type::TF32)
-    Raw &= ~uint64_t(0x1FFF);
-  double Value = decodeFloat(Raw, Op.Ty);
-  bool Flushes = (Op.Ty == Type::BF || Op.Ty == Type::TF32) &&
-                 !(T.getControl() & KeepSystolicDenormals);
-  return Flushes && std::fabs(Value) < getLeastNormal(Op.Ty) ? 0 : Value;
+  double Value = decodeFloat(Op.Ty == Type::TF32 ? Raw & ~0x1FFF : Raw, Op.Ty);
+  bool Flushes = !(T.getControl() & KeepSystolicDenormals);
+  return Flushes && std::fabs(Value) < FLT_MIN ? 0 : Value;
 }
 
 void Multiplier::readFactors() {
@@ -61,7 +64,7 @@ void Multiplier::readFactors() {
 
 void Multiplier::multiplyRow(unsigned Row) {
   const Operand &C = I.Src[0];
-  double *Sum = Sums[Row];
+  double Sum[Columns];
   unsigned Bits = C.size() * 8;
   for (unsigned Column = 0; Column != Columns; ++Column)
     Sum[Column] =
@@ -75,6 +78,7 @@ void Multiplier::multiplyRow(unsigned Row) {
     for (unsigned Column = 0; Rounds && Column != Columns; ++Column)
       Sum[Column] = float(Sum[Column]);
   }
+  std::copy_n(Sum, Columns, Sums[Row]);
 }
 
 void Multiplier::run(uint32_t Enabled) {
@@ -83,7 +87,7 @@ void Multiplier::run(uint32_t Enabled) {
     multiplyRow(Row);
   Type Ty = I.Dst.Ty;
   for (unsigned Row = 0; Row != I.Function; ++Row) {
-    for (unsigned Column : SetBits(Enabled)) {
+    for (unsigned Column : setBits(Enabled)) {
       double Sum = Sums[Row][Column];
       writeSized(T.Registers + I.Dst.Offset +
                      (Row * Columns + Column) * sizeOf(Ty),

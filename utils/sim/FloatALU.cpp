@@ -30,7 +30,8 @@ static bool flushes(const Operands &Ops, Type Ty) {
          (Ops.I.Op != Opcode::Mov || sizeOf(Ty) != 2);
 }
 
-static void readSource(const Operands &Ops, const Operand &Op, double *Out) {
+GEN_SIM_VECTORIZED static void readSource(const Operands &Ops,
+                                          const Operand &Op, double *Out) {
   unsigned N = Ops.Count;
   if (Op.Ty == Type::F) {
     Ops.read<float>(Op, Out);
@@ -70,7 +71,8 @@ static int64_t convertToInteger(double X, Type Ty) {
   return X <= -Limit ? ~Max : int64_t(X);
 }
 
-static void writeResult(const Operands &Ops, double *Values) {
+GEN_SIM_VECTORIZED static void writeResult(const Operands &Ops,
+                                           double *Values) {
   const Instruction &I = Ops.I;
   Type Ty = I.Dst.Ty;
   unsigned N = Ops.Count;
@@ -102,17 +104,10 @@ static void writeResult(const Operands &Ops, double *Values) {
     Ops.T.setFlag(I, Ops.Enabled, Ops.compareWithZero(Values));
 }
 
-// Without the host's own instruction, fma is a library call for each lane.
-#if defined(__x86_64__)
-#define GEN_SIM_USES_FMA __attribute__((target_clones("fma", "default")))
-#else
-#define GEN_SIM_USES_FMA
-#endif
-
 /// Adds B * C to A.
-GEN_SIM_USES_FMA static void fuse(double *__restrict A, const double *B,
-                                  const double *C, unsigned Count,
-                                  bool AsFloat) {
+GEN_SIM_INLINE static inline void fuse(double *__restrict A, const double *B,
+                                       const double *C, unsigned Count,
+                                       bool AsFloat) {
   if (AsFloat)
     for (unsigned L = 0; L != Count; ++L)
       A[L] = __builtin_fmaf(B[L], C[L], A[L]);
@@ -126,7 +121,7 @@ static void executeMacro(const Operands &Ops, Lanes *Sources) {
   auto &Exponents = Ops.T.MacroExponents;
   bool Extended = I.Dst.MacroRegister != NoMacroRegister;
   uint32_t Final = 0;
-  for (unsigned L : SetBits(Ops.Enabled)) {
+  for (unsigned L : setBits(Ops.Enabled)) {
     auto Get = [&](unsigned N) -> MacroValue {
       unsigned Register = I.Src[N].MacroRegister;
       return {Sources[N][L],
@@ -154,7 +149,7 @@ static double roundToEven(double X) {
 }
 
 /// Leaves the result in the first source.
-static void compute(const Operands &Ops, Lanes *Sources) {
+GEN_SIM_VECTORIZED static void compute(const Operands &Ops, Lanes *Sources) {
   const Instruction &I = Ops.I;
   double *__restrict A = Sources[0], *__restrict B = Sources[1],
                      *__restrict C = Sources[2];
@@ -195,7 +190,7 @@ static void compute(const Operands &Ops, Lanes *Sources) {
   case Opcode::Csel:
     return Ops.select(Ops.compareWithZero<double>(C), A, B);
   case Opcode::Math:
-    for (unsigned L : SetBits(Ops.Enabled))
+    for (unsigned L : setBits(Ops.Enabled))
       A[L] = evaluateMath(MathFunction(I.Function), A[L]);
     return;
   default:

@@ -144,6 +144,11 @@ struct Waits {
   int8_t SetToken = -1;
   uint32_t SrcTokens = 0;
   uint32_t DstTokens = 0;
+
+  /// Setting a token waits for its last owner, as .dst does.
+  uint32_t getCompletedTokens() const {
+    return DstTokens | (SetToken >= 0 ? 1u << SetToken : 0);
+  }
 };
 
 struct RowAccess {

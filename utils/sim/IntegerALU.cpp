@@ -12,7 +12,8 @@ namespace {
 using Lanes = int64_t[MaxLanes];
 } // namespace
 
-static void readSource(const Operands &Ops, const Operand &Op, int64_t *Out) {
+GEN_SIM_VECTORIZED static void readSource(const Operands &Ops,
+                                          const Operand &Op, int64_t *Out) {
   Ops.readBits(Op, Out);
   if (!Op.hasModifier())
     return;
@@ -38,11 +39,11 @@ static void readAcc(const Operands &Ops, int64_t *Out) {
     Out[L] = uint64_t(getAccHigh(Ops, Acc, L)) << 32 | uint32_t(Out[L]);
 }
 
-static void writeWide(const Operands &Ops, const Operand &Op,
-                      const int64_t *Values) {
+GEN_SIM_VECTORIZED static void writeWide(const Operands &Ops, const Operand &Op,
+                                         const int64_t *Values) {
   Ops.writeBits(Op, Values);
   if (Op.isAcc() && Op.size() == 4)
-    for (unsigned L : SetBits(Ops.Enabled))
+    for (unsigned L : setBits(Ops.Enabled))
       getAccHigh(Ops, Op, L) = Values[L] >> 32;
 }
 
@@ -87,7 +88,7 @@ static void saturate(const Operands &Ops, int64_t *A, const int64_t *B) {
 
 static uint32_t reverseBits(uint32_t X) {
   uint32_t Reversed = 0;
-  for (unsigned Bit : SetBits(X))
+  for (unsigned Bit : setBits(X))
     Reversed |= 1u << (31 - Bit);
   return Reversed;
 }
@@ -127,8 +128,10 @@ static int64_t dotBytes(const Instruction &I, uint64_t A, uint64_t B) {
 }
 
 /// Leaves the result in A.
-static void compute(const Operands &Ops, int64_t *__restrict A,
-                    const int64_t *__restrict B, int64_t *__restrict C) {
+GEN_SIM_VECTORIZED static void compute(const Operands &Ops,
+                                       int64_t *__restrict A,
+                                       const int64_t *__restrict B,
+                                       int64_t *__restrict C) {
   using U = uint64_t;
   const Instruction &I = Ops.I;
   auto Each = [&, N = Ops.Count](auto Fn) {

@@ -7,9 +7,13 @@
 
 using namespace gensim;
 
+/// Intel's compiler sets this bit in local pointers, so that none is null.
+static constexpr uint32_t SLMTag = 1 << 28;
+
 MessageUnit::MessageUnit(const Device &Dev, const Dispatch &Launch,
                          const AddressSpace &Memory, Garbage &Junk)
-    : Dev(Dev), Launch(Launch), Memory(Memory), Junk(Junk) {
+    : Timing(Launch.SLMBytes), Dev(Dev), Launch(Launch), Memory(Memory),
+      Junk(Junk) {
   // A prologue loads whole registers, and so may read past the payload.
   PayloadHeap.resize(Launch.Payload.size() + 4 * GRFBytes);
   Junk.fill(PayloadHeap.data(), PayloadHeap.size());
@@ -79,17 +83,22 @@ MessageUnit::Window MessageUnit::getWindow(const Send &S) {
           true};
 }
 
+/// Makes Recent the mapping that holds \p Address, if there is one.
+void MessageUnit::findMapping(uint64_t Address) {
+  if (Recent.contains(Address, 1))
+    return;
+  if (const Mapping *Map = Memory.find(Address))
+    Recent = *Map;
+}
+
 uint8_t *MessageUnit::translate(uint64_t Address, unsigned Bytes, bool Writes,
                                 unsigned Lane) {
-  if (!Recent.contains(Address, Bytes)) {
-    const Mapping *Map = Memory.find(Address);
-    if (!Map || !Map->contains(Address, Bytes))
-      failInLane(Lane,
-                 "out-of-bounds %s: %u bytes at 0x%" PRIx64
-                 " lie outside every buffer",
-                 Writes ? "store" : "load", Bytes, Address);
-    Recent = *Map;
-  }
+  findMapping(Address);
+  if (!Recent.contains(Address, Bytes))
+    failInLane(Lane,
+               "out-of-bounds %s: %u bytes at 0x%" PRIx64
+               " lie outside every buffer",
+               Writes ? "store" : "load", Bytes, Address);
   if (Writes && !Recent.Writable)
     failInLane(Lane, "store to read-only memory at 0x%" PRIx64, Address);
   Timing.touchMemory(Address, Bytes);
@@ -100,7 +109,7 @@ uint8_t *MessageUnit::translate(uint64_t Address, unsigned Bytes, bool Writes,
 /// robust window.
 uint8_t *MessageUnit::locate(const Send &S, const Window &W, uint32_t Base,
                              unsigned Start, unsigned Bytes, unsigned Lane) {
-  // Intel's compiler tags local pointers in the top four bits.
+  // The top four bits of an SLM address are free for tags.
   constexpr unsigned SLMAddressBits = 28;
   bool IsSLM = S.M.Target == SharedFunction::SLM;
   bool Writes = S.M.Kind != MessageKind::Load;
@@ -191,8 +200,10 @@ void MessageUnit::executeAtomic(const Send &S, unsigned Lane, uint8_t *Memory) {
 }
 
 /// Moves \p Count components of a lane, from \p First on, to or from \p Memory.
-void MessageUnit::accessLane(const Send &S, unsigned Lane, unsigned First,
-                             unsigned Count, uint8_t *Memory) {
+GEN_SIM_INLINE inline void MessageUnit::accessLane(const Send &S, unsigned Lane,
+                                                   unsigned First,
+                                                   unsigned Count,
+                                                   uint8_t *Memory) {
   const Message &M = S.M;
   if (M.Kind == MessageKind::Atomic)
     return executeAtomic(S, Lane, Memory);
@@ -209,11 +220,59 @@ void MessageUnit::accessLane(const Send &S, unsigned Lane, unsigned First,
   }
 }
 
+/// The usual case, made quick: dwords that all lie in one buffer or in SLM.
+/// Returns false, having done nothing, in any other.
+bool MessageUnit::tryPlainAccess(const Send &S, const Window &W) {
+  const Message &M = S.M;
+  bool IsSLM = M.Target == SharedFunction::SLM,
+       Loads = M.Kind == MessageKind::Load;
+  if (M.MemoryBytes != 4 || M.Transposed || M.ChannelMask ||
+      M.AddressBytes != (IsSLM ? 4 : 8) ||
+      (Loads ? !M.DstLength : M.Kind != MessageKind::Store))
+    return false;
+  Mapping Map = IsSLM ? Mapping{0, W.Size, W.Data, true} : Recent;
+  uint64_t Addresses[MaxLanes];
+  unsigned Count = M.Components, Bytes = Count * 4;
+  bool Fits = true;
+  for (unsigned Lane : setBits(S.Enabled)) {
+    // A negative base keeps a high bit, and so does not fit.
+    uint64_t Base = IsSLM ? readAs<uint32_t>(S.Payload + Lane * 4) & ~SLMTag
+                          : readAs<uint64_t>(S.Payload + Lane * 8);
+    Addresses[Lane] = Base + M.Offset;
+    Fits &= Map.contains(Addresses[Lane], Bytes) & (Base % 4 == 0);
+  }
+  if (!Fits || (!Loads && !Map.Writable))
+    return false;
+
+  size_t Step = M.ComponentLength * GRFBytes;
+  const uint8_t *From = S.Data;
+  uint8_t *To = S.Dst;
+  for (unsigned Lane : setBits(S.Enabled)) {
+    uint8_t *At = Map.Data + (Addresses[Lane] - Map.Address);
+    for (unsigned N = 0; N != Count; ++N) {
+      if (Loads)
+        std::memcpy(To + N * Step + Lane * 4, At + N * 4, 4);
+      else
+        std::memcpy(At + N * 4, From + N * Step + Lane * 4, 4);
+    }
+    if (IsSLM)
+      Timing.touchSLM(Addresses[Lane], Bytes);
+    else
+      Timing.touchMemory(Addresses[Lane], Bytes);
+  }
+  return true;
+}
+
 void MessageUnit::executeUntyped(const Send &S) {
   const Message &M = S.M;
   bool Is64 = M.AddressBytes == 8, Writes = M.Kind != MessageKind::Load;
   bool Prefetches = !Writes && !M.DstLength;
   Window W = Is64 ? Window() : getWindow(S);
+  if (Is64 && !Prefetches)
+    findMapping(readAs<uint64_t>(S.Payload + *setBits(S.Enabled) * 8) +
+                M.Offset);
+  if (tryPlainAccess(S, W))
+    return;
   unsigned Bytes = M.MemoryBytes;
   unsigned Count = M.Kind == MessageKind::Atomic ? 1 : M.Components;
   unsigned Alignment = M.Kind == MessageKind::Atomic ? Bytes
@@ -223,7 +282,7 @@ void MessageUnit::executeUntyped(const Send &S) {
   if (M.Transposed && M.DstLength)
     Junk.fill(S.Dst, M.DstLength * GRFBytes);
 
-  for (unsigned Lane : SetBits(S.Enabled)) {
+  for (unsigned Lane : setBits(S.Enabled)) {
     uint64_t Base =
         readSized(S.Payload + Lane * M.AddressBytes, M.AddressBytes);
     if (Prefetches) {
@@ -246,7 +305,7 @@ void MessageUnit::executeUntyped(const Send &S) {
         Access(N, N, 1);
     } else {
       unsigned Next = 0;
-      for (unsigned Channel : SetBits(M.ChannelMask))
+      for (unsigned Channel : setBits(M.ChannelMask))
         Access(Channel, Next++, 1);
     }
   }

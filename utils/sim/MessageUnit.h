@@ -71,12 +71,14 @@ private:
                              uint32_t Index) const;
   Window getScratch(const Send &S) const;
   Window getWindow(const Send &S);
+  void findMapping(uint64_t Address);
   uint8_t *translate(uint64_t Address, unsigned Bytes, bool Writes,
                      unsigned Lane);
   uint8_t *locate(const Send &S, const Window &W, uint32_t Base, unsigned Start,
                   unsigned Bytes, unsigned Lane);
   void accessLane(const Send &S, unsigned Lane, unsigned First, unsigned Count,
                   uint8_t *Memory);
+  bool tryPlainAccess(const Send &S, const Window &W);
   void executeUntyped(const Send &S);
   void executeScratchBlock(const Send &S);
   static void executeAtomic(const Send &S, unsigned Lane, uint8_t *Memory);

@@ -27,21 +27,6 @@ static double makePowerOfTwo(int Exponent) {
   return bitCast<double>(uint64_t(Exponent + 1023) << 52);
 }
 
-double gensim::decodeFloat(uint64_t Bits, Type Ty) {
-  if (Ty == Type::DF)
-    return bitCast<double>(Bits);
-  if (Ty != Type::HF)
-    return bitCast<float>(uint32_t(Ty == Type::BF ? Bits << 16 : Bits));
-  uint64_t Sign = Bits >> 15 & 1, Fraction = Bits & 1023;
-  int Exponent = Bits >> 10 & 31;
-  if (Exponent == 31)
-    return bitCast<double>(Sign << 63 | uint64_t(2047) << 52 | Fraction << 42);
-  double Magnitude = Exponent
-                         ? (1024 + Fraction) * makePowerOfTwo(Exponent - 25)
-                         : Fraction * makePowerOfTwo(-24);
-  return Sign ? -Magnitude : Magnitude;
-}
-
 /// Encodes a format that has fewer bits than float.
 static uint32_t encodeNarrow(double Value, int ExponentBits, int FractionBits) {
   uint64_t Bits = bitCast<uint64_t>(Value);

@@ -4,6 +4,7 @@
 #define GEN_SIM_NUMERICS_H
 
 #include "Instruction.h"
+#include "Support.h"
 
 namespace gensim {
 
@@ -19,8 +20,23 @@ private:
   bool Changed;
 };
 
+inline float decodeHalf(uint16_t Bits) {
+  uint32_t Sign = uint32_t(Bits & 0x8000) << 16, Rest = (Bits & 0x7FFF) << 13;
+  if (Rest >= 31u << 23)
+    return bitCast<float>(Sign | 255u << 23 | Rest);
+  // Scaling changes the bias, and makes a denormal normal.
+  return bitCast<float>(Sign | Rest) * 0x1p112f;
+}
+
 /// Returns the value of the bits of a float of any type.
-double decodeFloat(uint64_t Bits, Type Ty);
+inline double decodeFloat(uint64_t Bits, Type Ty) {
+  if (Ty == Type::DF)
+    return bitCast<double>(Bits);
+  if (Ty == Type::HF)
+    return decodeHalf(Bits);
+  return bitCast<float>(uint32_t(Ty == Type::BF ? Bits << 16 : Bits));
+}
+
 /// Rounds in the host's current mode.
 uint64_t encodeFloat(double Value, Type Ty);
 

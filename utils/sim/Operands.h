@@ -15,7 +15,7 @@ public:
 
   /// Reads each lane as an Element, and converts it to a Value.
   template <typename Element, typename Value>
-  void read(const Operand &Op, Value *__restrict Lanes) const {
+  GEN_SIM_INLINE void read(const Operand &Op, Value *__restrict Lanes) const {
     const uint8_t *Base = T.Registers + Op.Offset;
     unsigned N = Count;
     if (Op.isImm()) {
@@ -41,25 +41,26 @@ public:
 
   /// Converts each enabled lane to an Element and writes it.
   template <typename Element, typename Value>
-  void write(const Operand &Op, const Value *__restrict Lanes) const {
+  GEN_SIM_INLINE void write(const Operand &Op,
+                            const Value *__restrict Lanes) const {
     uint8_t *Base = T.Registers + Op.Offset;
     unsigned N = Count;
     if (Op.isIndirect()) {
-      for (unsigned L : SetBits(Enabled))
+      for (unsigned L : setBits(Enabled))
         writeAs<Element>(T.Registers + getOffset(Op, L), Lanes[L]);
     } else if (Op.Stride == 1 && Enabled == maskOfLanes(N)) {
       for (size_t L = 0; L != N; ++L)
         writeAs<Element>(Base + L * sizeof(Element), Lanes[L]);
     } else if (!Op.isNull()) {
       size_t Step = Op.Stride * sizeof(Element);
-      for (unsigned L : SetBits(Enabled))
+      for (unsigned L : setBits(Enabled))
         writeAs<Element>(Base + L * Step, Lanes[L]);
     }
   }
 
   /// Reads integers, extended as their type says, or the bits of floats.
   template <typename Value>
-  void readBits(const Operand &Op, Value *Lanes) const {
+  GEN_SIM_INLINE void readBits(const Operand &Op, Value *Lanes) const {
     switch (Op.Ty) {
     case Type::UB:
       return read<uint8_t>(Op, Lanes);
@@ -90,7 +91,7 @@ public:
 
   /// Writes the low bits of each enabled lane.
   template <typename Value>
-  void writeBits(const Operand &Op, const Value *Lanes) const {
+  GEN_SIM_INLINE void writeBits(const Operand &Op, const Value *Lanes) const {
     switch (Op.size()) {
     case 1:
       return write<uint8_t>(Op, Lanes);
@@ -104,7 +105,7 @@ public:
   }
 
   /// Returns a mask of the lanes in which \p Holds is true.
-  template <typename Test> uint32_t collect(Test Holds) const {
+  template <typename Test> GEN_SIM_INLINE uint32_t collect(Test Holds) const {
     uint32_t Mask = 0;
     for (unsigned L = 0, N = Count; L != N; ++L)
       Mask |= uint32_t(Holds(L)) << L;
@@ -113,7 +114,7 @@ public:
 
   /// Compares lane by lane. The condition is neither None nor OV.
   template <typename Value>
-  uint32_t compare(const Value *A, const Value *B) const {
+  GEN_SIM_INLINE uint32_t compare(const Value *A, const Value *B) const {
     switch (I.Cond) {
     case Condition::EQ:
       return collect([&](unsigned L) { return A[L] == B[L]; });
@@ -133,14 +134,15 @@ public:
     }
   }
 
-  template <typename Value> uint32_t compareWithZero(const Value *A) const {
+  template <typename Value>
+  GEN_SIM_INLINE uint32_t compareWithZero(const Value *A) const {
     static const Value Zeros[MaxLanes] = {};
     return compare(A, Zeros);
   }
 
   /// Replaces the lanes of \p A that are not in \p Keep with those of \p B.
   template <typename Value>
-  void select(uint32_t Keep, Value *A, const Value *B) const {
+  GEN_SIM_INLINE void select(uint32_t Keep, Value *A, const Value *B) const {
     for (unsigned L = 0, N = Count; L != N; ++L)
       A[L] = Keep >> L & 1 ? A[L] : B[L];
   }

@@ -144,8 +144,9 @@ static void checkNarrowDestination(const Instruction &I) {
   else if (Bytes <= Dst.size() || isMixedFloat(I) ||
            (Dst.size() == 1 && isPlainCopy(I)))
     return;
-  requireRegion(Dst.VStride * Dst.size() == Bytes,
-                "a narrow destination has the stride of the execution type");
+  requireRegion(
+      Dst.VStride * Dst.size() % Bytes == 0,
+      "a narrow destination has the stride of the execution type or more");
   requireRegion(Dst.isIndirect() || Dst.Offset % Bytes <= (Dst.size() == 1),
                 "a narrow destination is aligned to the execution type");
 }
@@ -432,6 +433,13 @@ void gensim::checkRules(const Instruction &I, const Device &Dev) {
                        (!I.NumSources || I.Src[0].isGRF()),
                    "a branch works on GRFs");
   }
+}
+
+void gensim::checkFirstInstruction(const Instruction &I, const Device &Dev) {
+  if (Dev.Gen == Generation::XeHPC)
+    require(I.NoMask, "needEmaskSetupProlog: the first instruction is NoMask");
+  else
+    require(!I.Atomic, "Wa_18042479026: the first instruction is not {Atomic}");
 }
 
 static bool isFlat(const Instruction &I, const Operand &Op) {

@@ -11,6 +11,9 @@ namespace gensim {
 /// Fails if \p I breaks a rule on its own. A send's message must be decoded.
 void checkRules(const Instruction &I, const Device &Dev);
 
+/// Fails if a thread may not start with \p I.
+void checkFirstInstruction(const Instruction &I, const Device &Dev);
+
 /// Fails if \p I may not be the next after \p Previous in the integer pipe, or
 /// among the instructions with a float destination.
 void checkIntegerNeighbours(const Instruction &Previous, const Instruction &I);

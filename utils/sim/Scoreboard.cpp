@@ -12,11 +12,10 @@ using namespace gensim;
 /// An instruction is complete once this many have followed it in its pipe.
 static constexpr uint32_t PipeDepth[NumOrderedPipes] = {11, 11, 15, 18, 2};
 
-void Scoreboard::InFlight::set(const Instruction &I, const Footprint &FP,
-                               Completion Time) {
-  Instr = &I;
-  When = Time;
-  Touched = &FP == &I.Touched ? &FP : &(Copy = FP);
+/// Returns a footprint that lasts: the instruction's own, or else \p Copy.
+static const Footprint *keep(const Instruction &I, const Footprint &Touched,
+                             Footprint &Copy) {
+  return &Touched == &I.Touched ? &Touched : &(Copy = Touched);
 }
 
 void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
@@ -25,9 +24,6 @@ void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
   std::fill_n(Issued, NumOrderedPipes, 0);
   std::fill_n(Retired, NumOrderedPipes, 0);
   std::fill_n(Users, NumRows, RowUsers());
-  std::fill_n(Interlocks, NumInterlockedRegisters, 0);
-  for (auto &Pipe : Recent)
-    Pipe[0].When = {0, 0};
   for (InFlight &Owner : Owners)
     Owner.Instr = nullptr;
   for (auto &Queue : LateReads)
@@ -36,27 +32,6 @@ void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
   Reading = Writing = Fences = SLMLoads = Systolic = 0;
   MustDrain = false;
   LastInteger = LastFloat = nullptr;
-}
-
-static uint32_t getDstTokens(const Waits &W) {
-  // Setting a token waits for its last owner.
-  return W.DstTokens | (W.SetToken >= 0 ? 1u << W.SetToken : 0);
-}
-
-Cycle Scoreboard::getReadyTime(const Instruction &I) const {
-  const Waits &W = I.Wait;
-  Cycle Time = 0;
-  for (unsigned P : SetBits(W.Pipes))
-    if (W.Distance && Issued[P] >= W.Distance)
-      Time = std::max(
-          Time, Recent[P][(Issued[P] + 1 - W.Distance) % Window].When.Done);
-  for (unsigned Token : SetBits(W.SrcTokens & Reading))
-    Time = std::max(Time, Owners[Token].When.SourcesFree);
-  for (unsigned Token : SetBits(getDstTokens(W) & Writing))
-    Time = std::max(Time, Owners[Token].When.Done);
-  for (unsigned Register : SetBits(I.InterlockedReads))
-    Time = std::max(Time, Interlocks[Register]);
-  return Time;
 }
 
 /// Whether the later instruction starts only after the earlier has read.
@@ -75,19 +50,21 @@ static bool staysBehind(const Instruction &Earlier, const Instruction &I) {
 
 void Scoreboard::takeWaits(const Instruction &I) {
   const Waits &W = I.Wait;
-  for (unsigned P : SetBits(W.Pipes))
-    if (W.Distance && Issued[P] >= W.Distance)
+  for (unsigned P : setBits(W.Pipes))
+    if (Issued[P] >= W.Distance)
       Retired[P] = std::max(Retired[P], Issued[P] + 1 - W.Distance);
-  uint32_t Written = getDstTokens(W) & Writing;
+  if (!(W.SrcTokens | W.getCompletedTokens()))
+    return;
+  uint32_t Written = W.getCompletedTokens() & Writing;
   uint32_t Read = (W.SrcTokens | Written) & Reading;
   // Sends of one kind read their payloads in order, and dpas is all in order.
-  for (unsigned Token : SetBits(Read))
-    for (unsigned Other : SetBits(Reading & ~Read))
+  for (unsigned Token : setBits(Read))
+    for (unsigned Other : setBits(Reading & ~Read))
       if (TokenAges[Other] < TokenAges[Token] &&
           staysBehind(*Owners[Other].Instr, *Owners[Token].Instr))
         Read |= 1u << Other;
-  for (unsigned Token : SetBits(Written & Systolic))
-    for (unsigned Other : SetBits(Writing & Systolic))
+  for (unsigned Token : setBits(Written & Systolic))
+    for (unsigned Other : setBits(Writing & Systolic))
       if (TokenAges[Other] < TokenAges[Token])
         Written |= 1u << Other;
   Reading &= ~(Read | Written);
@@ -116,8 +93,17 @@ static bool touches(const Footprint &FP, bool Writes, RowAccess Access) {
 
 void Scoreboard::checkPipe(const Instruction &I, RowAccess Access, unsigned P,
                            bool Writes, bool EarlierWrites) const {
+  if (P != ScalarPipe) {
+    const RowUsers &U = Users[Access.Row];
+    uint8_t Age = Issued[P] - (EarlierWrites ? U.Writers : U.Readers)[P];
+    if (Age >= Issued[P] - Retired[P])
+      return;
+  }
   for (uint32_t N = Issued[P]; N > Retired[P]; --N) {
     const InFlight &Earlier = Recent[P][N % Window];
+    // The byte writes of an {Atomic} block are combined into one.
+    if (Writes && P == I.Unit && Earlier.Instr->Atomic)
+      continue;
     if (touches(*Earlier.Touched, EarlierWrites, Access))
       report(format("%c@%u", "IFLMS"[P], std::min(Issued[P] + 1 - N, 7u)),
              Access.Row, Writes, *Earlier.Instr, EarlierWrites);
@@ -127,7 +113,7 @@ void Scoreboard::checkPipe(const Instruction &I, RowAccess Access, unsigned P,
 void Scoreboard::checkTokens(const Instruction &I, RowAccess Access,
                              uint32_t Candidates, bool Writes,
                              bool EarlierWrites) const {
-  for (unsigned Token : SetBits(Candidates)) {
+  for (unsigned Token : setBits(Candidates)) {
     const InFlight &Earlier = Owners[Token];
     if (touches(*Earlier.Touched, EarlierWrites, Access) &&
         (EarlierWrites || !staysBehind(*Earlier.Instr, I)))
@@ -136,16 +122,40 @@ void Scoreboard::checkTokens(const Instruction &I, RowAccess Access,
   }
 }
 
+/// Whether nothing in flight uses any row that \p I uses in a conflicting way.
+bool Scoreboard::isQuiet(const Instruction &I, const Footprint &Touched) const {
+  Stamps Latest, Pending;
+  for (unsigned P = 0; P != ScalarPipe; ++P) {
+    Latest[P] = Issued[P];
+    Pending[P] = Issued[P] - Retired[P];
+  }
+  // A write needs no wait behind its own pipe, unless it writes bytes.
+  Stamps Foreign = Pending;
+  if (I.Unit < ScalarPipe && I.Dst.size() != 1)
+    Foreign[I.Unit] = 0;
+  auto Hits = [&](Stamps Used, Stamps Count) {
+    return bitCast<uint32_t>(Stamps(Latest - Used) < Count);
+  };
+  uint32_t Conflicts = Issued[ScalarPipe] - Retired[ScalarPipe];
+  for (RowAccess Access : Touched.Reads) {
+    const RowUsers &U = Users[Access.Row];
+    Conflicts |= Hits(U.Writers, Pending) | (U.WriterTokens & Writing);
+  }
+  for (RowAccess Access : Touched.Writes) {
+    const RowUsers &U = Users[Access.Row];
+    Conflicts |= Hits(U.Writers, Foreign) | Hits(U.Readers, Foreign) |
+                 (U.WriterTokens & Writing) | (U.ReaderTokens & Reading);
+  }
+  return !Conflicts;
+}
+
 void Scoreboard::checkRead(const Instruction &I, RowAccess Access) const {
   // The hardware orders reads of the flags, the accumulators and a0.
   if (Access.Row >= AccRow && Access.Row != ScalarRow)
     return;
-  const RowUsers &U = Users[Access.Row];
   for (unsigned P = 0; P != NumOrderedPipes; ++P)
-    if (U.Writer[P] > Retired[P])
-      checkPipe(I, Access, P, false, true);
-  if (uint32_t Tokens = U.WriterTokens & Writing)
-    checkTokens(I, Access, Tokens, false, true);
+    checkPipe(I, Access, P, false, true);
+  checkTokens(I, Access, Users[Access.Row].WriterTokens & Writing, false, true);
 }
 
 /// Returns the bytes that share a word with \p Bytes and are not among them.
@@ -158,7 +168,7 @@ void Scoreboard::checkWrite(const Instruction &I, RowAccess Access) const {
   const RowUsers &U = Users[Access.Row];
   bool IsGRF = Access.Row < AccRow;
   for (unsigned P = 0; P != NumOrderedPipes; ++P) {
-    if (U.Writer[P] > Retired[P] && Access.Row != AddressRow) {
+    if (Access.Row != AddressRow) {
       // Writing a byte rewrites its whole word.
       RowAccess Hazard = {Access.Row,
                           IsGRF ? getWordPartners(Access.Bytes) : 0};
@@ -167,7 +177,7 @@ void Scoreboard::checkWrite(const Instruction &I, RowAccess Access) const {
       if (Hazard.Bytes)
         checkPipe(I, Hazard, P, true, true);
     }
-    if (U.Reader[P] > Retired[P] && P != I.Unit)
+    if (P != I.Unit)
       checkPipe(I, Access, P, true, false);
   }
   if (uint32_t Tokens = U.WriterTokens & Writing)
@@ -240,12 +250,14 @@ void Scoreboard::check(const Instruction &I, const Footprint &Touched) {
   if (I.Serializes || MustDrain)
     checkDrained(I);
   MustDrain = I.Serializes;
-  // What a move to null reads does not matter.
-  if (I.Op != Opcode::Mov || !I.Dst.isNull() || I.writesFlag())
-    for (RowAccess Access : Touched.Reads)
-      checkRead(I, Access);
-  for (RowAccess Access : Touched.Writes)
-    checkWrite(I, Access);
+  if (!isQuiet(I, Touched)) {
+    // What a move to null reads does not matter.
+    if (I.Op != Opcode::Mov || !I.Dst.isNull() || I.writesFlag())
+      for (RowAccess Access : Touched.Reads)
+        checkRead(I, Access);
+    for (RowAccess Access : Touched.Writes)
+      checkWrite(I, Access);
+  }
   if (Gen == Generation::XeHPC)
     checkXeHPC(I, Touched);
   checkNeighbours(I);
@@ -256,8 +268,7 @@ void Scoreboard::check(const Instruction &I, const Footprint &Touched) {
     require(I.Unit == DpasPipe, "an {Atomic} dpas is followed by a dpas");
 }
 
-void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched,
-                             Completion When) {
+void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched) {
   const Footprint *All = &Touched;
   if (I.Unit == DpasPipe && (I.Wait.SetToken < 0 || !Chain.Writes.empty())) {
     Chain.Reads.insert(Chain.Reads.end(), Touched.Reads.begin(),
@@ -278,7 +289,7 @@ void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched,
     for (RowAccess Access : Owner.Touched->Writes)
       Users[Access.Row].WriterTokens &= ~Bit;
   }
-  Owner.set(I, *All, When);
+  Owner = {&I, keep(I, *All, OwnerCopies[I.Wait.SetToken])};
   TokenAges[I.Wait.SetToken] = ++TokensSet;
   for (RowAccess Access : All->Reads)
     Users[Access.Row].ReaderTokens |= Bit;
@@ -308,23 +319,22 @@ void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched,
   }
 }
 
-void Scoreboard::record(const Instruction &I, const Footprint &Touched,
-                        Completion When) {
+void Scoreboard::record(const Instruction &I, const Footprint &Touched) {
   unsigned P = I.Unit;
   if (P == NoPipe)
     return;
   if (P >= NumOrderedPipes)
-    return recordToken(I, Touched, When);
+    return recordToken(I, Touched);
 
-  for (unsigned Register : SetBits(I.InterlockedWrites))
-    Interlocks[Register] = When.Done;
-  When.Done = std::max(When.Done, Recent[P][Issued[P] % Window].When.Done);
   uint32_t Number = ++Issued[P];
-  Recent[P][Number % Window].set(I, Touched, When);
+  unsigned Entry = Number % Window;
+  Recent[P][Entry] = {&I, keep(I, Touched, RecentCopies[P][Entry])};
   if (Number - Retired[P] > PipeDepth[P])
     Retired[P] = Number - PipeDepth[P];
+  if (P == ScalarPipe)
+    return;
   for (RowAccess Access : Touched.Reads)
-    Users[Access.Row].Reader[P] = Number;
+    Users[Access.Row].Readers[P] = Number;
   for (RowAccess Access : Touched.Writes)
-    Users[Access.Row].Writer[P] = Number;
+    Users[Access.Row].Writers[P] = Number;
 }

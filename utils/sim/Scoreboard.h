@@ -1,10 +1,9 @@
-// One thread's software scoreboard: when its waits let an instruction issue,
-// and whether they cover every hazard on the path that was executed.
+// Checks that one thread's waits cover every hazard on the path it executes.
 
 #ifndef GEN_SIM_SCOREBOARD_H
 #define GEN_SIM_SCOREBOARD_H
 
-#include "Timing.h"
+#include "Instruction.h"
 
 namespace gensim {
 
@@ -13,14 +12,11 @@ public:
   /// \p Origin is the PC that offsets in messages count from.
   void reset(Generation Gen, uint32_t Origin);
 
-  /// Returns when everything that \p I waits for has happened.
-  Cycle getReadyTime(const Instruction &I) const;
-
   /// Takes the waits of \p I, and fails if a hazard is left.
   void check(const Instruction &I, const Footprint &Touched);
 
   /// Puts \p I in flight.
-  void record(const Instruction &I, const Footprint &Touched, Completion When);
+  void record(const Instruction &I, const Footprint &Touched);
 
   /// A taken branch lasts longer than any in-order instruction. Intel's
   /// compiler relies on that: it counts distances in layout order only.
@@ -33,19 +29,16 @@ private:
   struct InFlight {
     const Instruction *Instr = nullptr;
     const Footprint *Touched = nullptr;
-    /// Holds a footprint that is not the instruction's own.
-    Footprint Copy;
-    Completion When = {0, 0};
-
-    void set(const Instruction &I, const Footprint &FP, Completion Time);
   };
+
+  /// The low bits of the latest user's number in each of the first four pipes.
+  /// Bits that match by chance only cost a search.
+  using Stamps = uint8_t __attribute__((vector_size(4)));
 
   /// The latest users of a row, which tell at once that most accesses are safe.
   struct RowUsers {
-    uint32_t Writer[NumOrderedPipes];
-    uint32_t Reader[NumOrderedPipes];
-    uint32_t WriterTokens;
-    uint32_t ReaderTokens;
+    Stamps Writers, Readers;
+    uint32_t WriterTokens, ReaderTokens;
   };
 
   /// One of the last two GRFs that Xe-HPC's sends read. It may still be read
@@ -57,6 +50,7 @@ private:
 
   void takeWaits(const Instruction &I);
   void checkDrained(const Instruction &I);
+  bool isQuiet(const Instruction &I, const Footprint &Touched) const;
   void checkRead(const Instruction &I, RowAccess Access) const;
   void checkWrite(const Instruction &I, RowAccess Access) const;
   void checkPipe(const Instruction &I, RowAccess Access, unsigned P,
@@ -65,8 +59,7 @@ private:
                    bool Writes, bool EarlierWrites) const;
   void checkXeHPC(const Instruction &I, const Footprint &Touched);
   void checkNeighbours(const Instruction &I);
-  void recordToken(const Instruction &I, const Footprint &Touched,
-                   Completion When);
+  void recordToken(const Instruction &I, const Footprint &Touched);
   [[noreturn]] void report(const std::string &Wait, unsigned Row, bool Writes,
                            const Instruction &Earlier,
                            bool EarlierWrites) const;
@@ -89,11 +82,15 @@ private:
   Footprint Chain;
 
   RowUsers Users[NumRows];
-  Cycle Interlocks[NumInterlockedRegisters];
+
   bool MustDrain;
   const Instruction *LastInteger, *LastFloat;
   /// For LSC messages and for the others.
   LateRead LateReads[2][2];
+
+  /// For each entry of Recent and Owners, a footprint that was worked out
+  /// during execution.
+  Footprint RecentCopies[NumOrderedPipes][Window], OwnerCopies[32];
 };
 
 } // namespace gensim

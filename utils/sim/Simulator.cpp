@@ -5,6 +5,7 @@
 #include "Error.h"
 #include "MessageUnit.h"
 #include "Program.h"
+#include "Rules.h"
 #include "Scoreboard.h"
 #include <cfenv>
 #include <cinttypes>
@@ -17,6 +18,7 @@ using namespace gensim;
 namespace {
 
 constexpr unsigned MaxThreadsPerEngine = 10;
+constexpr unsigned BurstLength = 128;
 
 struct Slot;
 
@@ -30,17 +32,29 @@ struct Group {
   bool CountsRunningOnly = false;
 };
 
+/// An instruction that is yet to issue.
+struct Step {
+  const Instruction *Instr;
+  /// What concerns no other thread is executed ahead of time, in bursts, which
+  /// the host runs much faster than one instruction of each thread in turn.
+  bool Executed;
+  bool Jumped;
+};
+
 /// The place of one hardware thread in an engine.
 struct Slot {
-  Thread State;
-  Scoreboard Board;
+  Step Steps[BurstLength];
+  unsigned NextStep = 0, NumSteps = 0;
+  Timeline Times;
   std::vector<uint8_t> Scratch;
   /// Null while no thread runs here.
   Group *Owner = nullptr;
   unsigned Engine = 0, IndexInEngine = 0, IndexInGroup = 0;
-  const Instruction *Next = nullptr;
+
   /// When the barrier that the thread signalled opens: Never while it is shut.
   std::optional<Cycle> BarrierOpens;
+  Scoreboard Board;
+  Thread State;
 };
 
 struct Engine {
@@ -75,6 +89,8 @@ private:
 
   void choose(Engine &E) const;
   void fetch(Slot &S, Cycle Earliest);
+  void runAhead(Slot &S);
+  bool execute(Slot &S, const Instruction &I, Cycle Now);
   void issue(Slot &S, Cycle Now);
   void checkResources(const Instruction &I) const;
   void refreshSpecialRegisters(Thread &T, Cycle Now) const;
@@ -190,7 +206,7 @@ void Core::writePayload(Slot &S) {
   T.setDword(0, 5, ScratchSurfaceOffset << 4 | (Junk.next() & 0x3FF));
   T.setDword(0, 6, S.Owner->ID[1]);
   T.setDword(0, 7, S.Owner->ID[2]);
-  for (unsigned Lane : SetBits(Launch.GeneratedLocalIDs ? T.Dispatched : 0)) {
+  for (unsigned Lane : setBits(Launch.GeneratedLocalIDs ? T.Dispatched : 0)) {
     unsigned Rest = S.IndexInGroup * Launch.SIMDWidth + Lane;
     for (unsigned Dimension : Launch.WalkOrder) {
       if (Dimension < Launch.GeneratedLocalIDs)
@@ -228,21 +244,23 @@ void Core::startThread(Slot &S, Cycle Now) {
   T.setDword(StateRow, 3, T.Dispatched);
 
   S.Board.reset(Dev.Gen, Launch.KernelOffset);
+  S.Times = Timeline();
+  S.NextStep = S.NumSteps = 0;
   S.BarrierOpens.reset();
   S.Owner->Running.push_back(&S);
   ++Engines[S.Engine].Running;
   ++RunningThreads;
   ++Stats.Threads;
+  Current = &S;
+  CurrentPC = T.PC;
+  checkFirstInstruction(Code.fetch(T.PC), Dev);
   fetch(S, Now);
   choose(Engines[S.Engine]);
-  if (Dev.Gen == Generation::XeHPC)
-    require(S.Next->NoMask,
-            "needEmaskSetupProlog: the first instruction is NoMask");
 }
 
 void Core::endThread(Slot &S, Cycle Now) {
   const Thread &T = S.State;
-  for (unsigned Lane : SetBits(T.Waiting))
+  for (unsigned Lane : setBits(T.Waiting))
     failInLane(Lane, "the thread ends while this lane waits for a join at 0x%x",
                T.ResumePC[Lane] - Launch.KernelOffset);
   require(!S.BarrierOpens,
@@ -288,7 +306,8 @@ void Core::tryOpenBarrier(Group &G, Cycle Now) {
     Engine &E = Engines[S->Engine];
     if (E.Ready[S->IndexInEngine] == Never) {
       E.Ready[S->IndexInEngine] =
-          std::max(*S->BarrierOpens, S->Board.getReadyTime(*S->Next));
+          std::max(*S->BarrierOpens,
+                   S->Times.getReadyTime(*S->Steps[S->NextStep].Instr));
       choose(E);
     }
   }
@@ -296,29 +315,25 @@ void Core::tryOpenBarrier(Group &G, Cycle Now) {
 
 /// Among threads that can issue at one time, the one that waited longest wins.
 void Core::choose(Engine &E) const {
-  Cycle Best = Never, BestReady = Never;
-  unsigned Chosen = 0;
+  // One number ranks a thread: its start, how briefly it waited, its index.
+  constexpr uint64_t LongWait = 0xFFF;
+  uint64_t Best = ~uint64_t(0);
   for (unsigned N = 0; N != ThreadsPerEngine; ++N) {
     Cycle Ready = E.Ready[N], Start = std::max(Ready, E.PipeFree[E.Needs[N]]);
-    bool Wins = (Start < Best) | ((Start == Best) & (Ready < BestReady));
-    Best = Wins ? Start : Best;
-    BestReady = Wins ? Ready : BestReady;
-    Chosen = Wins ? N : Chosen;
+    uint64_t Brevity = LongWait - std::min(Start - Ready, LongWait);
+    Best = std::min(Best, Start << 16 | Brevity << 4 | N);
   }
-  E.Time = Best;
-  E.Chosen = Chosen;
+  E.Time = Best >> 16;
+  E.Chosen = Best & 15;
 }
 
 void Core::fetch(Slot &S, Cycle Earliest) {
-  Current = &S;
-  CurrentPC = S.State.PC;
-  const Instruction &I = *(S.Next = &Code.fetch(CurrentPC));
-  Cycle Ready = std::max(Earliest, S.Board.getReadyTime(I));
-  if (I.is(SyncFunction::Barrier)) {
-    require(S.BarrierOpens.has_value(),
-            "barrier deadlock: the thread waits without having signalled");
+  if (S.NextStep == S.NumSteps)
+    runAhead(S);
+  const Instruction &I = *S.Steps[S.NextStep].Instr;
+  Cycle Ready = std::max(Earliest, S.Times.getReadyTime(I));
+  if (I.is(SyncFunction::Barrier))
     Ready = std::max(Ready, *S.BarrierOpens);
-  }
   Engine &E = Engines[S.Engine];
   E.Ready[S.IndexInEngine] = Ready;
   E.Needs[S.IndexInEngine] = I.Unit;
@@ -378,16 +393,9 @@ void Core::trace(const Slot &S, const Instruction &I, const Footprint &Touched,
   std::fputs(Text.c_str(), stderr);
 }
 
-void Core::issue(Slot &S, Cycle Now) {
+/// Returns whether the thread jumps.
+bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
   Thread &T = S.State;
-  Current = &S;
-  CurrentPC = T.PC;
-  const Message &Unresolved = S.Next->Msg;
-  const Instruction &I =
-      Unresolved.dependsOnRegisters()
-          ? Code.resolve(*S.Next, T.getDword(AddressRow, 0),
-                         T.getDword(AddressRow, Unresolved.ExDescRegister))
-          : *S.Next;
   CurrentChannelOffset = I.ChannelOffset;
   checkResources(I);
   if (++Stats.Instructions > Deadline)
@@ -405,8 +413,7 @@ void Core::issue(Slot &S, Cycle Now) {
   S.Board.check(I, *Touched);
 
   T.PC += I.Size;
-  Completion When = {Now + I.Occupancy, Now + I.Latency};
-  Cycle Earliest = Now + 1;
+
   switch (I.Form) {
   case Format::ALU:
     if (I.Serializes)
@@ -428,38 +435,72 @@ void Core::issue(Slot &S, Cycle Now) {
       Messages.execute(T, I, Enabled, Payload,
                        {S.Owner->SLM, S.Scratch,
                         S.Engine * MaxThreadsPerEngine + S.IndexInEngine});
-    When = Messages.Timing.complete(I, Now);
+
     break;
   default:
     if (I.is(SyncFunction::Barrier))
       S.BarrierOpens.reset();
   }
-  S.Board.record(I, *Touched, When);
-  if (T.PC != I.PC + I.Size) {
+  S.Board.record(I, *Touched);
+  bool Jumped = T.PC != I.PC + I.Size;
+  if (Jumped)
     S.Board.noteTakenBranch();
-    Earliest = Now + TakenBranchLatency;
-  }
-  if (I.Unit != NoPipe)
-    Engines[S.Engine].PipeFree[I.Unit] = Now + I.Occupancy;
   if (Opts.Trace)
     trace(S, I, *Touched, Now);
+  return Jumped;
+}
 
-  if (!I.Msg.EndsThread)
-    return fetch(S, Earliest);
-  require(Enabled, "no lane executes the end of the thread");
-  endThread(S, Now);
+void Core::runAhead(Slot &S) {
+  Current = &S;
+  S.NextStep = S.NumSteps = 0;
+  while (S.NumSteps != BurstLength) {
+    const Instruction &I = Code.fetch(CurrentPC = S.State.PC);
+    bool Waits = I.is(SyncFunction::Barrier);
+    require(!Waits || S.BarrierOpens,
+            "barrier deadlock: the thread waits without having signalled");
+    bool NeedsTime =
+        I.Form == Format::Send || Waits || I.Serializes || Opts.Trace;
+    S.Steps[S.NumSteps++] = {&I, !NeedsTime, !NeedsTime && execute(S, I, 0)};
+    if (NeedsTime)
+      return;
+  }
+}
+
+void Core::issue(Slot &S, Cycle Now) {
+  auto [I, Executed, Jumped] = S.Steps[S.NextStep++];
+  Completion When = {Now + I->Occupancy, Now + I->Latency};
+  if (I->Unit != NoPipe)
+    Engines[S.Engine].PipeFree[I->Unit] = When.SourcesFree;
+  if (!Executed) {
+    Current = &S;
+    CurrentPC = I->PC;
+    if (I->Msg.dependsOnRegisters())
+      I = &Code.resolve(*I, S.State.getDword(AddressRow, 0),
+                        S.State.getDword(AddressRow, I->Msg.ExDescRegister));
+    Jumped = execute(S, *I, Now);
+    if (I->Form == Format::Send)
+      When = Messages.Timing.complete(*I, Now);
+    if (I->Msg.EndsThread) {
+      require(S.State.getEnabled(*I), "no lane executes the end of the thread");
+      return endThread(S, Now);
+    }
+  }
+  S.Times.record(*I, When);
+  fetch(S, Now + (Jumped ? TakenBranchLatency : 1));
 }
 
 void Core::run() {
   configure();
   startGroups(0);
   while (RunningThreads) {
-    unsigned First = 0;
-    Cycle Second = Never;
-    for (unsigned N = 1; N != EnginesPerCore; ++N) {
-      Second = std::min(Second, std::max(Engines[N].Time, Engines[First].Time));
-      First = Engines[N].Time < Engines[First].Time ? N : First;
+    uint64_t Best = ~uint64_t(0), Next = Best;
+    for (unsigned N = 0; N != EnginesPerCore; ++N) {
+      uint64_t Rank = Engines[N].Time * EnginesPerCore + N;
+      Next = std::min(Next, std::max(Rank, Best));
+      Best = std::min(Best, Rank);
     }
+    unsigned First = Best % EnginesPerCore;
+    Cycle Second = Next / EnginesPerCore;
     Engine &E = Engines[First];
     if (E.Time >= Never) {
       Current = Groups.front().Running.front();

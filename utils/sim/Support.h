@@ -6,6 +6,17 @@
 #include <cstdint>
 #include <cstring>
 
+/// Marks a function that loops over lanes. The host's wide vectors and its own
+/// fma are used where it has them.
+#if defined(__x86_64__)
+#define GEN_SIM_VECTORIZED                                                     \
+  __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define GEN_SIM_VECTORIZED
+#endif
+/// Marks what such a function needs inlined to gain from that.
+#define GEN_SIM_INLINE __attribute__((always_inline))
+
 namespace gensim {
 
 template <typename T> T readAs(const void *From) {
@@ -57,19 +68,18 @@ constexpr uint64_t hash(uint64_t X) {
   return X ^ X >> 31;
 }
 
-/// The positions of the ones in a mask, as a range.
-class SetBits {
-public:
-  explicit SetBits(uint32_t Mask) : Mask(Mask) {}
+struct SetBits {
+  uint32_t Mask;
+
   SetBits begin() const { return *this; }
-  SetBits end() const { return SetBits(0); }
+  SetBits end() const { return {0}; }
   unsigned operator*() const { return __builtin_ctz(Mask); }
   void operator++() { Mask &= Mask - 1; }
   bool operator!=(SetBits Other) const { return Mask != Other.Mask; }
-
-private:
-  uint32_t Mask;
 };
+
+/// Returns the positions of the ones in \p Mask, as a range.
+inline SetBits setBits(uint32_t Mask) { return {Mask}; }
 
 } // namespace gensim
 

@@ -18,7 +18,7 @@ void MessageUnit::executeTyped(const Send &S) {
   require(M.Model != AddressModel::SS, "a typed message addresses scratch");
   Image &Texels = findImage(S, M.Model == AddressModel::BSS, S.ExDesc >> 24);
   unsigned Step = countGRFs(S.I.ExecSize * 4);
-  for (unsigned Lane : SetBits(S.Enabled)) {
+  for (unsigned Lane : setBits(S.Enabled)) {
     auto Get = [&](unsigned N) -> int32_t {
       if (N * Step >= M.DataStart)
         return 0;
@@ -31,12 +31,12 @@ void MessageUnit::executeTyped(const Send &S) {
       executeAtomic(S, Lane, Texels.getTexelMemory(Coords, LOD, M.MemoryBytes));
     } else if (M.Kind == MessageKind::Store) {
       Texel Value = {};
-      for (unsigned Channel : SetBits(M.ChannelMask))
+      for (unsigned Channel : setBits(M.ChannelMask))
         Value[Channel] = readAs<uint32_t>(S.Data + S.getSlot(Lane, Next++));
       Texels.store(Coords, LOD, Value, M.ChannelMask);
     } else if (M.DstLength) {
       Texel Value = Texels.load(Coords, LOD);
-      for (unsigned Channel : SetBits(M.ChannelMask))
+      for (unsigned Channel : setBits(M.ChannelMask))
         writeAs(S.Dst + S.getSlot(Lane, Next++), Value[Channel]);
     }
   }
@@ -71,7 +71,7 @@ void MessageUnit::executeSample(const Send &S) {
   unsigned Step = countGRFs(M.Components * M.AddressBytes);
   unsigned NumParameters = (M.getPayloadLength() - M.DataStart) / Step;
 
-  for (unsigned Lane : SetBits(S.Enabled)) {
+  for (unsigned Lane : setBits(S.Enabled)) {
     // A parameter that the payload leaves out is 0.
     auto GetInteger = [&](unsigned N) -> int32_t {
       if (N >= NumParameters)
@@ -127,7 +127,7 @@ void MessageUnit::executeSample(const Send &S) {
     bool ToHalf = M.RegisterBytes == 2 && M.Sample != SamplerOp::Size &&
                   Texels.hasFloatTexels();
     unsigned Next = 0;
-    for (unsigned Channel : SetBits(~Header >> 12 & 15)) {
+    for (unsigned Channel : setBits(~Header >> 12 & 15)) {
       if (Next * M.ComponentLength == M.DstLength)
         break;
       uint32_t Bits = Value[Channel];

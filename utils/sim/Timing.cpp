@@ -65,22 +65,6 @@ unsigned gensim::getLatency(const Instruction &I, const Device &Dev) {
   return ALULatency;
 }
 
-/// Leaves one of each value. Most messages come in order already.
-template <typename T> static void removeRepeats(std::vector<T> &Values) {
-  if (!std::is_sorted(Values.begin(), Values.end()))
-    std::sort(Values.begin(), Values.end());
-  Values.erase(std::unique(Values.begin(), Values.end()), Values.end());
-}
-
-unsigned LoadStoreUnit::countBankCycles(bool MergesLanes) {
-  if (MergesLanes)
-    removeRepeats(Words);
-  unsigned Uses[Banks] = {};
-  for (uint32_t Word : Words)
-    ++Uses[Word % Banks];
-  return *std::max_element(Uses, Uses + Banks);
-}
-
 Cycle LoadStoreUnit::accessLines(const Message &M, Cycle Start) {
   bool Loads = M.Kind == MessageKind::Load || M.Kind == MessageKind::Load2D ||
                M.Kind == MessageKind::ScratchLoad;
@@ -116,7 +100,12 @@ Completion LoadStoreUnit::complete(const Instruction &I, Cycle Now) {
                     : M.Target == SharedFunction::TGM ? TypedFenceLatency
                                                       : UntypedFenceLatency);
   } else if (M.Target == SharedFunction::SLM) {
-    Busy = std::max(Busy, countBankCycles(M.Kind != MessageKind::Atomic));
+    // Lanes share the access to a word, except in an atomic.
+    unsigned *Uses = M.Kind == MessageKind::Atomic ? BankAccesses : BankUses;
+    Busy = std::max(Busy, *std::max_element(Uses, Uses + Banks));
+    std::fill_n(BankUses, Banks, 0);
+    std::fill_n(BankAccesses, Banks, 0);
+    ++Stamp;
     Done = Start + Busy - 1 + (I.ExecSize > 16 ? WideSLMLatency : SLMLatency);
   } else if (M.Kind == MessageKind::Sample || M.Target == SharedFunction::TGM) {
     // The layout of an image is not modelled: four texels take a cycle.
@@ -126,12 +115,15 @@ Completion LoadStoreUnit::complete(const Instruction &I, Cycle Now) {
             : M.BypassesL1                ? L3Latency
                                           : TypedL1Latency);
   } else {
-    removeRepeats(Lines);
+    if (!std::is_sorted(Lines.begin(), Lines.end())) {
+      std::sort(Lines.begin(), Lines.end());
+      Lines.erase(std::unique(Lines.begin(), Lines.end()), Lines.end());
+    }
     Busy = std::max<unsigned>(Busy, Lines.size());
     Done = accessLines(M, Start);
   }
   Lines.clear();
-  Words.clear();
+
   Free = Start + Busy;
   return {Start + Reading, std::max(Done, Start + Reading)};
 }

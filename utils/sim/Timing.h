@@ -6,11 +6,13 @@
 #define GEN_SIM_TIMING_H
 
 #include "Instruction.h"
+#include "Support.h"
+#include <algorithm>
 
 namespace gensim {
 
 using Cycle = uint64_t;
-constexpr Cycle Never = ~Cycle(0) / 2;
+constexpr Cycle Never = Cycle(1) << 47;
 
 constexpr unsigned TakenBranchLatency = 23;
 /// From the last signal to a barrier, or from the end of a thread, until
@@ -28,10 +30,49 @@ struct Completion {
   Cycle Done;
 };
 
+/// When one thread's instructions complete, and so when its waits are over.
+class Timeline {
+public:
+  /// Returns when everything that \p I waits for has happened.
+  Cycle getReadyTime(const Instruction &I) const {
+    const Waits &W = I.Wait;
+    Cycle Time = 0;
+    for (unsigned P : setBits(W.Pipes))
+      Time = std::max(Time, Done[P][uint8_t(Issued[P] + 1 - W.Distance) % 8]);
+    for (unsigned Token : setBits(W.SrcTokens))
+      Time = std::max(Time, Tokens[Token].SourcesFree);
+    for (unsigned Token : setBits(W.getCompletedTokens()))
+      Time = std::max(Time, Tokens[Token].Done);
+    for (unsigned Register : setBits(I.InterlockedReads))
+      Time = std::max(Time, Interlocks[Register]);
+    return Time;
+  }
+
+  void record(const Instruction &I, Completion When) {
+    for (unsigned Register : setBits(I.InterlockedWrites))
+      Interlocks[Register] = When.Done;
+    if (I.Unit < NumOrderedPipes) {
+      Cycle Previous = Done[I.Unit][Issued[I.Unit] % 8];
+      Done[I.Unit][++Issued[I.Unit] % 8] = std::max(Previous, When.Done);
+    } else if (I.Wait.SetToken >= 0) {
+      Tokens[I.Wait.SetToken] = When;
+    }
+  }
+
+private:
+  uint8_t Issued[NumOrderedPipes] = {};
+  /// The last eight of each pipe: a distance is at most 7.
+  Cycle Done[NumOrderedPipes][8] = {};
+  Cycle Interlocks[NumInterlockedRegisters] = {};
+  Completion Tokens[32] = {};
+};
+
 /// Serves one message at a time, at a cache line or a row of SLM banks a cycle.
 class LoadStoreUnit {
 public:
-  LoadStoreUnit() : Cache(CacheLines) {}
+  explicit LoadStoreUnit(uint32_t SLMBytes)
+      : WordStamps((std::min(SLMBytes, MaxSLMBytes) + 3) / 4),
+        Cache(CacheLines) {}
 
   /// Notes an access of the message that is being executed.
   void touchMemory(uint64_t Address, unsigned Bytes) {
@@ -41,8 +82,12 @@ public:
         Lines.push_back(Line);
   }
   void touchSLM(uint32_t Address, unsigned Bytes) {
-    for (uint32_t Word = Address / 4; Word <= (Address + Bytes - 1) / 4; ++Word)
-      Words.push_back(Word);
+    for (uint32_t Word = Address / 4; Word <= (Address + Bytes - 1) / 4;
+         ++Word) {
+      BankUses[Word % Banks] += WordStamps[Word] != Stamp;
+      ++BankAccesses[Word % Banks];
+      WordStamps[Word] = Stamp;
+    }
   }
 
   /// Charges the send \p I, issued at \p Now, for the accesses noted.
@@ -60,12 +105,15 @@ private:
     Cycle Filled = 0;
   };
 
-  unsigned countBankCycles(bool MergesLanes);
   Cycle accessLines(const Message &M, Cycle Start);
 
   Cycle Free = 0;
   std::vector<uint64_t> Lines;
-  std::vector<uint32_t> Words;
+  /// For each bank, the distinct words and all words that the message touches.
+  unsigned BankUses[Banks] = {}, BankAccesses[Banks] = {};
+  /// The number of the message that last touched each word of SLM.
+  std::vector<uint32_t> WordStamps;
+  uint32_t Stamp = 1;
   std::vector<CacheLine> Cache;
 };
 
