@@ -20,7 +20,7 @@ set_source_files_properties(Platform.cpp PROPERTIES
   COMPILE_DEFINITIONS "${platform_definitions}")
 target_link_libraries(GenOpenCL PRIVATE GenSimDriver ${CMAKE_DL_LIBS})
 target_link_options(GenOpenCL PRIVATE
-  LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+  LINKER:--exclude-libs,ALL LINKER:-z,defs LINKER:-Bsymbolic)
 set_target_properties(GenOpenCL PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

@@ -147,9 +147,10 @@ const cl_icd_dispatch &opencl::getDispatchTable() {
     cl_icd_dispatch T = {};
     T.clGetPlatformIDs = listPlatforms;
     T.clGetExtensionFunctionAddress = findExtensionFunction;
-    T.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id,
+    T.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id Platform,
                                                     const char *Name) {
-      return findExtensionFunction(Name);
+      return Platform == getPlatformHandle() ? findExtensionFunction(Name)
+                                             : nullptr;
     };
     addKernelEntries(T);
     addMemoryEntries(T);

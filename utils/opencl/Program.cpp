@@ -62,7 +62,7 @@ static cl_program createWithBinary(cl_context Owner, cl_uint Count,
                            : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
   std::string Error;
   if (Result->BinaryType == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
-      !loadBinary(*Result, Error)) {
+      !(Result->Executable = loadBinary(*Result, Error))) {
     Result->Owner->report("invalid binary: " + Error);
     Conclude(CL_INVALID_BINARY);
   }

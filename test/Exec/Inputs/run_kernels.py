@@ -14,8 +14,10 @@ Host. A test that checks nothing fails.
 """
 
 import argparse
+import ctypes
 import os
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -91,6 +93,26 @@ class Host:
         """An argument of `size` bytes of local memory."""
         return cl.LocalMemory(size)
 
+    def image(self, kind, format, size, texels=None, levels=0, on=None):
+        """An image of a kind such as "2d_array", whose `size` ends with its layers.
+
+        pyopencl itself can make neither 1D arrays nor mip levels.
+        """
+        on = on or self.context
+        flags = cl.mem_flags.READ_WRITE if texels is None else cl.mem_flags.COPY_HOST_PTR
+        if kind == "1d_buffer":
+            return cl.Image(on, 0, format, size, buffer=cl.Buffer(on, flags, hostbuf=texels))
+        shape = [getattr(cl.mem_object_type, f"IMAGE{kind.upper()}"), *(*size, 1, 1)[:3], size[-1]]
+        create = ctypes.CDLL("libOpenCL.so.1").clCreateImage
+        create.restype, create.argtypes = ctypes.c_ssize_t, [ctypes.c_void_p] * 6
+        handle = create(on.int_ptr, flags,
+                        struct.pack("2I", format.channel_order, format.channel_data_type),
+                        struct.pack("I6N2IP", *shape, 0, 0, levels, 0, 0),
+                        None if texels is None else texels.tobytes(), None)
+        if not handle:
+            raise AssertionError(f"cannot create a {kind} image of {format}")
+        return cl.Image.from_int_ptr(handle, retain=False)
+
     def random(self, dtype, shape, low=None, high=None):
         """Values in [low, high): by default any integer, or floats in [-1, 1)."""
         if np.dtype(dtype).kind == "f":
@@ -146,7 +168,7 @@ def run_on_device(args, device):
         try:
             host = Host(args, device, options)
             names = {name: getattr(host, name) for name in dir(host) if name[0] != "_"}
-            exec(code, {"np": np, "cl": cl, **TYPES, **names})
+            exec(code, {"__file__": args.test, "np": np, "cl": cl, **TYPES, **names})
             if not host._checks:
                 raise AssertionError("the test expects nothing")
         except Exception:
