@@ -19,3 +19,8 @@ gen_tablegen(GenGenSubtargetInfo.inc -gen-subtarget)
 gen_tablegen(GenGenSearchableTables.inc -gen-searchable-tables)
 gen_tablegen(GenGenRegisterBank.inc -gen-register-bank)
 gen_tablegen(GenGenEncodingTables.inc ROOT GenEncoding.td -gen-searchable-tables)
+gen_tablegen(GenGenGlobalISel.inc -gen-global-isel -warn-on-skipped-patterns)
+gen_tablegen(GenGenPreLegalizerCombiner.inc -gen-global-isel-combiner
+  -combiners=GenPreLegalizerCombiner)
+gen_tablegen(GenGenPostLegalizerCombiner.inc -gen-global-isel-combiner
+  -combiners=GenPostLegalizerCombiner)

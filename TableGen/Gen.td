@@ -9,6 +9,8 @@ include "GenInstrFormats.td"
 include "GenInstructions.td"
 include "GenPseudos.td"
 include "GenIntrinsics.td"
+include "GenPatterns.td"
+include "GenCombines.td"
 
 defm : RemapAllTargetPseudoPointerOperands<AnyReg>;
 

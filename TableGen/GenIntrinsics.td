@@ -135,6 +135,8 @@ defvar Address = (ins type1:$address, type2:$slot, untyped_imm_0:$memory,
 let mayLoad = true in
 def G_GEN_LOAD : GenIntrinsic<"load", Value, Address>;
 let mayLoad = true, hasSideEffects = true in
+def G_GEN_VOLATILE_LOAD : GenIntrinsic<"volatile.load", Value, Address>;
+let mayLoad = true, hasSideEffects = true in
 def G_GEN_PREFETCH : GenIntrinsic<"prefetch", (outs),
     !con(Address, (ins untyped_imm_0:$dwords))>;
 let mayStore = true in
@@ -153,13 +155,34 @@ def G_GEN_ATOMIC : GenIntrinsic<"atomic", Value,
 defvar Block = (ins type1:$base, type2:$width, type2:$height, type2:$pitch,
                     type2:$x, type2:$y, untyped_imm_0:$shape);
 
-let isConvergent = true in {
-  let mayLoad = true in
-  def G_GEN_BLOCK2D_LOAD
-      : GenIntrinsic<"block2d.load", Value, Block, NeverUniform>;
-  let mayLoad = true, hasSideEffects = true in
-  def G_GEN_BLOCK2D_PREFETCH : GenIntrinsic<"block2d.prefetch", (outs), Block>;
-  let mayStore = true in
-  def G_GEN_BLOCK2D_STORE
-      : GenIntrinsic<"block2d.store", (outs), !con(Block, (ins type0:$data))>;
+// Three operands follow those of the call. The combiner moves constants from $x
+// and $y to the offsets, and gen-share-payloads then puts what precedes
+// $shape into $payload.
+class BlockIntrinsic<string name, dag outs, dag data = (ins)>
+    : GenIntrinsic<name, outs, !con(Block, data), NeverUniform> {
+  let InOperandList = !con(Block, data,
+      (ins untyped_imm_0:$xOffset, untyped_imm_0:$yOffset, type3:$payload));
+  let isConvergent = true;
 }
+
+let mayLoad = true in
+def G_GEN_BLOCK2D_LOAD : BlockIntrinsic<"block2d.load", Value>;
+let mayLoad = true, hasSideEffects = true in
+def G_GEN_BLOCK2D_PREFETCH : BlockIntrinsic<"block2d.prefetch", (outs)>;
+let mayStore = true in
+def G_GEN_BLOCK2D_STORE
+    : BlockIntrinsic<"block2d.store", (outs), (ins type0:$data)>;
+
+//===-- Generic instructions that no call names ---------------------------===//
+
+// A product whose second operand fits in 16 bits, which is one instruction.
+def G_GEN_MUL_U16 : GenGenericInstruction<Value, (ins type0:$a, type0:$b)>;
+def G_GEN_MUL_S16 : GenGenericInstruction<Value, (ins type0:$a, type0:$b)>;
+
+// The address GRF of a block-2D message, with the operands as it holds them.
+def G_GEN_BLOCK2D_PAYLOAD : GenGenericInstruction<Value,
+    (ins type1:$base, type2:$lastByte, type2:$lastRow, type2:$pitchLess1,
+         type2:$x, type2:$y, untyped_imm_0:$shape)>;
+// $payload with dword $dword replaced.
+def G_GEN_BLOCK2D_MOVE : GenGenericInstruction<Value,
+    (ins type0:$payload, type1:$value, untyped_imm_0:$dword)>;

@@ -2,12 +2,15 @@ add_subdirectory(Base)
 add_subdirectory(MC)
 add_subdirectory(Core)
 add_subdirectory(IR)
+add_subdirectory(IR/Prepare)
+add_subdirectory(GISel)
 add_subdirectory(RegAlloc)
 add_subdirectory(Late)
 
 gen_add_component(GenTarget USES_TABLES
   GenLowerIR.cpp
   GenTargetMachine.cpp
+  GenTargetTransformInfo.cpp
   Plugin.cpp)
 set_source_files_properties(Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS GEN_VERSION="${PROJECT_VERSION}")

@@ -4,10 +4,15 @@
 #include "GenTargetMachine.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenMachinePass.h"
+#include "GISel/GISel.h"
 #include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
+#include "llvm/CodeGen/GlobalISel/IRTranslator.h"
+#include "llvm/CodeGen/GlobalISel/InstructionSelect.h"
+#include "llvm/CodeGen/GlobalISel/Legalizer.h"
 #include "llvm/CodeGen/TargetLoweringObjectFileImpl.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/InitializePasses.h"
 
 using namespace llvm;
 
@@ -18,7 +23,23 @@ namespace llvm::Gen {
 #include "MachinePasses.def"
 } // namespace llvm::Gen
 
+static Gen::MachinePassInfo PreLegalizerCombiner = {
+    "gen-prelegalizer-combiner", "Combine before the legalizer",
+    Gen::combineBeforeLegalizer};
+static Gen::MachinePassInfo PayloadSharing = {
+    "gen-share-payloads", "Share block-2D payloads", Gen::sharePayloads};
+static Gen::MachinePassInfo PostLegalizerCombiner = {
+    "gen-postlegalizer-combiner", "Combine after the legalizer",
+    Gen::combineAfterLegalizer};
+static Gen::MachinePassInfo ShapeAssignment = {
+    "gen-assign-shapes", "Assign shapes", Gen::assignShapes};
+
 void llvm::registerGenPasses() {
+  initializeGlobalISel(*PassRegistry::getPassRegistry());
+  for (const Gen::MachinePassInfo *Info :
+       {&PreLegalizerCombiner, &PayloadSharing, &PostLegalizerCombiner,
+        &ShapeAssignment})
+    Gen::registerMachinePass(*Info);
 #define GEN_MACHINE_PASS(NAME, DESCRIPTION, FUNCTION)                          \
   Gen::registerMachinePass(Gen::FUNCTION##Info);
 #include "MachinePasses.def"
@@ -32,6 +53,31 @@ public:
 
   void addIRPasses() override { addPass(createGenLowerIRPass(*TM)); }
   void addCodeGenPrepare() override {}
+  void addISelPrepare() override {}
+
+  bool addIRTranslator() override {
+    addPass(new IRTranslator(getOptLevel()));
+    return false;
+  }
+  void addPreLegalizeMachineIR() override {
+    addPass(Gen::createMachinePass(PreLegalizerCombiner));
+    addPass(Gen::createMachinePass(PayloadSharing));
+  }
+  bool addLegalizeMachineIR() override {
+    addPass(new Legalizer());
+    return false;
+  }
+  void addPreRegBankSelect() override {
+    addPass(Gen::createMachinePass(PostLegalizerCombiner));
+  }
+  bool addRegBankSelect() override {
+    addPass(Gen::createMachinePass(ShapeAssignment));
+    return false;
+  }
+  bool addGlobalInstructionSelect() override {
+    addPass(new InstructionSelect(getOptLevel()));
+    return false;
+  }
 
   // No generic pass runs here: they know nothing of disabled lanes.
   void addMachinePasses() override {
@@ -82,8 +128,7 @@ GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
                                Reloc::Static, CodeModel::Small, OL),
       TLOF(std::make_unique<TargetLoweringObjectFileELF>()) {
   initAsmInfo();
-  Subtarget =
-      std::make_unique<GenSubtarget>(*this, *Gen::findDevice(getTargetCPU()));
+  Subtarget = Gen::createSubtarget(*this, *Gen::findDevice(getTargetCPU()));
   setGlobalISel(true);
   setGlobalISelAbort(GlobalISelAbortMode::Enable);
 }

@@ -37,6 +37,8 @@ enum : unsigned {
   Volatile = 1,
   /// Nothing writes the location during the launch.
   Invariant = 2,
+  /// All enabled lanes have the same address.
+  Uniform = 4,
 };
 } // namespace Access
 
@@ -77,6 +79,13 @@ struct IntrinsicInfo {
 
 #define GET_IntrinsicTable_DECL
 #include "GenGenSearchableTables.inc"
+
+/// Whether the intrinsic starts with the `Address` operands.
+inline bool hasAddressOperands(unsigned Opcode) {
+  return Opcode == G_GEN_LOAD || Opcode == G_GEN_VOLATILE_LOAD ||
+         Opcode == G_GEN_PREFETCH || Opcode == G_GEN_STORE ||
+         Opcode == G_GEN_ATOMIC;
+}
 
 /// Null unless \p F is one of the intrinsics.
 const IntrinsicInfo *findIntrinsic(const Function &F);

@@ -46,6 +46,8 @@ constexpr StringLiteral GRFCountAttr = "gen-grf-count";
 constexpr StringLiteral MaxGRFCountAttr = "gen-max-grf-count";
 /// Bytes of static local memory in a group.
 constexpr StringLiteral LocalBytesAttr = "gen-local-bytes";
+/// Bytes of private memory in a work-item.
+constexpr StringLiteral LanePrivateBytesAttr = "gen-lane-private-bytes";
 /// Bytes of private memory in a thread, at the start of its scratch space.
 constexpr StringLiteral PrivateBytesAttr = "gen-private-bytes";
 
@@ -71,6 +73,11 @@ inline uint64_t getKernelMetadata(const Function &F, StringRef Kind,
 /// 0 when any size is allowed.
 inline uint64_t getRequiredGroupSize(const Function &F, unsigned Dim) {
   return getKernelMetadata(F, "reqd_work_group_size", Dim);
+}
+inline uint64_t getRequiredGroupSize(const Function &F) {
+  return SaturatingMultiply(SaturatingMultiply(getRequiredGroupSize(F, 0),
+                                               getRequiredGroupSize(F, 1)),
+                            getRequiredGroupSize(F, 2));
 }
 inline uint64_t getRequiredSIMDWidth(const Function &F) {
   return getKernelMetadata(F, "intel_reqd_sub_group_size");

@@ -4,6 +4,7 @@
 #include "Base/Intrinsics.h"
 #include "Core/GenMIRFormatter.h"
 #include "Core/GenSubtarget.h"
+#include "Core/GenericMessages.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
 #define GET_INSTRINFO_CTOR_DTOR
@@ -22,7 +23,12 @@ const MIRFormatter *GenInstrInfo::getMIRFormatter() const {
 
 InstructionUniformity
 GenInstrInfo::getInstructionUniformity(const MachineInstr &MI) const {
-  const IntrinsicInfo *Info = getIntrinsicInfo(MI.getOpcode());
+  unsigned Opcode = MI.getOpcode();
+  bool IsLoad = Opcode == G_GEN_LOAD || Opcode == G_GEN_VOLATILE_LOAD;
+  if (Opcode == G_GEN_BLOCK2D_PAYLOAD || Opcode == G_GEN_BLOCK2D_MOVE ||
+      (IsLoad && GMessage(MI).getFlags() & Access::Uniform))
+    return InstructionUniformity::AlwaysUniform;
+  const IntrinsicInfo *Info = getIntrinsicInfo(Opcode);
   if (!Info || Info->Result == FollowsOperands)
     return InstructionUniformity::Default;
   return Info->Result == AlwaysUniform ? InstructionUniformity::AlwaysUniform

@@ -1,6 +1,8 @@
 // The objects that describe one device to the code generator.
 
 #include "Core/GenSubtarget.h"
+#include "Base/Kernel.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Target/TargetMachine.h"
 
 #define DEBUG_TYPE "gen-subtarget"
@@ -21,6 +23,22 @@ GenTargetLowering::GenTargetLowering(const TargetMachine &TM,
   computeRegisterProperties(STI.getRegisterInfo());
   setBooleanContents(ZeroOrNegativeOneBooleanContent);
   setJumpIsExpensive();
+}
+
+void GenTargetLowering::computeKnownBitsForTargetInstr(
+    GISelValueTracking &, Register Reg, KnownBits &Known, const APInt &,
+    const MachineRegisterInfo &MRI, unsigned) const {
+  const MachineInstr &MI = *MRI.getVRegDef(Reg);
+  const Function &F = MI.getMF()->getFunction();
+  uint64_t Limit = 0;
+  if (MI.getOpcode() == Gen::G_GEN_LANE_ID) {
+    Limit = Gen::getSIMDWidth(F);
+  } else if (MI.getOpcode() == Gen::G_GEN_LOCAL_ID) {
+    uint64_t Size = Gen::getRequiredGroupSize(F, MI.getOperand(1).getImm());
+    Limit = Size ? Size : Gen::MaxGroupSize;
+  }
+  if (Limit)
+    Known.Zero.setBitsFrom(Log2_64_Ceil(Limit));
 }
 
 GenSubtarget::GenSubtarget(const TargetMachine &TM, const Gen::Device &D)

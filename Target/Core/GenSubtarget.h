@@ -30,6 +30,11 @@ class GenTargetLowering final : public TargetLowering {
 public:
   GenTargetLowering(const TargetMachine &TM, const GenSubtarget &STI);
 
+  void computeKnownBitsForTargetInstr(GISelValueTracking &, Register Reg,
+                                      KnownBits &Known, const APInt &,
+                                      const MachineRegisterInfo &MRI,
+                                      unsigned) const override;
+
   bool isFMAFasterThanFMulAndFAdd(const MachineFunction &, EVT) const override {
     return true;
   }

@@ -26,6 +26,9 @@ void registerPassNames(PassBuilder &PB);
 /// Adds the passes that run inside Clang's and opt's optimisation pipelines.
 void registerOptimizerPasses(PassBuilder &PB);
 
+/// The end of the lowering pipeline, from core IR on.
+void addPreparationPasses(FunctionPassManager &FPM, bool Optimize);
+
 /// Everything between the IR that the target is given and selection.
 void addLoweringPasses(ModulePassManager &MPM, bool Optimize);
 

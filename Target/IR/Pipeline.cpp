@@ -35,4 +35,7 @@ void Gen::registerOptimizerPasses(PassBuilder &PB) {}
 
 void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
   MPM.addPass(LowerShaderPass());
+  FunctionPassManager Preparation;
+  addPreparationPasses(Preparation, Optimize);
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Preparation)));
 }

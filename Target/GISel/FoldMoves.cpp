@@ -1,0 +1,71 @@
+// gen-fold-moves: lets an integer instruction write where its result is moved.
+//
+//   %a = ADD ...; MOV %b.1<2>, %a  ->  ADD %b.1<2>, ...
+//
+// Such moves put dwords into the halves of qwords and into message payloads.
+// The allocator cannot coalesce them, as the two registers differ in shape.
+
+#include "GISel/GISel.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static bool isDwordInteger(Region R) {
+  return !isFloat(R.Ty) && getSize(R.Ty) == 4;
+}
+
+/// Whether \p MI may write any dword region instead of its own.
+static bool canRetarget(const MachineInstr &MI) {
+  if (!is_contained({MOV, NOT, ADD, ADD3, MUL, MAD, AND, OR, XOR, BFN, SHL, SHR,
+                     ASR, ROL, ROR, SEL},
+                    MI.getOpcode()) ||
+      MI.getNumImplicitOperands() || getPredicate(MI) || getCondFlag(MI) ||
+      !isDwordInteger(getRegion(MI, 0)))
+    return false;
+  Form Operands = getForm(MI);
+  // The lanes of src2 must lie as the destination's do.
+  if (Operands.getNumSources() == 3 &&
+      !getRegion(MI, Operands.source(2)).isScalar())
+    return false;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  return all_of(seq(Operands.getNumSources()), [&](unsigned N) {
+    Operand Source(MI, Operands.source(N));
+    return !isFloat(Source.Rgn.Ty) && getSize(Source.Rgn.Ty) <= 4 &&
+           !(Source.isReg() && isFlag(Source.getReg(), MRI));
+  });
+}
+
+static void foldMove(MachineInstr &Move, MachineRegisterInfo &MRI) {
+  Operand To(Move, 0), From(Move, 2);
+  if (!From.isReg() || !From.getReg().isVirtual() || !To.getReg().isVirtual() ||
+      isFlag(To.getReg(), MRI) || !MRI.hasOneUse(From.getReg()) ||
+      getPredicate(Move) || !isDwordInteger(To.Rgn) ||
+      !isDwordInteger(From.Rgn) || From.Rgn.hasModifier() || From.Rgn.Offset)
+    return;
+  MachineInstr &Def = *MRI.getVRegDef(From.getReg());
+  if (Def.getParent() != Move.getParent() || !canRetarget(Def))
+    return;
+  Control DefLanes = getControl(Def), MoveLanes = getControl(Move);
+  Region Written = getRegion(Def, 0);
+  if (DefLanes.ExecSize != MoveLanes.ExecSize ||
+      DefLanes.NoMask != MoveLanes.NoMask || Written.Offset ||
+      (DefLanes.ExecSize > 1 && Written.VStride != From.Rgn.VStride))
+    return;
+
+  Def.moveBefore(&Move);
+  Def.getOperand(0).setReg(To.getReg());
+  To.Rgn.Ty = Written.Ty;
+  setRegion(Def, 0, To.Rgn);
+  if (Move.getNumImplicitOperands())
+    keepRest(Def, 0, Move.implicit_operands().begin()->getReg());
+  Move.eraseFromParent();
+}
+
+namespace llvm::Gen {
+void foldMoves(MachineFunction &MF) {
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : make_early_inc_range(MBB))
+      if (MI.getOpcode() == MOV)
+        foldMove(MI, MF.getRegInfo());
+}
+} // namespace llvm::Gen

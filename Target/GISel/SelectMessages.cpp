@@ -1,0 +1,316 @@
+// Selects memory accesses, synchronisation and the matrix instruction.
+
+#include "GISel/Selection.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/GlobalISel/Utils.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static Operand asPayload(Register Reg) {
+  return {Reg, Region::strided(Gen::Type::UD, 1)};
+}
+
+static unsigned getNumElements(LLT Ty) {
+  return Ty.isVector() ? Ty.getNumElements() : 1;
+}
+
+/// Gathers scalars into one register of shape \p S.
+Register Selection::getPlanes(ArrayRef<Register> Elements, Shape S) {
+  SmallVector<std::pair<Operand, Region>> Pieces;
+  Gen::Type Ty = getIntegerType(S.ElementBytes);
+  for (auto [Index, Element] : enumerate(Elements)) {
+    if (MRI.getVRegDef(Element)->getOpcode() == G_IMPLICIT_DEF)
+      continue;
+    Operand From = getWhole(Element, Ty);
+    if (!isPerLane(Element) && getBytes(Element) == S.ElementBytes)
+      From = getSource(Element, Ty, FoldImm);
+    Pieces.push_back(
+        {From, Region::strided(Ty, 1, Index * S.getPlaneBytes(Width))});
+  }
+
+  Register Planes = createRegister(S);
+  MachineInstrBuilder MIB =
+      emitPseudo(Pieces.empty() ? unsigned(IMPLICIT_DEF) : COLLECT);
+  MIB.addDef(Planes);
+  for (auto &[From, To] : Pieces)
+    MIB.add(From.Value).addImm(From.Rgn.pack()).addImm(To.pack());
+  return Planes;
+}
+
+/// \p Data as a message reads it. With \p Packed, even a lone byte or word
+/// leaves its dword.
+Register Selection::getMessageData(Register Data, bool PerLane, bool Packed) {
+  LLT Ty = MRI.getType(Data);
+  Shape S{PerLane, getBytes(Data), getNumElements(Ty)};
+  if (!Ty.isVector())
+    return Packed && S.ElementBytes < 4 ? getPlanes(Data, S)
+                                        : getInClass(Data, PerLane);
+
+  const MachineInstr &Def = *MRI.getVRegDef(Data);
+  if (Def.getOpcode() == G_IMPLICIT_DEF)
+    return getPlanes({}, S);
+  if (const auto *Build = dyn_cast<GBuildVector>(&Def))
+    return getPlanes(
+        map_to_vector(seq(S.Count),
+                      [&](unsigned N) { return Build->getSourceReg(N); }),
+        S);
+  if (isPerLane(Data) == PerLane)
+    return Data;
+
+  Register Planes = createRegister(S);
+  MachineInstrBuilder MIB = emitPseudo(COLLECT).addDef(Planes);
+  Gen::Type Element = getIntegerType(S.ElementBytes);
+  for (unsigned N : seq(S.Count))
+    MIB.addUse(Data)
+        .addImm(Region::scalar(Element, N * S.ElementBytes).pack())
+        .addImm(Region::strided(Element, 1, N * S.getPlaneBytes(Width)).pack());
+  return Planes;
+}
+
+/// Where a message that packs its elements can put \p Dst, before unpack().
+Register Selection::getPackedDst(Register Dst) {
+  if (MRI.getType(Dst).isVector() || getBytes(Dst) >= 4)
+    return Dst;
+  return createRegister({true, getBytes(Dst), 1});
+}
+
+void Selection::unpack(Register Dst, Register Packed) {
+  if (Dst != Packed)
+    emit(MOV, getDst(Dst, Type::UD),
+         getWhole(Packed, getIntegerType(getBytes(Dst))));
+}
+
+void Selection::send(MachineInstr &MI, Control Lanes, Message M) {
+  // The two payloads may not overlap.
+  if (M.DataLength && M.Data.getReg() == M.Address.getReg()) {
+    Register Copy = MRI.createVirtualRegister(MRI.getRegClass(M.Data.getReg()));
+    Gen::Type Ty = getIntegerType(getShape(Copy, MRI).getBytes(1));
+    emit(MOV, getDst(Copy, Ty), getWhole(M.Data.getReg(), Ty));
+    M.Data = asPayload(Copy);
+  }
+  Builder::send(Lanes, M).cloneMemRefs(MF, MI);
+}
+
+static DataSize getDataSize(unsigned Bytes) {
+  return Bytes == 1   ? DataSize::D8U32
+         : Bytes == 2 ? DataSize::D16U32
+         : Bytes == 4 ? DataSize::D32
+                      : DataSize::D64;
+}
+
+// Cache policies, as bits 19:16 of a descriptor.
+static constexpr unsigned BypassL1 = 2 << 1, CacheInBoth = 4 << 1;
+
+void Selection::selectMemory(MachineInstr &MI) {
+  GMessage Access(MI);
+  unsigned Opcode = MI.getOpcode();
+  Register Address = Access.address().getReg();
+  // What is read or written, and the registers that are sent.
+  Register Value;
+  SmallVector<Register, 2> Sent;
+  LSCDescriptor Desc;
+  if (Opcode == G_GEN_STORE) {
+    Desc.Op = LSCOp::Store;
+    Sent.push_back(Value = Access.extra(0).getReg());
+  } else if (Opcode != G_GEN_PREFETCH) {
+    Value = MI.getOperand(0).getReg();
+  }
+  if (Opcode == G_GEN_ATOMIC) {
+    Desc.Op = LSCOp(Access.extra(0).getImm());
+    if (Desc.Op > LSCOp::AtomicLoad)
+      Sent.push_back(Access.extra(1).getReg());
+    if (Desc.Op == LSCOp::AtomicCAS || Desc.Op == LSCOp::AtomicFCAS)
+      Sent.push_back(Access.extra(2).getReg());
+  }
+
+  bool IsLoad = Desc.Op == LSCOp::Load && Value;
+  bool PerLane = (Value && isPerLane(Value)) || (!IsLoad && isPerLane(Address));
+  unsigned Lanes = PerLane ? Width : 1;
+  unsigned Bytes = Value ? getBytes(Value) : 4;
+  Desc.Model = Access.getModel();
+  Desc.Address =
+      Access.getMemory() == Memory::Flat ? AddressSize::A64 : AddressSize::A32;
+  Desc.AddressLength = divideCeil(Lanes * getBytes(Address), GRFBytes);
+  Desc.Data = getDataSize(Bytes);
+  Desc.VectorLength =
+      Value ? getNumElements(MRI.getType(Value)) : Access.extra(0).getImm();
+  Desc.Transposed = !PerLane && Bytes >= 4;
+  unsigned Length =
+      divideCeil(Lanes * std::max(Bytes, 4u) * Desc.VectorLength, GRFBytes);
+
+  Message M;
+  M.Unit = Access.getMemory() == Memory::Local ? SFID::SLM : SFID::UGM;
+  if (Opcode == G_GEN_PREFETCH)
+    Desc.CachePolicy = CacheInBoth;
+  else if (Access.getFlags() & Access::Volatile && Opcode != G_GEN_ATOMIC &&
+           M.Unit == SFID::UGM && Access.getMemory() != Memory::Scratch)
+    Desc.CachePolicy = BypassL1;
+  if (IsLoad || (Opcode == G_GEN_ATOMIC && !MRI.use_empty(Value))) {
+    M.Dst = asPayload(Value);
+    Desc.DstLength = Length;
+  }
+  M.Desc = Desc.encode();
+
+  M.ExDesc = encodeOffset(Desc.Model, Access.offset().getImm());
+  if (Access.getMemory() == Memory::Surface) {
+    Operand Slot = getUniform(Access.getSlot(), Type::UD, FoldImm);
+    if (Slot.isReg()) {
+      M.ExDescReg = MRI.createVirtualRegister(&Uniform32RegClass);
+      emit(SHL, getDst(M.ExDescReg, Type::UD),
+           {Slot, Operand::immediate(Type::UD, 24)});
+    } else {
+      M.ExDesc |= Slot.Value.getImm() << 24;
+    }
+  }
+
+  M.Address = asPayload(getInClass(Address, PerLane));
+  M.DataLength = Sent.size() * Length;
+  if (!Sent.empty())
+    M.Data = asPayload(Sent.size() == 1 ? getMessageData(Sent[0], PerLane)
+                                        : getPlanes(Sent, {true, Bytes, 2}));
+  send(MI, Control::lanes(Lanes, /*NoMask=*/!PerLane), M);
+}
+
+void Selection::selectBlockPayload(MachineInstr &MI) {
+  Register Dst = MI.getOperand(0).getReg(), Payload;
+  auto Write = [&](unsigned Dword, const Operand &Value, bool IsLast) {
+    Register Next = IsLast ? Dst : createRegister({false, 4, 8});
+    Gen::Type Ty = Dword == 0 ? Type::UQ : Type::UD;
+    MachineInstr &Move = emit(MOV, getDst(Next, Ty, 4 * Dword), Value);
+    if (Payload)
+      keepRest(Move, 0, Payload);
+    Payload = Next;
+  };
+  auto Read = [&](unsigned Index, Gen::Type Ty) {
+    return getUniform(MI.getOperand(Index).getReg(), Ty, FoldImm);
+  };
+
+  if (MI.getOpcode() == G_GEN_BLOCK2D_MOVE) {
+    Payload = MI.getOperand(1).getReg();
+    return Write(MI.getOperand(3).getImm(), Read(2, Type::UD), true);
+  }
+  Write(0, Read(1, Type::UQ), false);
+  for (unsigned Dword = 2; Dword != 7; ++Dword)
+    if (!getOpcodeDef(G_IMPLICIT_DEF, MI.getOperand(Dword).getReg(), MRI))
+      Write(Dword, Read(Dword, Type::UD), false);
+  Write(7, Operand::immediate(Type::UD, MI.getOperand(7).getImm()), true);
+}
+
+/// Rows are padded to a power of two, and blocks to whole GRFs.
+static unsigned getBlockGRFs(BlockShape S) {
+  unsigned Row = S.Transposed ? S.Height : S.Width;
+  unsigned Rows = S.Transposed ? S.Width : S.Height;
+  return S.Count * divideCeil(bit_ceil(Row) * Rows * S.ElementBytes, GRFBytes);
+}
+
+void Selection::selectBlockMessage(MachineInstr &MI) {
+  GBlockMessage Block(MI);
+  BlockShape S = Block.getShape();
+  LSCDescriptor Desc;
+  Desc.Op = LSCOp::LoadBlock2D;
+  Desc.Data = DataSize(Log2_32(S.ElementBytes));
+  Desc.Transposed = S.Transposed;
+  Desc.VNNI = S.VNNI;
+
+  Message M;
+  M.Address = asPayload(Block.payload().getReg());
+  M.ExDesc = (Block.offset(0).getImm() & 0x3FF) << 12 |
+             (Block.offset(1).getImm() & 0x3FF) << 22;
+  if (MI.getOpcode() == G_GEN_BLOCK2D_STORE) {
+    Desc.Op = LSCOp::StoreBlock2D;
+    M.Data = asPayload(getMessageData(Block.getData(), true, /*Packed=*/true));
+    M.DataLength = getBlockGRFs(S);
+  } else if (MI.getOpcode() == G_GEN_BLOCK2D_LOAD) {
+    M.Dst = asPayload(getPackedDst(MI.getOperand(0).getReg()));
+    Desc.DstLength = getBlockGRFs(S);
+  } else {
+    Desc.CachePolicy = CacheInBoth;
+  }
+  M.Desc = Desc.encode();
+  send(MI, Control::scalar(), M);
+  if (Desc.DstLength)
+    unpack(MI.getOperand(0).getReg(), M.Dst.getReg());
+}
+
+void Selection::selectMatrix(MachineInstr &MI) {
+  auto GetMatrix = [&](unsigned Index) {
+    return Operand(
+        getMessageData(MI.getOperand(Index).getReg(), true, /*Packed=*/true),
+        Region::strided(Gen::Type(MI.getOperand(Index + 3).getImm()), 1));
+  };
+  auto IsZero = [&](const MachineOperand &MO) {
+    std::optional<Operand> Imm = getImmediate(MO.getReg(), Type::UD, FoldImm);
+    return Imm && Imm->Value.getImm() == 0;
+  };
+  auto [Dst, Sum] = MI.getFirst2Regs();
+  auto SumTy = Gen::Type(MI.getOperand(4).getImm());
+  const MachineInstr &SumDef = *MRI.getVRegDef(Sum);
+  bool StartsAtZero = isa<GBuildVector>(SumDef) ? all_of(SumDef.uses(), IsZero)
+                                                : IsZero(MI.getOperand(1));
+
+  Operand Sources[] = {StartsAtZero ? Operand::null(SumTy) : GetMatrix(1),
+                       GetMatrix(2), GetMatrix(3)};
+  Control C = Control::lanes(Width);
+  C.Function = getNumElements(MRI.getType(Dst));
+  Register Packed = getPackedDst(Dst);
+  build(DPAS, C, {Packed, Region::strided(SumTy, 1)}, Sources);
+  unpack(Dst, Packed);
+}
+
+void Selection::selectBarrier() {
+  uint64_t GroupSize = getRequiredGroupSize(MF.getFunction());
+  if (GroupSize && GroupSize <= Width)
+    return;
+
+  if (!BarrierPayload) {
+    // Dword 2 holds the barrier's number, then twice the group's thread count.
+    constexpr unsigned ActiveThreadsOnly = 0x100;
+    Builder Entry = atEntry();
+    Register Number = MRI.createVirtualRegister(&Uniform128RegClass);
+    BarrierPayload = MRI.cloneVirtualRegister(Number);
+    Entry.build(MOV, Control::scalar(), getDst(Number, Type::UD, 8),
+                Operand::immediate(
+                    Type::UD, TheDevice.isXeHPC() ? 0 : ActiveThreadsOnly));
+    keepRest(Entry.build(MOV, Control::lanes(2, /*NoMask=*/true),
+                         {BarrierPayload, Region::strided(Type::UB, 1, 10)},
+                         getPayload(11, Type::UB)),
+             0, Number);
+  }
+  Message M;
+  M.Unit = SFID::Gateway;
+  M.Desc = BarrierDesc;
+  M.Address = asPayload(BarrierPayload);
+  Control C = Control::scalar();
+  Builder::send(C, M);
+  C.Function = uint8_t(SyncFunction::Barrier);
+  build(SYNC, C, Operand(), Operand::immediate(Type::UD, 0));
+}
+
+void Selection::selectFence(MachineInstr &MI) {
+  constexpr uint32_t FenceDesc = 0x0210001F, Evict = 1 << 12;
+  // The hardware's group, GPU and system-release scopes, by Gen::Scope.
+  static constexpr uint32_t Scopes[] = {0, 3 << 9 | Evict, 5 << 9 | Evict};
+  static constexpr std::pair<FenceMemory, SFID> Units[] = {
+      {FenceLocal, SFID::SLM},
+      {FenceGlobal, SFID::UGM},
+      {FenceImage, SFID::TGM}};
+
+  SmallVector<Register, 3> Replies;
+  for (auto [Memory, Unit] : Units) {
+    if (!(MI.getOperand(0).getImm() & Memory))
+      continue;
+    Replies.push_back(MRI.createVirtualRegister(&Uniform512RegClass));
+    Message M;
+    M.Unit = Unit;
+    M.Desc = FenceDesc;
+    if (Unit != SFID::SLM)
+      M.Desc |= Scopes[MI.getOperand(1).getImm()];
+    M.Dst = asPayload(Replies.back());
+    M.Address = asPayload(R0);
+    Builder::send(Control::scalar(), M);
+  }
+  for (Register Reply : Replies)
+    build(WAIT, Control::scalar(), Operand(), getWhole(Reply, Type::UD));
+}

@@ -1,0 +1,10 @@
+gen_add_component(GenPrepare USES_TABLES
+  ChooseWidth.cpp
+  LowerArguments.cpp
+  LowerPointers.cpp
+  MemoryAccess.cpp
+  NarrowIntegers.cpp
+  Pipeline.cpp
+  PrepareSelection.cpp
+  SplitAddresses.cpp
+  SplitIndices.cpp)

@@ -1,0 +1,166 @@
+// gen-choose-width: picks a kernel's SIMD width and the size of its register
+// file, and folds llvm.gen.simd.width.
+//
+// SIMD32 halves the instructions for each work-item, so it is chosen whenever
+// the estimated pressure fits. The allocator then takes a larger register file
+// rather than spill, if the group size leaves room for one.
+
+#include "Base/Device.h"
+#include "Base/Diagnostics.h"
+#include "Base/Intrinsics.h"
+#include "Base/Kernel.h"
+#include "IR/Passes.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+using namespace llvm::PatternMatch;
+
+static cl::opt<unsigned>
+    WidthOption("gen-simd-width",
+                cl::desc("Lanes in a thread: 16 or 32. A kernel's required "
+                         "sub-group size wins"));
+static cl::opt<unsigned> GRFOption("gen-grf-count",
+                                   cl::desc("Registers that a thread has"));
+
+/// The dwords that \p I holds for each lane.
+static unsigned getLaneDwords(const Instruction &I, const UniformityInfo &UI) {
+  // A vector lives on as its elements, and a compare mostly in a flag.
+  if (I.getType()->isVectorTy() || I.getType()->isVoidTy() ||
+      UI.isUniform(&I) || (isa<CmpInst>(I) && I.hasOneUse()))
+    return 0;
+  return I.getType()->getScalarSizeInBits() == 64 ? 2 : 1;
+}
+
+/// The most dwords that a lane has live at once, with the blocks in a line.
+static unsigned estimatePressure(Function &F, const UniformityInfo &UI,
+                                 const LoopInfo &LI) {
+  ReversePostOrderTraversal<Function *> Order(&F);
+  DenseMap<const Instruction *, unsigned> Position;
+  DenseMap<const Loop *, unsigned> LoopEnd;
+  for (BasicBlock *BB : Order) {
+    for (Instruction &I : *BB)
+      Position.insert({&I, Position.size()});
+    for (Loop *L = LI.getLoopFor(BB); L; L = L->getParentLoop())
+      LoopEnd[L] = Position.size();
+  }
+
+  std::vector<int> Change(Position.size() + 1);
+  for (auto [I, Start] : Position) {
+    unsigned Dwords = getLaneDwords(*I, UI), End = Start;
+    if (!Dwords)
+      continue;
+    for (const Use &U : I->uses()) {
+      auto *User = cast<Instruction>(U.getUser());
+      if (auto *Phi = dyn_cast<PHINode>(User))
+        User = Phi->getIncomingBlock(U)->getTerminator();
+      End = std::max(End, Position.lookup(User));
+      for (Loop *L = LI.getLoopFor(User->getParent()); L && !L->contains(I);
+           L = L->getParentLoop())
+        End = std::max(End, LoopEnd.lookup(L));
+    }
+    Change[Start] += Dwords;
+    Change[End] -= Dwords;
+  }
+  std::partial_sum(Change.begin(), Change.end(), Change.begin());
+  return *max_element(Change);
+}
+
+static bool usesMatrixHardware(Function &F) {
+  return any_of(instructions(F), [](Instruction &I) {
+    return is_contained({G_GEN_DPAS, G_GEN_BLOCK2D_LOAD, G_GEN_BLOCK2D_STORE,
+                         G_GEN_BLOCK2D_PREFETCH},
+                        getIntrinsicOpcode(&I));
+  });
+}
+
+/// A group runs on the eight engines of one core.
+static uint64_t getMaxGroupSize(const Device &D, unsigned Width,
+                                unsigned GRFCount) {
+  return std::min(MaxGroupSize, 8 * D.getThreadsPerEngine(GRFCount) * Width);
+}
+
+static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
+                            unsigned GRFCount) {
+  if (uint64_t Required = getRequiredSIMDWidth(F))
+    return std::min<uint64_t>(Required, UINT_MAX);
+  if (usesMatrixHardware(F))
+    return 16;
+  if (WidthOption.getNumOccurrences())
+    return WidthOption;
+
+  uint64_t GroupSize = getRequiredGroupSize(F);
+  if (GroupSize > getMaxGroupSize(getDevice(*F.getParent()), 16, GRFCount))
+    return 32;
+  bool WastesLanes = GroupSize < 128 && alignTo(GroupSize, 16) % 32;
+  // Leave half of the scratch space for spills.
+  uint64_t PrivateBytes = F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
+  if (WastesLanes || PrivateBytes * 32 > MaxScratchBytes / 2)
+    return 16;
+  // The payload, the uniform values and the temporaries of selection.
+  constexpr unsigned OtherGRFs = 24;
+  unsigned Dwords =
+      estimatePressure(F, FAM.getResult<UniformityInfoAnalysis>(F),
+                       FAM.getResult<LoopAnalysis>(F));
+  return 2 * Dwords + OtherGRFs <= GRFCount ? 32 : 16;
+}
+
+static bool checkLimits(Function &F, const Device &D, unsigned Width,
+                        unsigned GRFCount, uint64_t PrivateBytes) {
+  if (!is_contained(D.getGRFCounts(), GRFCount)) {
+    std::string Choices;
+    for (unsigned Count : D.getGRFCounts())
+      Choices += (Choices.empty() ? "" : ", ") + utostr(Count);
+    reportError(F, "a thread cannot have " + Twine(GRFCount) + " GRFs on " +
+                       D.Name + "; the choices are " + Choices);
+  } else if (Width != 16 && Width != 32) {
+    reportError(F, "a sub-group cannot have " + Twine(Width) +
+                       " work-items; the choices are 16 and 32");
+  } else if (Width != 16 && usesMatrixHardware(F)) {
+    reportError(F,
+                "2D block and matrix operations need a sub-group size of 16");
+  } else if (getRequiredGroupSize(F) > getMaxGroupSize(D, Width, GRFCount)) {
+    reportError(F, "a work-group cannot have " +
+                       Twine(getRequiredGroupSize(F)) +
+                       " work-items; the limit is " +
+                       Twine(getMaxGroupSize(D, Width, GRFCount)));
+  } else if (PrivateBytes > MaxScratchBytes) {
+    reportError(F, "a thread of " + Twine(Width) + " work-items needs " +
+                       Twine(PrivateBytes) +
+                       " bytes of private memory; the limit is " +
+                       Twine(MaxScratchBytes));
+  }
+  return !hasErrors(F.getContext());
+}
+
+PreservedAnalyses ChooseWidthPass::run(Function &F,
+                                       FunctionAnalysisManager &FAM) {
+  const Device &D = getDevice(*F.getParent());
+  bool GRFsAreFixed = GRFOption.getNumOccurrences();
+  unsigned GRFCount = GRFsAreFixed ? GRFOption : 128;
+  unsigned Width = chooseWidth(F, FAM, std::max(GRFCount, 1u));
+  uint64_t PrivateBytes =
+      Width * F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
+  if (!checkLimits(F, D, Width, GRFCount, PrivateBytes))
+    return PreservedAnalyses::all();
+
+  F.addFnAttr(SIMDWidthAttr, utostr(Width));
+  F.addFnAttr(GRFCountAttr, utostr(GRFCount));
+  F.addFnAttr(PrivateBytesAttr, utostr(PrivateBytes));
+  if (!GRFsAreFixed)
+    for (unsigned Count : D.getGRFCounts())
+      if (getRequiredGroupSize(F) <= getMaxGroupSize(D, Width, Count))
+        F.addFnAttr(MaxGRFCountAttr, utostr(Count));
+
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (getIntrinsicOpcode(&I) == G_GEN_SIMD_WIDTH) {
+      I.replaceAllUsesWith(ConstantInt::get(I.getType(), Width));
+      I.eraseFromParent();
+    }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}

@@ -1,0 +1,36 @@
+// The order of the passes between core IR and selection.
+
+#include "IR/Passes.h"
+#include "llvm/Transforms/Scalar/DCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Utils/FixIrreducible.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LowerSwitch.h"
+#include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
+
+using namespace llvm;
+
+void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
+  // Control flow comes first: uniformity depends on where lanes rejoin.
+  FPM.addPass(LowerSwitchPass());
+  FPM.addPass(UnifyExitsPass());
+  FPM.addPass(FixIrreduciblePass());
+  FPM.addPass(LoopSimplifyPass());
+
+  FPM.addPass(LowerArgumentsPass());
+  if (Optimize)
+    FPM.addPass(LoadStoreVectorizerPass());
+  FPM.addPass(LowerPointersPass());
+
+  if (Optimize) {
+    FPM.addPass(NarrowIntegersPass());
+    FPM.addPass(EarlyCSEPass());
+    FPM.addPass(SplitAddressesPass());
+    FPM.addPass(DCEPass());
+    FPM.addPass(NarrowIntegersPass());
+    FPM.addPass(EarlyCSEPass());
+  }
+
+  FPM.addPass(ChooseWidthPass());
+  FPM.addPass(PrepareSelectionPass());
+}
