@@ -169,6 +169,11 @@ const char *Checker::checkStrides() const {
       (Stride < Exec || Exec > 2))
     return "a narrow destination is strided and aligned to the execution type";
 
+  if (Sources.size() == 3 && !Sources[2].Rgn.isScalar() &&
+      (getByteStride(Sources[2].Rgn) != Stride ||
+       Sources[2].Rgn.Offset != Dst.Rgn.Offset))
+    return "src2 is scalar or has the destination's stride and offset";
+
   bool NeedsSameLayout =
       isFloat(Dst.Rgn.Ty) || DstBytes == 8 || anySource(is64Bit);
   for (const Operand &Source : Sources) {
@@ -210,6 +215,10 @@ const char *Checker::checkTypes() const {
     if (C.ExecSize > 16 || IsOther(DstTy) || anySource(IsOther))
       return "bf mixes only with f, at up to 16 lanes";
   }
+  auto IsInt64 = [](Type Ty) { return isInteger(Ty) && is64Bit(Ty); };
+  if ((IsInt64(DstTy) || anySource(IsInt64)) &&
+      !is_contained({MOV, ADD, SHL, SHR, ASR, ROL, ROR}, Opcode))
+    return "64-bit integers only move, add, shift and rotate";
   if (Sources.size() > 1 && anySource(isFloat) && anySource(isInteger))
     return "sources are all integers or all floats";
   if (Sources.size() == 3 && isFloat(DstTy) != anySource(isFloat))
@@ -251,6 +260,10 @@ const char *Checker::checkOpcode() const {
          C.Saturate || C.Cond != Condition::None))
       return "a mul of a dword takes no accumulator, no modifier on the word, "
              "no saturation and no condition";
+    break;
+  case MAD:
+    if (isInteger(Sources[2].Rgn.Ty) && getSize(Sources[2].Rgn.Ty) > 2)
+      return "an integer mad takes a word in src2";
     break;
   case MACH:
   case MACL:

@@ -1,9 +1,7 @@
-// Before allocation, arranges what expansion and splitting will rely on, since
-// they have no registers of their own.
+// Before allocation, gives each product a destination that its expansion can
+// write, since that has no registers of its own.
 
-#include "Core/Footprint.h"
-#include "Core/GenMachineFunctionInfo.h"
-#include "Core/GenSubtarget.h"
+#include "Core/GenInstrInfo.h"
 #include "Late/Passes.h"
 
 using namespace llvm;
@@ -57,46 +55,10 @@ static void alignProduct(MachineInstr &MI, MachineRegisterInfo &MRI,
   MI.eraseFromParent();
 }
 
-/// Whether a lane of \p MI reads another lane's part of a per-lane value. Such
-/// a source cannot share registers with the destination, which is written in
-/// several passes.
-static bool readsAcrossLanes(const MachineInstr &MI,
-                             const MachineRegisterInfo &MRI) {
-  unsigned Lanes = getControl(MI).ExecSize;
-  if (Lanes == 1 || getForm(MI).isSend() || MI.getOpcode() == DPAS ||
-      getSpan(getRegion(MI, 0), 0, Lanes) == 1)
-    return false;
-  return any_of(drop_begin(getRegionOperands(MI)), [&](unsigned Index) {
-    Operand Source(MI, Index);
-    return Source.isReg() && Source.getReg().isVirtual() &&
-           !isFlag(Source.getReg(), MRI) &&
-           getShape(Source.getReg(), MRI).PerLane &&
-           (Source.Rgn.isScalar() || Source.Rgn.Width > 1);
-  });
-}
-
 void Gen::constrainOperands(MachineFunction &MF) {
-  MachineRegisterInfo &MRI = MF.getRegInfo();
-  bool IsXeHPC = getDevice(MF).isXeHPC();
   unsigned NumUnshared = 0;
-  for (MachineBasicBlock &MBB : MF) {
-    // Debug information stops at line tables.
-    for (MachineInstr &MI : make_early_inc_range(MBB))
-      if (MI.isDebugInstr())
-        MI.eraseFromParent();
-  }
-  for (MachineBasicBlock &MBB : MF) {
+  for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (MI.getOpcode() == MUL_LO || MI.getOpcode() == MUL_HI)
-        alignProduct(MI, MRI, NumUnshared);
-
-    for (MachineInstr &MI : MBB) {
-      if (!getForm(MI).hasDst())
-        continue;
-      MachineOperand &Dst = MI.getOperand(0);
-      if (Dst.getReg().isVirtual() && !Dst.isTied() &&
-          (readsAcrossLanes(MI, MRI) || (IsXeHPC && getForm(MI).isSend())))
-        Dst.setIsEarlyClobber();
-    }
-  }
+        alignProduct(MI, MF.getRegInfo(), NumUnshared);
 }

@@ -57,6 +57,8 @@ struct OutOfOrder {
   const Node *Owner;
   uint8_t Token;
   bool MayBeDPAS, MayLoadLocal;
+  /// Whether it was issued in the current pass through the current block.
+  bool IsRecent = false;
 };
 
 struct Waits {
@@ -78,6 +80,7 @@ struct State {
   bool MustDrain = false;
 
   bool merge(const State &Other);
+  uint32_t getFreedBy(uint32_t Awaited) const;
   void waitForDistance(Pipe P, unsigned Distance);
   void waitForTokens(uint32_t Sources, uint32_t Results);
   void advance(Pipe P);
@@ -136,6 +139,7 @@ bool State::merge(const State &Other) {
         Tokens, [&](const OutOfOrder &T) { return T.Token == New.Token; });
     if (Old == Tokens.end()) {
       Tokens.push_back(New);
+      Tokens.back().IsRecent = false;
       Grew = true;
       continue;
     }
@@ -158,6 +162,26 @@ void State::waitForDistance(Pipe P, unsigned Distance) {
   erase_if(Pipes, [&](const InOrder &I) {
     return (P == Pipe::All || I.N->InPipe == P) && I.Distance >= Distance;
   });
+}
+
+/// Sends that a shared function gets in order also read their payloads so.
+static bool readInOrder(const MachineInstr &A, const MachineInstr &B) {
+  return getForm(A).isSend() && getForm(B).isSend() && !getPredicate(A) &&
+         !getPredicate(B) && getControl(A).pack() == getControl(B).pack();
+}
+
+/// The tokens whose sources are free once those of \p Awaited are.
+uint32_t State::getFreedBy(uint32_t Awaited) const {
+  uint32_t Freed = 0;
+  for (auto [Index, Later] : enumerate(Tokens)) {
+    if (!(Awaited >> Later.Token & 1) || !Later.IsRecent)
+      continue;
+    for (const OutOfOrder &T : ArrayRef(Tokens).take_front(Index))
+      if (T.Reads.any() && T.Owner &&
+          readInOrder(*T.Owner->MI, *Later.Owner->MI))
+        Freed |= 1u << T.Token;
+  }
+  return Freed;
 }
 
 void State::waitForTokens(uint32_t Sources, uint32_t Results) {
@@ -191,6 +215,7 @@ void State::issue(const Node &N) {
     for (const RegisterAccess &Access : N.Accesses)
       if (Access.Unit != FlagUnit)
         (Access.IsWrite ? T.Writes : T.Reads).set(Access.Unit);
+    T.IsRecent = true;
     T.MayLoadLocal = isLocalMessage(*N.MI) && T.Writes.any();
     Tokens.push_back(T);
   }
@@ -224,12 +249,6 @@ static bool needsDistance(const Node &Earlier, const Node &Later) {
       }
     }
   return false;
-}
-
-/// Sends that a shared function gets in order also read their payloads so.
-static bool readInOrder(const MachineInstr &A, const MachineInstr &B) {
-  return getForm(A).isSend() && getForm(B).isSend() && !getPredicate(A) &&
-         !getPredicate(B) && getControl(A).pack() == getControl(B).pack();
 }
 
 void Scoreboard::addTokenWaits(const Node &N, const State &S, Waits &W) const {
@@ -452,6 +471,10 @@ void Scoreboard::visit(MachineBasicBlock &MBB) {
     if (N.Token != NoToken)
       W.Results |= 1u << N.Token;
     W.Sources &= ~W.Results;
+    // On Xe-HPC only a result shows that a payload has been read.
+    uint32_t Freed = S.getFreedBy(W.Results | (D.isXeHPC() ? 0 : W.Sources));
+    W.Sources &= ~Freed;
+    S.waitForTokens(Freed, 0);
     // Whatever comes next to a state register drains, even an added sync.
     if (S.MustDrain && (W.Sources || popcount(W.Results) > 1))
       sync(MI, SyncFunction::Nop, 0, {1, Pipe::All});
