@@ -1,6 +1,7 @@
 add_subdirectory(Base)
 add_subdirectory(MC)
 add_subdirectory(Core)
+add_subdirectory(Builtins)
 add_subdirectory(IR)
 add_subdirectory(IR/Prepare)
 add_subdirectory(GISel)

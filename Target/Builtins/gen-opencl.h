@@ -114,5 +114,4 @@ __GEN_MAD(f16_f16_matrix_mad_k16, short, int, half)
 __GEN_MAD(bf16_bf16_matrix_mad_k16, short, int, float)
 __GEN_MAD(bf16_bf16_matrix_mad_k16, short, int, short)
 
-#pragma OPENCL EXTENSION all : disable
 #endif

@@ -9,4 +9,27 @@ gen_add_component(GenIR USES_TABLES
   HLSL/RetargetShader.cpp
   HLSL/Shader.cpp
   HLSL/TypedBuffers.cpp
+  Legalize/CheckIR.cpp
+  Legalize/ExpandAtomics.cpp
+  Legalize/ExpandFloats.cpp
+  Legalize/ExpandIntegers.cpp
+  Legalize/ExpandOperations.cpp
+  Legalize/Expansion.cpp
+  Legalize/LegalizeIntegers.cpp
+  Legalize/Library.cpp
+  Legalize/LowerGenericPointers.cpp
+  Legalize/PrepareInlining.cpp
+  Legalize/Scalarize.cpp
+  Legalize/ValueSplitter.cpp
+  OpenCL/AtomicBuiltins.cpp
+  OpenCL/ConversionBuiltins.cpp
+  OpenCL/FoldLaunch.cpp
+  OpenCL/GroupBuiltins.cpp
+  OpenCL/IntegerBuiltins.cpp
+  OpenCL/LowerBuiltins.cpp
+  OpenCL/MathBuiltins.cpp
+  OpenCL/MatrixBuiltins.cpp
+  OpenCL/Printf.cpp
+  OpenCL/Signature.cpp
+  OpenCL/WorkItemBuiltins.cpp
   Pipeline.cpp)

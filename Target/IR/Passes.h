@@ -20,6 +20,9 @@ namespace Gen {
 #include "IR/Passes.def"
 #undef GEN_PASS
 
+/// Marks a function that gen-prepare-inlining has seen.
+constexpr StringLiteral PreparedAttr = "gen-prepared";
+
 /// Lets -passes= name the passes.
 void registerPassNames(PassBuilder &PB);
 

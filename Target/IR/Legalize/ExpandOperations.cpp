@@ -1,0 +1,175 @@
+// gen-expand-operations: rewrites scalar operations that the hardware lacks in
+// terms of those that it has, and inlines the library functions that this and
+// the built-ins call. A library function is legalised once, however often it is
+// inlined.
+
+#include "IR/Legalize/Expansion.h"
+#include "IR/Legalize/Library.h"
+#include "IR/Passes.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/IntegerDivision.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+/// Gives the call itself if it is to be dropped with no replacement.
+static Value *expandHint(IntrinsicInst &I) {
+  switch (I.getIntrinsicID()) {
+  case Intrinsic::annotation:
+  case Intrinsic::arithmetic_fence:
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::launder_invariant_group:
+  case Intrinsic::ptr_annotation:
+  case Intrinsic::strip_invariant_group:
+    return I.getArgOperand(0);
+  case Intrinsic::invariant_start:
+  case Intrinsic::is_constant:
+  case Intrinsic::stacksave:
+    return Constant::getNullValue(I.getType());
+  case Intrinsic::objectsize:
+    // Unknown: the least or the greatest size, as the call asks.
+    return cast<Constant>(I.getArgOperand(1))->isOneValue()
+               ? Constant::getNullValue(I.getType())
+               : Constant::getAllOnesValue(I.getType());
+  case Intrinsic::trap:
+  case Intrinsic::ubsantrap:
+    // The work-item ends here.
+    if (I.getFunction()->getReturnType()->isVoidTy() &&
+        isa<UnreachableInst>(I.getNextNode()))
+      return &I;
+    return nullptr;
+  case Intrinsic::assume:
+  case Intrinsic::debugtrap:
+  case Intrinsic::donothing:
+  case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::fake_use:
+  case Intrinsic::invariant_end:
+  case Intrinsic::lifetime_end:
+  case Intrinsic::lifetime_start:
+  case Intrinsic::prefetch:
+  case Intrinsic::sideeffect:
+  case Intrinsic::stackrestore:
+  case Intrinsic::var_annotation:
+    return &I;
+  default:
+    return nullptr;
+  }
+}
+
+static void replace(Instruction &I, Value *Result) {
+  // gen-scalarize left only extractvalue as the users of a pair.
+  for (User *U : make_early_inc_range(I.users()))
+    if (auto *Extract = dyn_cast<ExtractValueInst>(U)) {
+      Extract->replaceAllUsesWith(
+          FindInsertedValue(Result, Extract->getIndices()));
+      Extract->setOperand(0, PoisonValue::get(I.getType()));
+    }
+  if (!I.use_empty())
+    I.replaceAllUsesWith(Result);
+  I.eraseFromParent();
+}
+
+static bool expand(IRBuilderBase &B, Instruction &I) {
+  if (I.isIntDivRem() && I.getType()->getIntegerBitWidth() > 64) {
+    auto *Division = cast<BinaryOperator>(&I);
+    return I.getOpcode() == Instruction::UDiv ||
+                   I.getOpcode() == Instruction::SDiv
+               ? expandDivision(Division)
+               : expandRemainder(Division);
+  }
+  B.SetInsertPoint(&I);
+  B.setFastMathFlags(isa<FPMathOperator>(I) ? I.getFastMathFlags()
+                                            : FastMathFlags());
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  Value *Result = Call ? expandHint(*Call) : nullptr;
+  if (Result == &I && Call->doesNotReturn())
+    ReplaceInstWithInst(I.getNextNode(), ReturnInst::Create(I.getContext()));
+  if (!Result)
+    Result = expandFloatOperation(B, I);
+  if (!Result)
+    Result = expandIntegerOperation(B, I);
+  if (Result)
+    replace(I, Result);
+  return Result;
+}
+
+static void expandOperations(Function &F) {
+  // Users go first, so that they see their operands as they were written. What
+  // an expansion creates joins the list.
+  SmallVector<WeakVH, 0> Work;
+  IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B(
+      F.getContext(), ConstantFolder(),
+      IRBuilderCallbackInserter([&](Instruction *I) { Work.push_back(I); }));
+  for (bool Again = true; std::exchange(Again, false);) {
+    for (Instruction &I : instructions(F))
+      Work.push_back(&I);
+    while (!Work.empty()) {
+      auto *I = cast_or_null<Instruction>(Work.pop_back_val());
+      if (!I)
+        continue;
+      if (isInstructionTriviallyDead(I)) {
+        I->eraseFromParent();
+        continue;
+      }
+      // LLVM's long division uses a builder of its own.
+      Again |= I->isIntDivRem() && I->getType()->getIntegerBitWidth() > 64;
+      expand(B, *I);
+    }
+  }
+}
+
+/// Inlines backwards, which keeps the blocks that each call splits short.
+static void inlineLibraryCalls(Function &F, SmallPtrSetImpl<Function *> &Done) {
+  if (!Done.insert(&F).second)
+    return;
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      if (Function *Callee = Call->getCalledFunction();
+          Callee && !Callee->isDeclaration() && isLibraryFunction(*Callee))
+        Calls.push_back(Call);
+  for (CallInst *Call : reverse(Calls)) {
+    inlineLibraryCalls(*Call->getCalledFunction(), Done);
+    InlineFunctionInfo Info;
+    InlineFunction(*Call, Info, /*MergeAttributes=*/true, nullptr,
+                   /*InsertLifetime=*/false);
+  }
+}
+
+PreservedAnalyses ExpandOperationsPass::run(Module &M,
+                                            ModuleAnalysisManager &MAM) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallVector<Function *> Users, Library;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Users.push_back(&F);
+
+  for (SmallVector<Function *> Work = Users; !Work.empty();) {
+    for (Function *F : Work) {
+      EliminateUnreachableBlocks(*F);
+      ScalarizePass().run(*F, FAM);
+      expandOperations(*F);
+    }
+    Work = linkLibrary(M);
+    Library.append(Work);
+  }
+
+  SmallPtrSet<Function *, 16> Done;
+  for (Function *F : Users)
+    inlineLibraryCalls(*F, Done);
+  for (Function *F : Library)
+    F->deleteBody();
+  for (Function &F : make_early_inc_range(M))
+    if (F.isDeclaration() && F.use_empty()) {
+      FAM.clear(F, F.getName());
+      F.eraseFromParent();
+    }
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,67 @@
+// Small pieces of IR from which the built-ins and the legalisation passes build
+// their expansions. They take scalars or fixed vectors.
+
+#ifndef GEN_IR_LEGALIZE_EXPANSION_H
+#define GEN_IR_LEGALIZE_EXPANSION_H
+
+#include "Base/Intrinsics.h"
+#include "llvm/IR/IRBuilder.h"
+#include <cmath>
+
+namespace llvm::Gen {
+
+/// A scalar counts as a vector of one.
+inline unsigned getLength(const llvm::Type *Ty) {
+  auto *Vector = dyn_cast<FixedVectorType>(Ty);
+  return Vector ? Vector->getNumElements() : 1;
+}
+inline Value *getElement(IRBuilderBase &B, Value *V, unsigned Index) {
+  return V->getType()->isVectorTy() ? B.CreateExtractElement(V, Index) : V;
+}
+Value *createVector(IRBuilderBase &B, ArrayRef<Value *> Elements);
+/// Applies \p Map to the elements of \p Args at each position.
+Value *mapElements(IRBuilderBase &B, ArrayRef<Value *> Args,
+                   function_ref<Value *(ArrayRef<Value *>)> Map);
+
+/// Whether \p Ty is an integer of a width that the hardware lacks.
+bool isOddInteger(const llvm::Type *Ty);
+/// The integer type with the shape and width of \p Ty.
+inline llvm::Type *getIntegerType(llvm::Type *Ty) {
+  return Ty->getWithNewType(
+      IntegerType::get(Ty->getContext(), Ty->getScalarSizeInBits()));
+}
+inline Value *createBits(IRBuilderBase &B, Value *V) {
+  return B.CreateBitCast(V, getIntegerType(V->getType()));
+}
+
+/// The float after or before \p X, which for a zero must lie on its side.
+Value *createStep(IRBuilderBase &B, Value *X, Value *Up);
+/// Converts between integers, clamping to the range of \p Ty.
+Value *createSaturatingCast(IRBuilderBase &B, Value *X, bool FromSigned,
+                            llvm::Type *Ty, bool ToSigned);
+/// Converts an integer or a float to the floating-point type \p Ty.
+Value *createRoundedCast(IRBuilderBase &B, Value *X, bool FromSigned,
+                         llvm::Type *Ty, RoundingMode Mode);
+
+SyncScope::ID getSyncScope(LLVMContext &Ctx, Scope Reach);
+/// Whether \p Pointer, which may be generic, points into \p Space.
+Value *createIsInAddressSpace(IRBuilderBase &B, Value *Pointer, unsigned Space);
+
+/// Turns the constant expressions among the operands in \p F into instructions.
+bool expandConstantExpressions(Function &F);
+bool usesGenericPointers(const Function &F);
+/// A type in \p I that no pass can legalise, or null.
+llvm::Type *findUnsupportedType(const Instruction &I);
+/// Whether a call of llvm.gen.* has the operands that its table entry states.
+bool isWellFormed(const CallInst &Call, const IntrinsicInfo &Info);
+
+// What gen-expand-operations replaces an instruction by, or null if it is core
+// IR or of another kind. The builder inserts in front of the instruction.
+Value *expandFloatOperation(IRBuilderBase &B, Instruction &I);
+Value *expandIntegerOperation(IRBuilderBase &B, Instruction &I);
+/// The result of an intrinsic that gives two values.
+Value *createPair(IRBuilderBase &B, Value *First, Value *Second);
+
+} // namespace llvm::Gen
+
+#endif

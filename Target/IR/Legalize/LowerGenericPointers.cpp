@@ -1,0 +1,157 @@
+// gen-lower-generic-pointers: gives a run-time form to the generic pointers
+// that LLVM's inference could not resolve. Such a pointer is a global address,
+// whose top three bits are equal, or a private or local one under a tag in
+// those bits. An access branches on the tag. Null is zero in every address
+// space.
+
+#include "IR/Legalize/Expansion.h"
+#include "IR/Passes.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+
+#include "llvm/IR/NoFolder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static constexpr unsigned TagShift = 61;
+
+/// 0 for the spaces that are addressed as global memory is.
+static uint64_t getTag(unsigned Space) {
+  return Space == AddressSpace::Private ? 1
+         : Space == AddressSpace::Local ? 2
+                                        : 0;
+}
+
+static bool isGeneric(const llvm::Type *Ty) {
+  return Ty->isPointerTy() &&
+         Ty->getPointerAddressSpace() == AddressSpace::Generic;
+}
+
+Value *Gen::createIsInAddressSpace(IRBuilderBase &B, Value *Pointer,
+                                   unsigned Space) {
+  if (!isGeneric(Pointer->getType()))
+    return B.getInt1(Pointer->getType()->getPointerAddressSpace() == Space);
+  Value *Tag =
+      B.CreateLShr(B.CreatePtrToInt(Pointer, B.getInt64Ty()), TagShift);
+  Tag = B.CreateTrunc(Tag, B.getInt32Ty());
+  if (getTag(Space))
+    return B.CreateICmpEQ(Tag, B.getInt32(getTag(Space)));
+  return B.CreateICmpUGT(B.CreateSub(Tag, B.getInt32(1)), B.getInt32(1));
+}
+
+static Value *createCast(IRBuilderBase &B, Value *Pointer, unsigned Space) {
+  unsigned From = Pointer->getType()->getPointerAddressSpace();
+  Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
+  if (From == AddressSpace::Generic && getTag(Space)) {
+    Address = B.CreateAnd(Address, UINT32_MAX);
+  } else if (Space == AddressSpace::Generic && getTag(From)) {
+    Value *Tagged = B.CreateOr(Address, getTag(From) << TagShift);
+    Address = isa<AllocaInst, GlobalVariable>(getUnderlyingObject(Pointer))
+                  ? Tagged
+                  : B.CreateSelect(B.CreateIsNull(Address), Address, Tagged);
+  }
+  return B.CreateIntToPtr(Address, B.getPtrTy(Space));
+}
+
+/// The address operand of an access through a generic pointer.
+static Use *getGenericAddress(Instruction &I) {
+  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+    return nullptr;
+  Use &Address = I.getOperandUse(isa<StoreInst>(I));
+  return isGeneric(Address->getType()) ? &Address : nullptr;
+}
+
+/// Makes a copy of \p Access for each of \p Spaces, the last being the default.
+static void dispatch(Instruction *Access, ArrayRef<unsigned> Spaces) {
+  IRBuilder<NoFolder> B(Access);
+  Use &Address = *getGenericAddress(*Access);
+  Value *Pointer = Address;
+  for (unsigned Space : Spaces.drop_back()) {
+    Instruction *Then = nullptr, *Else = nullptr;
+    SplitBlockAndInsertIfThenElse(createIsInAddressSpace(B, Pointer, Space),
+                                  Access, &Then, &Else);
+    BasicBlock *Join = Access->getParent();
+    Access->moveBefore(Else->getIterator());
+    B.SetInsertPoint(Then);
+    Value *Resolved = createCast(B, Pointer, Space);
+    Instruction *Copy = Access->clone();
+    Copy->insertBefore(Then->getIterator());
+    Copy->setOperand(Address.getOperandNo(), Resolved);
+    if (!Access->use_empty()) {
+      B.SetInsertPoint(Join, Join->begin());
+      PHINode *Result = B.CreatePHI(Access->getType(), 2);
+      Access->replaceAllUsesWith(Result);
+      Result->addIncoming(Copy, Then->getParent());
+      Result->addIncoming(Access, Else->getParent());
+    }
+    B.SetInsertPoint(Access);
+  }
+  Address = createCast(B, Pointer, Spaces.back());
+}
+
+/// Generic values become global ones, which have the same size.
+static void retype(Function &F) {
+  IRBuilder<NoFolder> B(F.getContext());
+  PointerType *Ty = B.getPtrTy(AddressSpace::Global);
+  for (Instruction &I : instructions(F)) {
+    for (Use &Operand : I.operands())
+      if (isGeneric(Operand->getType()) && isa<ConstantData>(Operand))
+        Operand = ConstantPointerNull::get(Ty);
+    if (isGeneric(I.getType()) && !isa<CallBase>(I))
+      I.mutateType(Ty);
+  }
+}
+
+PreservedAnalyses LowerGenericPointersPass::run(Function &F,
+                                                FunctionAnalysisManager &FAM) {
+  if (!usesGenericPointers(F))
+    return PreservedAnalyses::all();
+  // Pointers inside vectors and aggregates must come out first.
+  ScalarizePass().run(F, FAM);
+  expandConstantExpressions(F);
+
+  SmallVector<Instruction *> Accesses, Casts;
+  SmallSetVector<unsigned, 4> Spaces;
+  for (Instruction &I : instructions(F)) {
+    if (getGenericAddress(I))
+      Accesses.push_back(&I);
+    if (auto *Cast = dyn_cast<AddrSpaceCastInst>(&I)) {
+      Casts.push_back(Cast);
+      // Private and local pointers cannot come from outside the kernel.
+      if (getTag(Cast->getSrcAddressSpace()))
+        Spaces.insert(Cast->getSrcAddressSpace());
+    }
+  }
+  Spaces.insert(AddressSpace::Global);
+  for (Instruction *Access : reverse(Accesses))
+    dispatch(Access, Spaces.getArrayRef());
+  for (Instruction *Cast : Casts) {
+    IRBuilder<NoFolder> B(Cast);
+    Cast->replaceAllUsesWith(createCast(
+        B, Cast->getOperand(0), Cast->getType()->getPointerAddressSpace()));
+    Cast->eraseFromParent();
+  }
+  // A cmpxchg may now sit behind a phi.
+  ScalarizePass().run(F, FAM);
+  retype(F);
+  return PreservedAnalyses::none();
+}
+
+bool Gen::usesGenericPointers(const Function &F) {
+  auto Mentions = [](auto &Self, const Value *V) -> bool {
+    if (isGeneric(V->getType()->getScalarType()) ||
+        isa<AddrSpaceCastOperator>(V))
+      return true;
+    return isa<ConstantExpr, ConstantAggregate>(V) &&
+           any_of(cast<User>(V)->operands(),
+                  [&](const Value *Operand) { return Self(Self, Operand); });
+  };
+  return any_of(instructions(F), [&](const Instruction &I) {
+    return Mentions(Mentions, &I) || any_of(I.operands(), [&](const Value *V) {
+             return Mentions(Mentions, V);
+           });
+  });
+}

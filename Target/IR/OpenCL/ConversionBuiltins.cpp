@@ -1,0 +1,101 @@
+// convert_*, and the vector and half loads and stores.
+
+#include "IR/Legalize/Expansion.h"
+#include "IR/OpenCL/Builtins.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static RoundingMode getRounding(StringRef Name, RoundingMode Default) {
+  return StringSwitch<RoundingMode>(Name)
+      .EndsWith("_rte", RoundingMode::NearestTiesToEven)
+      .EndsWith("_rtz", RoundingMode::TowardZero)
+      .EndsWith("_rtp", RoundingMode::TowardPositive)
+      .EndsWith("_rtn", RoundingMode::TowardNegative)
+      .Default(Default);
+}
+
+static Value *convertToFloat(BuiltinCall &C, Value *X, llvm::Type *Ty) {
+  C.clearFastMathFlags();
+  return createRoundedCast(
+      C, X, C.isSigned(), Ty,
+      getRounding(C.Suffix, RoundingMode::NearestTiesToEven));
+}
+
+static Value *convertFloatToInteger(BuiltinCall &C, bool Signed,
+                                    bool Saturate) {
+  Value *X = C[0];
+  RoundingMode Mode = getRounding(C.Suffix, RoundingMode::TowardZero);
+  if (Mode != RoundingMode::TowardZero)
+    X = C.CreateUnaryIntrinsic(
+        Mode == RoundingMode::TowardPositive   ? Intrinsic::ceil
+        : Mode == RoundingMode::TowardNegative ? Intrinsic::floor
+                                               : Intrinsic::rint,
+        X);
+  llvm::Type *Ty = C.getResultType();
+  // Out of range the result is ours to choose, but it must not be poison.
+  if (!Saturate && Ty->getScalarSizeInBits() != 32)
+    return C.CreateFreeze(Signed ? C.CreateFPToSI(X, Ty)
+                                 : C.CreateFPToUI(X, Ty));
+  return C.CreateIntrinsic(Signed ? Intrinsic::fptosi_sat
+                                  : Intrinsic::fptoui_sat,
+                           {Ty, X->getType()}, X);
+}
+
+static Value *lowerConvert(BuiltinCall &C) {
+  llvm::Type *Ty = C.getResultType();
+  if (!Ty->getScalarSizeInBits() || Ty->isScalableTy() ||
+      C[0]->getType()->getWithNewType(Ty->getScalarType()) != Ty)
+    return nullptr;
+  if (Ty->isFPOrFPVectorTy())
+    return convertToFloat(C, C[0], Ty);
+  bool Signed = !C.Suffix.starts_with("u");
+  bool Saturate = C.Suffix.contains("_sat");
+  if (C.isFloat())
+    return convertFloatToInteger(C, Signed, Saturate);
+  return Saturate ? createSaturatingCast(C, C[0], C.isSigned(), Ty, Signed)
+                  : C.CreateIntCast(C[0], Ty, C.isSigned());
+}
+
+/// The address and alignment of the \p Ty that the last two arguments, an index
+/// and a pointer, name. \p Aligned vectors of three take the room of four.
+static std::pair<Value *, Align> getAddress(BuiltinCall &C, llvm::Type *Ty,
+                                            bool Aligned) {
+  unsigned Length = Aligned ? PowerOf2Ceil(getLength(Ty)) : getLength(Ty);
+  unsigned Bytes = Ty->getScalarSizeInBits() / 8;
+  Value *Index = C.Args[C.Args.size() - 2];
+  return {C.CreateInBoundsGEP(ArrayType::get(Ty->getScalarType(), Length),
+                              C.Args.back(), Index),
+          Align(Aligned ? Bytes * Length : Bytes)};
+}
+
+static Value *lowerLoad(BuiltinCall &C) {
+  llvm::Type *Result = C.getResultType();
+  bool IsHalf = C.Suffix.contains("_half");
+  unsigned Bits = Result->getScalarSizeInBits();
+  if (Bits < 8 || !isPowerOf2_32(Bits) || Result->isScalableTy() ||
+      (IsHalf && !Result->isFPOrFPVectorTy()))
+    return nullptr;
+  llvm::Type *Ty = IsHalf ? Result->getWithNewType(C.getHalfTy()) : Result;
+  auto [Address, Alignment] = getAddress(C, Ty, C.Suffix.starts_with("a"));
+  Value *Data = C.CreateAlignedLoad(Ty, Address, Alignment);
+  return IsHalf ? C.CreateFPExt(Data, Result) : Data;
+}
+
+static Value *lowerStore(BuiltinCall &C) {
+  Value *Data = C[0];
+  if (C.Suffix.contains("_half"))
+    Data =
+        convertToFloat(C, Data, Data->getType()->getWithNewType(C.getHalfTy()));
+  auto [Address, Alignment] =
+      getAddress(C, Data->getType(), C.Suffix.starts_with("a"));
+  return C.CreateAlignedStore(Data, Address, Alignment);
+}
+
+ArrayRef<Builtin> Gen::getConversionBuiltins() {
+  static constexpr Builtin Table[] = {{"convert_*", "n", lowerConvert},
+                                      {"vload*", "sp", lowerLoad},
+                                      {"vstore*", "nsp", lowerStore}};
+  return Table;
+}

@@ -1,0 +1,255 @@
+// Work-item functions, barriers, fences, address-space queries and copies by a
+// whole group.
+
+#include "Base/Device.h"
+#include "Base/Kernel.h"
+#include "IR/Legalize/Expansion.h"
+#include "IR/OpenCL/Builtins.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static Value *readArgument(BuiltinCall &C, ArgKind Kind, unsigned Dim = 0) {
+  return C.createGen(
+      G_GEN_ARGUMENT, C.getInt32Ty(),
+      {C.getInt32(unsigned(Kind)), C.getInt32(0), C.getInt32(4 * Dim)});
+}
+
+static Value *getLocalId(BuiltinCall &C, unsigned Dim) {
+  return C.createGen(G_GEN_LOCAL_ID, C.getInt32Ty(), C.getInt32(Dim));
+}
+
+static Value *getGroupId(BuiltinCall &C, unsigned Dim) {
+  return C.createGen(G_GEN_GROUP_ID, C.getInt32Ty(), C.getInt32(Dim));
+}
+
+static Value *widen(BuiltinCall &C, Value *V) {
+  return C.CreateZExt(V, C.getInt64Ty());
+}
+
+// The driver passes sizes and offsets in 32 bits, so a group's first index fits
+// in as many, but not its sum with the offset.
+static Value *getGroupStart(BuiltinCall &C, unsigned Dim) {
+  Value *Group = getGroupId(C, Dim);
+  return C.CreateNUWMul(Group,
+                        readArgument(C, ArgKind::EnqueuedLocalSize, Dim));
+}
+
+static Value *getGlobalId(BuiltinCall &C, unsigned Dim) {
+  Value *Start = widen(C, getGroupStart(C, Dim));
+  Value *Offset = widen(C, readArgument(C, ArgKind::GlobalIdOffset, Dim));
+  Value *First = C.CreateAdd(Start, Offset, "", true, true);
+  return C.CreateAdd(First, widen(C, getLocalId(C, Dim)), "", true, true);
+}
+
+/// \p Get of the dimension that the argument names, or \p Default beyond them.
+static Value *byDimension(BuiltinCall &C, uint64_t Default,
+                          function_ref<Value *(BuiltinCall &, unsigned)> Get) {
+  Value *Result = C.getInt64(Default);
+  if (auto *Dim = dyn_cast<ConstantInt>(C[0]))
+    return Dim->uge(3) ? Result : widen(C, Get(C, Dim->getZExtValue()));
+  for (unsigned Dim = 0; Dim != 3; ++Dim) {
+    Value *Named = C.CreateICmpEQ(C[0], ConstantInt::get(C[0]->getType(), Dim));
+    Result = C.CreateSelect(Named, widen(C, Get(C, Dim)), Result);
+  }
+  return Result;
+}
+
+static Value *byDimension(BuiltinCall &C, uint64_t Default, ArgKind Kind) {
+  return byDimension(C, Default, [&](BuiltinCall &C, unsigned Dim) {
+    return readArgument(C, Kind, Dim);
+  });
+}
+
+Value *Gen::createLinearLocalId(BuiltinCall &C) {
+  Value *Id = getLocalId(C, 2);
+  for (unsigned Dim : {1, 0}) {
+    Id = C.CreateNUWMul(Id, readArgument(C, ArgKind::LocalSize, Dim));
+    Id = C.CreateNUWAdd(Id, getLocalId(C, Dim));
+  }
+  return Id;
+}
+
+static Value *getLinearGlobalId(BuiltinCall &C) {
+  Value *Id = C.getInt64(0);
+  for (unsigned Dim : {2, 1, 0}) {
+    Id = C.CreateMul(Id, widen(C, readArgument(C, ArgKind::GlobalSize, Dim)));
+    Value *Start = getGroupStart(C, Dim);
+    Id = C.CreateAdd(Id, widen(C, C.CreateNUWAdd(Start, getLocalId(C, Dim))));
+  }
+  return Id;
+}
+
+static Value *getVolume(BuiltinCall &C, ArgKind Kind) {
+  Value *Size = readArgument(C, Kind, 0);
+  for (unsigned Dim : {1, 2})
+    Size = C.CreateNUWMul(Size, readArgument(C, Kind, Dim));
+  return Size;
+}
+
+Value *Gen::createGroupSize(BuiltinCall &C) {
+  return getVolume(C, ArgKind::LocalSize);
+}
+
+static Value *getSubGroupSize(BuiltinCall &C) {
+  Value *Width = C.read(G_GEN_SIMD_WIDTH);
+  Value *Before = C.CreateMul(C.read(G_GEN_THREAD_ID), Width);
+  return C.CreateBinaryIntrinsic(Intrinsic::umin, Width,
+                                 C.CreateSub(createGroupSize(C), Before));
+}
+
+static Value *getEnqueuedSubGroups(BuiltinCall &C) {
+  Value *Last =
+      C.CreateSub(getVolume(C, ArgKind::EnqueuedLocalSize), C.getInt32(1));
+  return C.CreateAdd(C.CreateUDiv(Last, C.read(G_GEN_SIMD_WIDTH)),
+                     C.getInt32(1));
+}
+
+Scope Gen::getScope(const Value *MemoryScope) {
+  enum { WorkItem, WorkGroup, Device, AllDevices, SubGroup };
+  auto *Known = dyn_cast<ConstantInt>(MemoryScope);
+  if (!Known || Known->equalsInt(AllDevices))
+    return Scope::System;
+  return Known->equalsInt(Device) ? Scope::Device : Scope::Group;
+}
+
+static void createFence(BuiltinCall &C, unsigned Memory, Scope Reach) {
+  if (Memory)
+    C.createGen(G_GEN_FENCE, C.getVoidTy(),
+                {C.getInt32(Memory), C.getInt32(unsigned(Reach))});
+}
+
+/// The values of cl_mem_fence_flags are those of Gen::FenceMemory.
+static Value *lowerFence(BuiltinCall &C, unsigned ScopeArg) {
+  unsigned Memory = FenceLocal | FenceGlobal | FenceImage;
+  if (auto *Flags = dyn_cast<ConstantInt>(C[0]))
+    Memory &= Flags->getLimitedValue();
+  createFence(C, Memory,
+              ScopeArg < C.Args.size() ? getScope(C[ScopeArg]) : Scope::Group);
+  return C.done();
+}
+
+/// OpenCL 1.2 promises order only within a group, but its programs publish
+/// results to other groups with these fences.
+static Value *lowerLegacyFence(BuiltinCall &C) {
+  auto *Flags = dyn_cast<ConstantInt>(C[0]);
+  unsigned Memory = Flags ? Flags->getLimitedValue() : ~0u;
+  createFence(C, Memory & (FenceLocal | FenceGlobal),
+              Memory & FenceGlobal ? Scope::Device : Scope::Group);
+  return C.done();
+}
+
+static Value *lowerBarrier(BuiltinCall &C) {
+  lowerFence(C, 1);
+  C.createGen(G_GEN_BARRIER, C.getVoidTy());
+  // A wider scope must also acquire what the other threads have just acquired.
+  if (C.Args.size() > 1 && getScope(C[1]) != Scope::Group)
+    lowerFence(C, 1);
+  return C.done();
+}
+
+void Gen::createGroupBarrier(BuiltinCall &C, unsigned Memory) {
+  createFence(C, Memory, Scope::Group);
+  C.createGen(G_GEN_BARRIER, C.getVoidTy());
+}
+
+static Value *isIn(BuiltinCall &C, unsigned Space) {
+  return createIsInAddressSpace(C, C[0], Space);
+}
+
+static Value *lowerToAddressSpace(BuiltinCall &C, unsigned Space) {
+  PointerType *Ty = C.getPtrTy(Space);
+  Value *Inside = isIn(C, Space);
+  return C.CreateSelect(Inside, C.CreateAddrSpaceCast(C[0], Ty),
+                        ConstantPointerNull::get(Ty));
+}
+
+/// Each work-item copies every so-manieth element. \p Stride counts elements on
+/// the global side.
+static Value *lowerAsyncCopy(BuiltinCall &C, Value *Stride) {
+  const ParameterType &Element = C.Sig.Parameters[0];
+  if (!Element.Bits || Element.Length == 0 || Element.Length > 16)
+    return nullptr;
+  llvm::Type *Ty = C.getIntNTy(Element.Bits);
+  if (Element.Length > 1)
+    Ty = FixedVectorType::get(Ty, PowerOf2Ceil(Element.Length));
+  Value *Count = C.CreateZExtOrTrunc(C[2], C.getInt32Ty());
+  Stride = C.CreateZExtOrTrunc(Stride, C.getInt64Ty());
+  Value *First = createLinearLocalId(C);
+  Value *Step = createGroupSize(C);
+
+  Instruction *End =
+      SplitBlockAndInsertIfThen(C.CreateICmpULT(First, Count), &C.Call, false);
+  BasicBlock *Loop = End->getParent();
+  C.SetInsertPoint(End);
+  PHINode *Index = C.CreatePHI(C.getInt32Ty(), 2);
+  Index->addIncoming(First, Loop->getSinglePredecessor());
+  auto GetAddress = [&](Value *Base) {
+    Value *Offset = widen(C, Index);
+    if (Base->getType()->getPointerAddressSpace() != AddressSpace::Local)
+      Offset = C.CreateMul(Offset, Stride);
+    return C.CreateInBoundsGEP(Ty, Base, Offset);
+  };
+  Value *Data = C.CreateLoad(Ty, GetAddress(C[1]));
+  C.CreateStore(Data, GetAddress(C[0]));
+  Value *Next = C.CreateNUWAdd(Index, Step);
+  Index->addIncoming(Next, Loop);
+  C.CreateCondBr(C.CreateICmpULT(Next, Count), Loop, C.Call.getParent());
+  End->eraseFromParent();
+  return C.Args.back();
+}
+
+ArrayRef<Builtin> Gen::getWorkItemBuiltins() {
+  static constexpr Builtin Table[] = {
+      GEN_BUILTIN("get_global_id", "s", byDimension(C, 0, getGlobalId)),
+      GEN_BUILTIN("get_local_id", "s", byDimension(C, 0, getLocalId)),
+      GEN_BUILTIN("get_group_id", "s", byDimension(C, 0, getGroupId)),
+      GEN_BUILTIN("get_global_size", "s",
+                  byDimension(C, 1, ArgKind::GlobalSize)),
+      GEN_BUILTIN("get_local_size", "s", byDimension(C, 1, ArgKind::LocalSize)),
+      GEN_BUILTIN("get_enqueued_local_size", "s",
+                  byDimension(C, 1, ArgKind::EnqueuedLocalSize)),
+      GEN_BUILTIN("get_num_groups", "s",
+                  byDimension(C, 1, ArgKind::GroupCount)),
+      GEN_BUILTIN("get_global_offset", "s",
+                  byDimension(C, 0, ArgKind::GlobalIdOffset)),
+      GEN_BUILTIN("get_work_dim", "", readArgument(C, ArgKind::WorkDimensions)),
+      GEN_BUILTIN("get_local_linear_id", "", widen(C, createLinearLocalId(C))),
+      {"get_global_linear_id", "", getLinearGlobalId},
+      {"get_sub_group_size", "", getSubGroupSize},
+      {"get_enqueued_num_sub_groups", "", getEnqueuedSubGroups},
+      GEN_BUILTIN("get_max_sub_group_size", "", C.read(G_GEN_SIMD_WIDTH)),
+      GEN_BUILTIN("get_num_sub_groups", "", C.read(G_GEN_THREAD_COUNT)),
+      GEN_BUILTIN("get_sub_group_id", "", C.read(G_GEN_THREAD_ID)),
+      GEN_BUILTIN("get_sub_group_local_id", "", C.read(G_GEN_LANE_ID)),
+
+      {"barrier", "s", lowerBarrier},
+      {"work_group_barrier", "s?s", lowerBarrier},
+      GEN_BUILTIN("sub_group_barrier", "s?s", lowerFence(C, 1)),
+      GEN_BUILTIN("atomic_work_item_fence", "sss", lowerFence(C, 2)),
+      {"mem_fence", "s", lowerLegacyFence},
+      {"read_mem_fence", "s", lowerLegacyFence},
+      {"write_mem_fence", "s", lowerLegacyFence},
+
+      GEN_BUILTIN("to_global", "p",
+                  lowerToAddressSpace(C, AddressSpace::Global)),
+      GEN_BUILTIN("to_local", "p", lowerToAddressSpace(C, AddressSpace::Local)),
+      GEN_BUILTIN("to_private", "p",
+                  lowerToAddressSpace(C, AddressSpace::Private)),
+      GEN_BUILTIN("get_fence", "p",
+                  C.CreateSelect(isIn(C, AddressSpace::Local),
+                                 C.getInt32(FenceLocal),
+                                 C.getInt32(FenceGlobal))),
+
+      GEN_BUILTIN("async_work_group_copy", "pps.",
+                  lowerAsyncCopy(C, C.getInt64(1))),
+      GEN_BUILTIN("async_work_group_strided_copy", "ppss.",
+                  lowerAsyncCopy(C, C[3])),
+      GEN_BUILTIN("wait_group_events", "sp",
+                  createGroupBarrier(C, FenceLocal | FenceGlobal), C.done()),
+      // A hint, which Intel's compiler ignores too.
+      GEN_BUILTIN("prefetch", "ps", C.done()),
+  };
+  return Table;
+}
