@@ -28,7 +28,7 @@ let isTerminator = true, isBranch = true in {
   def BR : GenInstruction<(outs), (ins BranchTarget:$target)>;
 
   // The lanes whose flag is set (or clear, with $invert) go to $target. With
-  // $uniform all lanes agree, and bit 0 of the flag is valid.
+  // $uniform all lanes agree, and so does bit 0 even if its lane is disabled.
   def BR_COND : GenInstruction<(outs),
       (ins Flag:$flag, i1imm:$invert, i1imm:$uniform, BranchTarget:$target)>;
 }

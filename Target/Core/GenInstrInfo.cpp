@@ -104,5 +104,7 @@ MachineInstr &Builder::send(Control C, const Message &M, Register Predicate) {
 void Gen::keepRest(MachineInstr &MI, unsigned DefIndex, Register Old) {
   MI.addOperand(MachineOperand::CreateReg(Old, /*isDef=*/false,
                                           /*isImp=*/true));
-  MI.tieOperands(DefIndex, MI.getNumOperands() - 1);
+  // LLVM's verifier allows no tie to a condition flag.
+  if (DefIndex == 0)
+    MI.tieOperands(DefIndex, MI.getNumOperands() - 1);
 }

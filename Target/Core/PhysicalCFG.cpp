@@ -13,7 +13,7 @@ MachineInstr *Gen::getBranch(MachineBasicBlock &MBB) {
                                                            : nullptr;
 }
 
-bool Gen::isDivergentBranch(const MachineInstr &Branch) {
+static bool isDivergentBranch(const MachineInstr &Branch) {
   return Branch.getOpcode() == BR_COND &&
          !Branch.getOperand(BranchOperand::Uniform).getImm();
 }

@@ -23,9 +23,6 @@ inline MachineBasicBlock *getBranchTarget(const MachineInstr &Branch) {
   return Branch.getOperand(Branch.getNumExplicitOperands() - 1).getMBB();
 }
 
-/// Whether the enabled lanes may disagree about \p Branch.
-bool isDivergentBranch(const MachineInstr &Branch);
-
 /// Blocks go by their numbers, which the constructor puts in layout order.
 class PhysicalCFG {
 public:

@@ -6,7 +6,6 @@
 // successor follows it. The function stays in SSA form.
 
 #include "Base/Diagnostics.h"
-#include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "Core/PhysicalCFG.h"
 #include "Late/Passes.h"
@@ -121,41 +120,6 @@ static void restoreBranch(MachineBasicBlock &MBB) {
     splitEdge(MBB, *Other);
 }
 
-/// A goto reads a bit for each lane, where a uniform flag has only the first.
-static void broadcastCondition(MachineInstr &Branch) {
-  MachineFunction &MF = *Branch.getMF();
-  MachineRegisterInfo &MRI = MF.getRegInfo();
-  MachineOperand &Condition = Branch.getOperand(BranchOperand::Flag);
-  Branch.getOperand(BranchOperand::Uniform).setImm(false);
-
-  MachineInstr &Def = *MRI.getVRegDef(Condition.getReg());
-  if (Def.getOpcode() == CMP && Def.getOperand(0).getReg() == NULLREG &&
-      !getPredicate(Def) && getControl(Def).ExecSize == 1 &&
-      all_of(std::array{2, 4}, [&](unsigned Index) {
-        return getRegion(Def, Index).isScalar() &&
-               getSize(getRegion(Def, Index).Ty) == 4;
-      })) {
-    Control Wide = getControl(Def);
-    Wide.ExecSize = getInfo(MF).SIMDWidth;
-    setControl(Def, Wide);
-    return;
-  }
-
-  Builder B(Branch);
-  Register Bits = MRI.createVirtualRegister(&Uniform32RegClass);
-  Register Flag = MRI.createVirtualRegister(&FlagRegClass);
-  B.build(MOV, Control::scalar(), {Bits, Region::strided(Gen::Type::UD, 1)},
-          {{Condition.getReg(), Region::scalar(Gen::Type::UW)}});
-  Control Test = Control::lanes(getInfo(MF).SIMDWidth);
-  Test.Cond = Condition::NE;
-  B.build(AND, Test, Operand::null(Gen::Type::UD),
-          {{Bits, Region::scalar(Gen::Type::UD)},
-           Operand::immediate(Gen::Type::UD, 1)},
-          Register(), Flag);
-  MRI.clearKillFlags(Condition.getReg());
-  Condition.setReg(Flag);
-}
-
 void Gen::layOutBlocks(MachineFunction &MF) {
   removeUnreachableBlocks(MF);
   for (MachineBasicBlock &MBB : MF)
@@ -175,12 +139,5 @@ void Gen::layOutBlocks(MachineFunction &MF) {
   MF.RenumberBlocks();
   for (MachineBasicBlock &MBB : MF)
     restoreBranch(MBB);
-
-  PhysicalCFG CFG(MF);
-  for (MachineBasicBlock &MBB : MF) {
-    MachineInstr *Branch = getBranch(MBB);
-    if (CFG[MBB].IsGoto && Branch->getOpcode() == BR_COND &&
-        !isDivergentBranch(*Branch))
-      broadcastCondition(*Branch);
-  }
+  MF.RenumberBlocks();
 }

@@ -132,8 +132,6 @@ void Gen::lowerBranches(MachineFunction &MF) {
     Control C = Info.IsGoto ? AllLanes : Control::scalar();
     Register Flag;
     if (IsConditional) {
-      if (Info.IsGoto != isDivergentBranch(*Branch))
-        reportFatalInternalError("a uniform branch skips a join");
       Flag = Branch->getOperand(BranchOperand::Flag).getReg();
       C.InvertPredicate = Branch->getOperand(BranchOperand::Invert).getImm();
     }

@@ -100,8 +100,10 @@ FlagAllocator::Flag &FlagAllocator::take(MachineInstr &MI, Register For) {
 /// The use that must have the same register as \p Def, if any.
 static const MachineOperand *getPartner(const MachineOperand &Def) {
   const MachineInstr &MI = *Def.getParent();
-  if (Def.isTied())
-    return &MI.getOperand(MI.findTiedOperandIdx(Def.getOperandNo()));
+  // See keepRest. Uses have their registers by now.
+  for (const MachineOperand &MO : MI.implicit_operands())
+    if (FlagRegClass.contains(MO.getReg()))
+      return &MO;
   Form F = getForm(MI);
   if (F.hasRegions() && Def.getOperandNo() == F.condFlag() && getPredicate(MI))
     return &MI.getOperand(F.predicate());
@@ -138,8 +140,7 @@ void FlagAllocator::allocate(MachineInstr &MI,
       move(MI, take(MI, Shared.Holds).Reg, Shared.Reg);
     Shared.Holds = MO->getReg();
     MO->setReg(Shared.Reg);
-    if (MO->isTied()) {
-      MI.untieRegOperand(MO->getOperandNo());
+    if (Partner->isImplicit()) {
       MI.removeOperand(Partner->getOperandNo());
       break;
     }

@@ -19,11 +19,24 @@ static cl::opt<bool> StressCopies("gen-stress-copies", cl::Hidden,
                                   cl::desc("Do not coalesce copies"));
 
 namespace {
+enum class Fault { None, Enabled, Waiting };
+} // namespace
+static cl::opt<Fault> ForgetLiveness(
+    "gen-forget-liveness", cl::ReallyHidden,
+    cl::desc("Test the validator: ignore what some lanes need"),
+    cl::values(clEnumValN(Fault::Enabled, "enabled", "the enabled lanes"),
+               clEnumValN(Fault::Waiting, "waiting", "the waiting lanes")));
+
+namespace {
 /// What is known about the function until it changes.
 class Analysis {
 public:
   Analysis(MachineFunction &MF, const PhysicalCFG &CFG)
-      : C(MF, CFG), Live(computeLiveness(C)) {}
+      : C(MF, CFG), Live(computeLiveness(C)) {
+    if (ForgetLiveness != Fault::None)
+      for (PartLiveness &Part : Live)
+        (ForgetLiveness == Fault::Enabled ? Part.Enabled : Part.Waiting) = {};
+  }
 
   ArrayRef<Web> getWebs(Coalescing Kind) {
     std::vector<Web> &Cached = Webs[size_t(Kind)];
@@ -33,7 +46,7 @@ public:
   }
 
   const Code C;
-  const Liveness Live;
+  Liveness Live;
 
 private:
   std::array<std::vector<Web>, size_t(Coalescing::All) + 1> Webs;
