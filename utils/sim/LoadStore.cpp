@@ -105,6 +105,23 @@ uint8_t *MessageUnit::translate(uint64_t Address, unsigned Bytes, bool Writes,
   return Recent.Data + (Address - Recent.Address);
 }
 
+/// Whether an access leaves the Recent mapping, but not its last cache line.
+bool MessageUnit::isOverread(uint64_t Address, unsigned Bytes) const {
+  Mapping Lines = Recent;
+  Lines.Size += -Recent.Size % LoadStoreUnit::LineBytes;
+  return !Recent.contains(Address, Bytes) && Lines.contains(Address, Bytes);
+}
+
+/// Returns a copy of what such an access loads: garbage follows the buffer.
+uint8_t *MessageUnit::padOverread(uint64_t Address, unsigned Bytes) {
+  Padded.resize(Bytes);
+  Junk.fill(Padded.data(), Bytes);
+  if (uint64_t Start = Address - Recent.Address; Start < Recent.Size)
+    std::copy(Recent.Data + Start, Recent.Data + Recent.Size, Padded.begin());
+  Timing.touchMemory(Address, Bytes);
+  return Padded.data();
+}
+
 /// Returns the memory \p Start bytes after a lane's address, or null outside a
 /// robust window.
 uint8_t *MessageUnit::locate(const Send &S, const Window &W, uint32_t Base,
@@ -268,9 +285,15 @@ void MessageUnit::executeUntyped(const Send &S) {
   bool Is64 = M.AddressBytes == 8, Writes = M.Kind != MessageKind::Load;
   bool Prefetches = !Writes && !M.DstLength;
   Window W = Is64 ? Window() : getWindow(S);
-  if (Is64 && !Prefetches)
-    findMapping(readAs<uint64_t>(S.Payload + *setBits(S.Enabled) * 8) +
-                M.Offset);
+  // Intel's compiler rounds a uniform load up to a power of two. That is safe
+  // if it starts in a buffer.
+  bool Widens = false;
+  if (Is64 && !Prefetches) {
+    uint64_t First =
+        readAs<uint64_t>(S.Payload + *setBits(S.Enabled) * 8) + M.Offset;
+    findMapping(First);
+    Widens = !Writes && S.I.NoMask && Recent.contains(First, 1);
+  }
   if (tryPlainAccess(S, W))
     return;
   unsigned Bytes = M.MemoryBytes;
@@ -278,9 +301,6 @@ void MessageUnit::executeUntyped(const Send &S) {
   unsigned Alignment = M.Kind == MessageKind::Atomic ? Bytes
                        : M.Transposed || Count > 1   ? 4
                                                      : 1;
-  // A block load does not promise to keep the rest of its last register.
-  if (M.Transposed && M.DstLength)
-    Junk.fill(S.Dst, M.DstLength * GRFBytes);
 
   for (unsigned Lane : setBits(S.Enabled)) {
     uint64_t Base =
@@ -294,9 +314,12 @@ void MessageUnit::executeUntyped(const Send &S) {
                  Base, Alignment);
     auto Access = [&](unsigned Element, unsigned First, unsigned Length) {
       unsigned Start = Element * Bytes, Size = Length * Bytes;
+      uint64_t Address = Base + M.Offset + Start;
       accessLane(S, Lane, First, Length,
-                 Is64 ? translate(Base + M.Offset + Start, Size, Writes, Lane)
-                      : locate(S, W, Base, Start, Size, Lane));
+                 !Is64 ? locate(S, W, Base, Start, Size, Lane)
+                 : Widens && isOverread(Address, Size)
+                     ? padOverread(Address, Size)
+                     : translate(Address, Size, Writes, Lane));
     };
     if (!M.ChannelMask && !W.Robust) {
       Access(0, 0, Count);

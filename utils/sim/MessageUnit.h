@@ -74,6 +74,8 @@ private:
   void findMapping(uint64_t Address);
   uint8_t *translate(uint64_t Address, unsigned Bytes, bool Writes,
                      unsigned Lane);
+  bool isOverread(uint64_t Address, unsigned Bytes) const;
+  uint8_t *padOverread(uint64_t Address, unsigned Bytes);
   uint8_t *locate(const Send &S, const Window &W, uint32_t Base, unsigned Start,
                   unsigned Bytes, unsigned Lane);
   void accessLane(const Send &S, unsigned Lane, unsigned First, unsigned Count,
@@ -96,7 +98,7 @@ private:
   const Dispatch &Launch;
   const AddressSpace &Memory;
   Garbage &Junk;
-  std::vector<uint8_t> PayloadHeap;
+  std::vector<uint8_t> PayloadHeap, Padded;
   /// The mapping of the last access, which is likely that of the next.
   Mapping Recent;
 };

@@ -191,7 +191,7 @@ static void checkRegions(const Instruction &I) {
   checkExtent(I, I.Dst);
   for (unsigned N = 0; N != I.NumSources; ++N) {
     const Operand &Src = I.Src[N];
-    requireOperand(!Src.isNull(), "a source is null");
+    requireOperand(!Src.isNull() || I.Dst.isNull(), "a source is null");
     if (isVectorImmediate(Src.Ty))
       requireRegion(I.Dst.Offset % 16 == 0 &&
                         I.Dst.VStride * I.Dst.size() == Src.size(),

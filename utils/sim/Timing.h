@@ -70,6 +70,8 @@ private:
 /// Serves one message at a time, at a cache line or a row of SLM banks a cycle.
 class LoadStoreUnit {
 public:
+  static constexpr unsigned LineBytes = 64;
+
   explicit LoadStoreUnit(uint32_t SLMBytes)
       : WordStamps((std::min(SLMBytes, MaxSLMBytes) + 3) / 4),
         Cache(CacheLines) {}
@@ -96,7 +98,6 @@ public:
   Cycle getFreeTime() const { return Free; }
 
 private:
-  static constexpr unsigned LineBytes = 64;
   static constexpr unsigned CacheLines = 4096;
   static constexpr unsigned Banks = 16;
 
