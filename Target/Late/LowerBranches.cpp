@@ -20,6 +20,13 @@ static void eraseBlock(MachineBasicBlock &MBB) {
   MBB.eraseFromParent();
 }
 
+/// A header stays even if it is empty, since no two loops may share one.
+static bool isLoopHeader(const MachineBasicBlock &MBB) {
+  return any_of(MBB.predecessors(), [&](const MachineBasicBlock *Pred) {
+    return Pred->getNumber() >= MBB.getNumber();
+  });
+}
+
 /// Removes branches to the next block, and empty blocks that fall through.
 static void removeFallThroughs(MachineFunction &MF) {
   for (MachineBasicBlock *MBB = &MF.back(), *Previous; MBB; MBB = Previous) {
@@ -27,7 +34,7 @@ static void removeFallThroughs(MachineFunction &MF) {
     MachineInstr *Branch = getBranch(*MBB);
     if (Branch && MBB->isLayoutSuccessor(getBranchTarget(*Branch)))
       Branch->eraseFromParent();
-    if (!Previous || !MBB->empty() || MBB->succ_empty())
+    if (!Previous || !MBB->empty() || MBB->succ_empty() || isLoopHeader(*MBB))
       continue;
     while (!MBB->pred_empty())
       (*MBB->pred_rbegin())->ReplaceUsesOfBlockWith(MBB, *MBB->succ_begin());
@@ -41,7 +48,7 @@ static bool threadBranches(MachineFunction &MF) {
   bool Changed = false;
   for (MachineBasicBlock *MBB = &MF.back(), *Previous;
        (Previous = MBB->getPrevNode()); MBB = Previous) {
-    if (MBB->empty() || MBB->front().getOpcode() != BR)
+    if (MBB->empty() || MBB->front().getOpcode() != BR || isLoopHeader(*MBB))
       continue;
     MachineBasicBlock *Target = getBranchTarget(MBB->front());
     bool IsGoto = CFG[*MBB].IsGoto;
@@ -92,6 +99,7 @@ static void append(MachineBasicBlock &MBB, const DebugLoc &Loc, unsigned Opcode,
 void Gen::lowerBranches(MachineFunction &MF) {
   // Each round uncovers less, and bounding them keeps this linear.
   constexpr unsigned MaxRounds = 4;
+  MF.RenumberBlocks();
   removeFallThroughs(MF);
   for (unsigned Round = 0; Round != MaxRounds && threadBranches(MF); ++Round)
     removeFallThroughs(MF);

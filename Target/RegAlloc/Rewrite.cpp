@@ -134,8 +134,6 @@ void Rewriter::makePhysical(MachineInstr &MI) {
     }
     MO.setReg(getGRF(Address / GRFBytes));
     MO.setIsUndef(false);
-    if (MO.isDef())
-      MO.setIsEarlyClobber(false);
   }
 }
 
