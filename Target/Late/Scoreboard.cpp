@@ -206,7 +206,9 @@ static bool isLocalMessage(const MachineInstr &MI) {
 void State::issue(const Node &N) {
   MustDrain = N.touches(StateUnit);
   if (N.InPipe) {
-    advance(*N.InPipe);
+    // Whether a branch counts is in doubt. Leaving it out shortens distances.
+    if (!N.MI->isBranch())
+      advance(*N.InPipe);
     erase_if(Pipes, [&](const InOrder &I) { return I.N == &N; });
     Pipes.push_back({&N, 1});
   } else if (N.Token != NoToken) {
@@ -228,9 +230,7 @@ static uint64_t widenToWords(uint64_t Bytes) {
 }
 
 static bool needsDistance(const Node &Earlier, const Node &Later) {
-  // Branches read their flag in the integer pipe.
-  bool IsBranch = !Later.InPipe && !usesToken(*Later.MI);
-  bool SamePipe = Earlier.InPipe == (IsBranch ? Pipe::Int : Later.InPipe);
+  bool SamePipe = Earlier.InPipe == Later.InPipe;
   for (const RegisterAccess &A : Earlier.Accesses)
     for (const RegisterAccess &B : Later.Accesses) {
       if (A.Unit != B.Unit || (!A.IsWrite && !B.IsWrite))
@@ -418,7 +418,7 @@ void Scoreboard::annotate(const Node &N, Waits W, State &S) const {
     if (!Own.Distance || IsInferred) {
       Own.DistancePipe = Pipe::Inferred;
       takeToken(W, Own, !W.Sources || has_single_bit(W.Results));
-    } else if (W.Results && N.InPipe && (!NeedsSync || P == Pipe::All)) {
+    } else if (W.Results && getPipe(MI) && (!NeedsSync || P == Pipe::All)) {
       P = Own.DistancePipe = Pipe::All;
       takeToken(W, Own, /*Result=*/true);
     }
@@ -508,7 +508,8 @@ Scoreboard::Scoreboard(MachineFunction &MF)
     Nodes.reserve(MBB.size());
     for (MachineInstr &MI : MBB)
       if (getForm(MI).hasRegions())
-        Nodes.push_back({&MI, getFootprint(MI), getPipe(MI)});
+        Nodes.push_back(
+            {&MI, getFootprint(MI), MI.isBranch() ? Pipe::Int : getPipe(MI)});
   }
 }
 
