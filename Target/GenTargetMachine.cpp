@@ -78,6 +78,8 @@ public:
     addPass(new InstructionSelect(getOptLevel()));
     return false;
   }
+  // There is no other selector to fall back on.
+  bool addInstSelector() override { return false; }
 
   // No generic pass runs here: they know nothing of disabled lanes.
   void addMachinePasses() override {
@@ -130,7 +132,8 @@ GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
   initAsmInfo();
   Subtarget = Gen::createSubtarget(*this, *Gen::findDevice(getTargetCPU()));
   setGlobalISel(true);
-  setGlobalISelAbort(GlobalISelAbortMode::Enable);
+  // A failure becomes a diagnostic in the next of Gen's passes.
+  setGlobalISelAbort(GlobalISelAbortMode::Disable);
 }
 
 GenTargetMachine::~GenTargetMachine() = default;

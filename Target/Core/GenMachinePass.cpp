@@ -21,8 +21,17 @@ public:
   StringRef getPassName() const override { return Info.Description; }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (hasErrors(MF.getFunction().getContext()))
+    MachineFunctionProperties &Properties = MF.getProperties();
+    const Function &F = MF.getFunction();
+    if (Properties.hasFailedISel() && !hasErrors(F.getContext()))
+      reportError(F, "an operation cannot be selected; "
+                     "-pass-remarks-missed=gisel names it");
+    if (hasErrors(F.getContext())) {
+      // This makes LLVM's own GlobalISel passes skip the function too.
+      if (!Properties.hasSelected())
+        Properties.setFailedISel();
       return false;
+    }
     Info.Run(MF);
     return true;
   }

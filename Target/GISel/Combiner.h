@@ -44,7 +44,8 @@ public:
       : CombinerAnalyses(MF),
         Combiner(MF, Options, nullptr, &Values, &Expressions),
         STI(MF.getSubtarget<GenSubtarget>()),
-        Helper(Observer, B, IsPreLegalize, VT, nullptr, STI.getLegalizerInfo()),
+        Helper(Observer, B, IsPreLegalize, VT, nullptr,
+               IsPreLegalize ? nullptr : STI.getLegalizerInfo()),
         Integers(MRI, Values), Offsets(B, Observer, Values, MF) {}
 };
 

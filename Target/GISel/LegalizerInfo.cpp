@@ -143,13 +143,13 @@ void GenLegalizerInfo::addStructuralRules() {
     return LegalityPredicates::typeInSet(Index, {S1, S8, S16, S32, S64});
   };
   getActionDefinitionsBuilder(
-      {G_CONSTANT, G_FCONSTANT, G_PHI, G_FREEZE, G_SELECT, G_BRCOND})
+      {G_CONSTANT, G_FCONSTANT, G_FREEZE, G_SELECT, G_BRCOND})
       .legalIf(IsScalar(0));
   getActionDefinitionsBuilder({G_TRUNC, G_ZEXT, G_SEXT, G_ANYEXT})
       .legalIf(LegalityPredicates::all(IsScalar(0), IsScalar(1)));
   getActionDefinitionsBuilder(G_MERGE_VALUES).legalFor({{S64, S32}});
   getActionDefinitionsBuilder(G_UNMERGE_VALUES).legalFor({{S32, S64}});
-  getActionDefinitionsBuilder({G_IMPLICIT_DEF, G_BR, G_BUILD_VECTOR,
+  getActionDefinitionsBuilder({G_IMPLICIT_DEF, G_PHI, G_BR, G_BUILD_VECTOR,
                                G_EXTRACT_VECTOR_ELT, G_GLOBAL_VALUE, G_PTRTOINT,
                                G_CONSTANT_FOLD_BARRIER})
       .alwaysLegal();

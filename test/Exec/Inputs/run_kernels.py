@@ -58,6 +58,14 @@ class Host:
         self._program = cl.Program(self.context, source).build(options, cache_dir=False)
         return self._program
 
+    def build_ir(self, text):
+        """The same for LLVM IR, which gen-llc compiles."""
+        options = [o for o in f"{self._args.flags} {self._options}".split() if o != "-mllvm"]
+        command = ["gen-llc", f"-mcpu={self.device}", "-filetype=obj", "-verify-machineinstrs"]
+        binary = subprocess.run(command + options, input=text.encode(), stdout=subprocess.PIPE,
+                                check=True).stdout
+        return self._load(binary, "")
+
     def _load(self, binary, options):
         self._program = cl.Program(self.context, self.context.devices, [binary]).build(options)
         return self._program
