@@ -18,6 +18,12 @@ public:
   explicit GenLowerIR(TargetMachine &TM) : ModulePass(ID), TM(TM) {}
   StringRef getPassName() const override { return "Gen IR lowering"; }
   bool runOnModule(Module &M) override;
+  /// Lowering changes a shader's layout, and Clang checks it after the output
+  /// is written.
+  bool doFinalization(Module &M) override {
+    M.setDataLayout(TM.createDataLayout());
+    return true;
+  }
 };
 } // namespace
 

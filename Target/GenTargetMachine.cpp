@@ -143,9 +143,7 @@ TargetPassConfig *GenTargetMachine::createPassConfig(PassManagerBase &PM) {
 }
 
 void GenTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
-  // The optimiser's passes are for OpenCL, and a shader has another layout.
-  if (DL.getStringRepresentation() == Gen::SPIRDataLayout)
-    Gen::registerOptimizerPasses(PB);
+  Gen::registerOptimizerPasses(PB);
 }
 
 MachineFunctionInfo *GenTargetMachine::createMachineFunctionInfo(

@@ -29,6 +29,7 @@ if os.path.exists(os.path.join(intel_tools, "with-intel")):
     config.environment["PATH"] = os.pathsep.join([intel_tools, config.environment["PATH"]])
 
 config.substitutions += [
+    ("%all-forms", "--options= --options=-Od --options=-spirv '--options=-spirv -Od'"),
     ("%exec", "%python %root/test/Exec/Inputs/run_kernels.py"),
     ("%plugin", plugin),
     ("%gen-opt", f"opt -load-pass-plugin {plugin}"),

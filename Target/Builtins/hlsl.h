@@ -62,12 +62,12 @@ template <typename A, typename B> struct __choose<false, A, B> { typedef B type;
 // A scalar has size 0.
 template <typename T> struct __shape {
   typedef T scalar;
-  static const int size = 0;
+  static const int size = 0, bytes = sizeof(T);
   template <typename U> using with = U;
 };
 template <typename T, int N> struct __shape<vector<T, N> > {
   typedef T scalar;
-  static const int size = N;
+  static const int size = N, bytes = N * sizeof(T);
   template <typename U> using with = vector<U, N>;
 };
 template <typename T> using __scalar = typename __shape<T>::scalar;
@@ -376,6 +376,106 @@ inline uint NonUniformResourceIndex(uint index) {
 }
 inline bool CheckAccessFullyMapped(uint status) { return status != 0; }
 
+// HLSL has no syntax for pointers or references, but expressions have them.
+template <typename T> struct __some { static T object; };
+template <typename T> T __value();
+template <typename T>
+using __pointer = __decltype(__builtin_addressof(__some<T>::object));
+
+// Defines the atomic functions on a T. TARGET declares their first parameter,
+// x, and ADDRESS is where that is.
+#define __GEN_ATOMIC(NAME, BUILTIN, T, TARGET, ADDRESS)                        \
+  inline void NAME(TARGET, T value) { BUILTIN(ADDRESS, value, __ATOMIC_RELAXED); } \
+  inline void NAME(TARGET, T value, out T original) {                          \
+    original = BUILTIN(ADDRESS, value, __ATOMIC_RELAXED);                      \
+  }
+#define __GEN_ATOMICS(SUFFIX, T, TARGET, ADDRESS)                              \
+  __GEN_ATOMIC(InterlockedAdd##SUFFIX, __atomic_fetch_add, T, TARGET, ADDRESS) \
+  __GEN_ATOMIC(InterlockedAnd##SUFFIX, __atomic_fetch_and, T, TARGET, ADDRESS) \
+  __GEN_ATOMIC(InterlockedOr##SUFFIX, __atomic_fetch_or, T, TARGET, ADDRESS)   \
+  __GEN_ATOMIC(InterlockedXor##SUFFIX, __atomic_fetch_xor, T, TARGET, ADDRESS) \
+  __GEN_ATOMIC(InterlockedMin##SUFFIX, __atomic_fetch_min, T, TARGET, ADDRESS) \
+  __GEN_ATOMIC(InterlockedMax##SUFFIX, __atomic_fetch_max, T, TARGET, ADDRESS) \
+  __GEN_ATOMIC(InterlockedExchange##SUFFIX, __atomic_exchange_n, T, TARGET, ADDRESS) \
+  inline void InterlockedCompareExchange##SUFFIX(TARGET, T expected, T value,  \
+                                                 out T original) {             \
+    __atomic_compare_exchange_n(ADDRESS, __builtin_addressof(expected), value, \
+                                false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);    \
+    original = expected;                                                       \
+  }                                                                            \
+  inline void InterlockedCompareStore##SUFFIX(TARGET, T expected, T value) {   \
+    InterlockedCompareExchange##SUFFIX(x, expected, value, expected);          \
+  }
+#define __GEN_ATOMICS_ON(T)                                                    \
+  extern groupshared T __shared_##T;                                           \
+  __GEN_ATOMICS(, T, __decltype((__shared_##T)) x, __builtin_addressof(x))     \
+  __GEN_ATOMICS(, T, __decltype(__value<RWStructuredBuffer<T> >()[0]) x,       \
+                __builtin_addressof(x))
+__GEN_ATOMICS_ON(int)
+__GEN_ATOMICS_ON(uint)
+__GEN_ATOMICS_ON(int64_t)
+__GEN_ATOMICS_ON(uint64_t)
+
+template <typename T, typename H> __pointer<T> __at(H handle, uint address) {
+  uint alignment = sizeof(__scalar<T>) % 4 ? 2 : 4;
+  return (__pointer<T>)__builtin_hlsl_resource_getpointer(handle, address & -alignment);
+}
+// These copy bytes, as one type may be stored and another loaded.
+template <typename T, typename H> T __load(H handle, uint address) {
+  T x;
+  __builtin_memcpy(__builtin_addressof(x), __at<T>(handle, address), __shape<T>::bytes);
+  return x;
+}
+template <typename T, typename H> void __store(H handle, uint address, T x) {
+  __builtin_memcpy(__at<T>(handle, address), __builtin_addressof(x), __shape<T>::bytes);
+}
+
+// Clang's byte-address buffers can only report their size, so these definitions
+// take their place. It binds a resource by calling one of the __create methods.
+#define __GEN_CREATE(NAME, METHOD, BUILTIN)                                    \
+  static NAME METHOD(uint first, uint second, int size, uint index,            \
+                     __decltype(+"") name    ) {                               \
+    NAME made;                                                                 \
+    made.__handle = BUILTIN(made.__handle, first, second, size, index, name);  \
+    return made;                                                               \
+  }
+#define __GEN_LOAD(NAME, T)                                                    \
+  T NAME(uint address) { return __load<T>(__handle, address); }                \
+  T NAME(uint address, out uint status) {                                      \
+    status = 1;                                                                \
+    return NAME(address);                                                      \
+  }
+#define __GEN_BYTE_ADDRESS_BUFFER(NAME, CLASS)                                 \
+  __hlsl_resource_t [[hlsl::resource_class(CLASS)]] [[hlsl::raw_buffer]]       \
+      [[hlsl::contained_type(char)]] __handle;                                 \
+  __GEN_CREATE(NAME, __createFromBinding,                                      \
+               __builtin_hlsl_resource_handlefrombinding)                      \
+  __GEN_CREATE(NAME, __createFromImplicitBinding,                              \
+               __builtin_hlsl_resource_handlefromimplicitbinding)              \
+  void GetDimensions(out uint bytes) {                                         \
+    __builtin_hlsl_resource_getdimensions_x(__handle, bytes);                  \
+  }                                                                            \
+  template <typename T> T Load(uint address) { return __load<T>(__handle, address); } \
+  __GEN_LOAD(Load, uint) __GEN_LOAD(Load2, uint2)                              \
+  __GEN_LOAD(Load3, uint3) __GEN_LOAD(Load4, uint4)
+
+struct ByteAddressBuffer {
+  __GEN_BYTE_ADDRESS_BUFFER(ByteAddressBuffer, SRV)
+};
+struct RWByteAddressBuffer {
+  __GEN_BYTE_ADDRESS_BUFFER(RWByteAddressBuffer, UAV)
+  template <typename T> void Store(uint address, T x) { __store(__handle, address, x); }
+  void Store2(uint address, uint2 x) { Store(address, x); }
+  void Store3(uint address, uint3 x) { Store(address, x); }
+  void Store4(uint address, uint4 x) { Store(address, x); }
+  __GEN_ATOMICS(, uint, uint x, __at<uint>(__handle, x))
+  __GEN_ATOMICS(64, uint64_t, uint x, __at<uint64_t>(__handle, x))
+  __GEN_ATOMIC(InterlockedMin, __atomic_fetch_min, int, uint x, __at<int>(__handle, x))
+  __GEN_ATOMIC(InterlockedMax, __atomic_fetch_max, int, uint x, __at<int>(__handle, x))
+  __GEN_ATOMIC(InterlockedMin64, __atomic_fetch_min, int64_t, uint x, __at<int64_t>(__handle, x))
+  __GEN_ATOMIC(InterlockedMax64, __atomic_fetch_max, int64_t, uint x, __at<int64_t>(__handle, x))
+};
+
 //===-- Barriers ----------------------------------------------------------===//
 
 // gen-lower-shader-intrinsics implements the functions named __gen_*.
@@ -405,6 +505,8 @@ inline void AllMemoryBarrierWithGroupSync() {
 
 template <typename T> T __gen_read_first(T x);
 template <typename T> T __gen_reduce_mul(T x);
+template <typename T> T __gen_reduce_umin(T x);
+template <typename T> T __gen_reduce_umax(T x);
 template <typename T> T __gen_reduce_and(T x);
 template <typename T> T __gen_reduce_or(T x);
 template <typename T> T __gen_reduce_xor(T x);
@@ -432,10 +534,13 @@ template <typename T> __bools<T> WaveActiveAllEqual(T x) {
 
 __GEN_UNARY(T, WaveActiveSum, __number,
             __builtin_hlsl_wave_active_sum((__packed<T>)x))
+// These two built-ins take the components of every vector to be signed.
 __GEN_UNARY(T, WaveActiveMin, __number,
-            __builtin_hlsl_wave_active_min((__packed<T>)x))
+            __is_unsigned(__scalar<T>) ? __gen_reduce_umin(x)
+            : (T)__builtin_hlsl_wave_active_min((__packed<T>)x))
 __GEN_UNARY(T, WaveActiveMax, __number,
-            __builtin_hlsl_wave_active_max((__packed<T>)x))
+            __is_unsigned(__scalar<T>) ? __gen_reduce_umax(x)
+            : (T)__builtin_hlsl_wave_active_max((__packed<T>)x))
 __GEN_UNARY(T, WaveActiveProduct, __number, __gen_reduce_mul(x))
 __GEN_UNARY(T, WaveActiveBitAnd, __number, __gen_reduce_and(x | (T)0))
 __GEN_UNARY(T, WaveActiveBitOr, __number, __gen_reduce_or(x | (T)0))

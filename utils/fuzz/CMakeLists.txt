@@ -21,3 +21,8 @@ gen_add_fuzzer(zebin-fuzzer ZebinFuzzer.cpp ${driver_sources}
   ../sim/AddressSpace.cpp ../sim/Device.cpp ../sim/image/Texture.cpp)
 target_compile_definitions(zebin-fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
 target_link_libraries(zebin-fuzzer PRIVATE ${GEN_YAML_LIBRARY})
+
+gen_add_fuzzer(pipeline-fuzzer PipelineFuzzer.cpp
+  ../tools/gen-run/Pipeline.cpp ../tools/gen-run/Results.cpp)
+target_compile_definitions(pipeline-fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_libraries(pipeline-fuzzer PRIVATE GenLLVM)

@@ -44,26 +44,6 @@ static bool checkRecursion(Module &M, ArrayRef<Function *> Entries) {
   return true;
 }
 
-/// Lanes reconverge as early as they can, which is all that a token can ask.
-static void dropConvergenceTokens(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || isa<ConvergenceControlInst>(Call) ||
-        !Call->getConvergenceControlToken())
-      continue;
-    CallBase *Plain = CallBase::removeOperandBundle(
-        Call, LLVMContext::OB_convergencectrl, Call->getIterator());
-    Plain->takeName(Call);
-    Call->replaceAllUsesWith(Plain);
-    Call->eraseFromParent();
-  }
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (isa<ConvergenceControlInst>(I)) {
-      I.replaceAllUsesWith(ConstantTokenNone::get(F.getContext()));
-      I.eraseFromParent();
-    }
-}
-
 /// Clang promises that no value is NaN or infinite, even under -Gis. Direct3D
 /// defines what both do, and shaders rely on it.
 static void allowSpecialValues(Function &F) {
@@ -272,7 +252,6 @@ PreservedAnalyses FlattenShaderPass::run(Module &M, ModuleAnalysisManager &AM) {
     return PreservedAnalyses::all();
 
   for (Function &F : M) {
-    dropConvergenceTokens(F);
     allowSpecialValues(F);
     F.removeRetAttr(Attribute::NoFPClass);
   }

@@ -9,6 +9,7 @@
 #include "IR/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -175,11 +176,13 @@ Value *IntrinsicLowering::moveAcrossLanes(unsigned Opcode, Value *X,
                                           Value *Lane) {
   return forEach(X, [&](Value *V) {
     Type *Scalar = V->getType();
-    if (Scalar->isIntegerTy(1))
-      V = B.CreateZExt(V, B.getInt32Ty());
+    Type *Bits = B.getIntNTy(Scalar->getScalarSizeInBits());
+    bool IsNarrow = Scalar->getScalarSizeInBits() < 32;
+    if (IsNarrow)
+      V = B.CreateZExt(B.CreateBitCast(V, Bits), B.getInt32Ty());
     V = Lane ? gen(Opcode, V->getType(), {V, Lane})
              : gen(Opcode, V->getType(), V);
-    return B.CreateTruncOrBitCast(V, Scalar);
+    return IsNarrow ? B.CreateBitCast(B.CreateTrunc(V, Bits), Scalar) : V;
   });
 }
 
@@ -286,6 +289,8 @@ Value *IntrinsicLowering::lowerHeaderCall(StringRef Name) {
   auto Op = StringSwitch<std::optional<ReduceOp>>(Operator)
                 .Case("add", ReduceOp::Add)
                 .Case("mul", ReduceOp::Mul)
+                .Case("umin", ReduceOp::UMin)
+                .Case("umax", ReduceOp::UMax)
                 .Case("and", ReduceOp::And)
                 .Case("or", ReduceOp::Or)
                 .Case("xor", ReduceOp::Xor)
@@ -520,6 +525,26 @@ static void applyWaveSize(Function &F) {
     setSizes(F, "intel_reqd_sub_group_size", Widths);
 }
 
+/// Lanes reconverge as early as they can, which is all that a token can ask.
+static void dropConvergenceTokens(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || isa<ConvergenceControlInst>(Call) ||
+        !Call->getConvergenceControlToken())
+      continue;
+    CallBase *Plain = CallBase::removeOperandBundle(
+        Call, LLVMContext::OB_convergencectrl, Call->getIterator());
+    Plain->takeName(Call);
+    Call->replaceAllUsesWith(Plain);
+    Call->eraseFromParent();
+  }
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<ConvergenceControlInst>(I)) {
+      I.replaceAllUsesWith(ConstantTokenNone::get(F.getContext()));
+      I.eraseFromParent();
+    }
+}
+
 /// The operation of an intrinsic, or the name of a function from hlsl.h.
 static StringRef getOperation(const CallInst &Call) {
   StringRef Name = getShaderOperation(&Call);
@@ -530,7 +555,7 @@ static StringRef getOperation(const CallInst &Call) {
   if (Name == "__hlsl_wave_get_lane_index" && Call.getType()->isIntegerTy(32))
     return "wave.getlaneindex";
   unsigned Length;
-  if (Name.consume_front("_Z") && !Name.consumeInteger(10, Length) &&
+  if (Name.consume_front("_ZN4hlsl") && !Name.consumeInteger(10, Length) &&
       Name.starts_with("__gen_"))
     return Name.take_front(Length);
   return "";
@@ -551,6 +576,7 @@ PreservedAnalyses LowerShaderIntrinsicsPass::run(Function &F,
   }
   setSizes(F, "reqd_work_group_size", *GroupSize);
   applyWaveSize(F);
+  dropConvergenceTokens(F);
 
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallInst>(&I);

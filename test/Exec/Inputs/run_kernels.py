@@ -50,6 +50,8 @@ class Host:
         options = f"{self._args.flags} {self._options} {options}".strip()
         if source is None and self._args.binary:
             return self._load(self._args.binary.read_bytes(), options)
+        if self._args.test.suffix == ".hlsl":
+            return self._load(self._compile_shader(options), "")
         source = self._args.test.read_bytes() if source is None else source.encode()
         if self._args.intel:
             return self._load(self._compile_with_ocloc(source, options), options)
@@ -69,6 +71,11 @@ class Host:
     def _load(self, binary, options):
         self._program = cl.Program(self.context, self.context.devices, [binary]).build(options)
         return self._program
+
+    def _compile_shader(self, options):
+        command = ["gen-dxc", "-T", "cs_6_6", f"-mcpu={self.device}", "-Wno-conversion", "-Fo", "-"]
+        command += ["-mllvm", "-verify-machineinstrs", *options.split(), self._args.test]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
 
     def _compile_with_ocloc(self, source, options):
         with tempfile.TemporaryDirectory() as folder:
