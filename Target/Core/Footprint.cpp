@@ -180,6 +180,12 @@ unsigned Gen::getSpan(Region R, unsigned FirstLane, unsigned NumLanes) {
   return Last / GRFBytes - R.getLaneOffset(FirstLane) / GRFBytes + 1;
 }
 
+bool Gen::isReadThroughRegions(Register Reg, const MachineRegisterInfo &MRI) {
+  return all_of(MRI.use_operands(Reg), [](const MachineOperand &Use) {
+    return getForm(*Use.getParent()).hasRegions() && !Use.isTied();
+  });
+}
+
 uint32_t Gen::getDenormalBits(const MachineInstr &MI) {
   Form F = getForm(MI);
   if (!F.hasRegions() || F.isSend())

@@ -58,6 +58,10 @@ inline SmallVector<unsigned, 4> getRegionOperands(const MachineInstr &MI) {
   return Indices;
 }
 
+/// Whether each use of virtual register \p Reg names the bytes that it reads,
+/// rather than taking over the whole value.
+bool isReadThroughRegions(Register Reg, const MachineRegisterInfo &MRI);
+
 /// The bits of cr0 that decide whether \p MI keeps denormals.
 enum DenormalBits : uint32_t {
   DoubleDenormals = 0x40,

@@ -7,6 +7,7 @@ gen_add_component(GenLate USES_TABLES
   GenAsmPrinter.cpp
   ListScheduler.cpp
   LowerBranches.cpp
+  Peephole.cpp
   PreSchedule.cpp
   Prologue.cpp
   Resources.cpp

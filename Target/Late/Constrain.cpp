@@ -1,7 +1,7 @@
 // Before allocation, gives each product a destination that its expansion can
 // write, since that has no registers of its own.
 
-#include "Core/GenInstrInfo.h"
+#include "Core/Footprint.h"
 #include "Late/Passes.h"
 
 using namespace llvm;
@@ -9,12 +9,6 @@ using namespace llvm::Gen;
 
 /// How many uniform products in a row may each have a GRF to themselves.
 static constexpr unsigned MaxUnsharedProducts = 4;
-
-static bool isReadThroughRegions(Register Reg, const MachineRegisterInfo &MRI) {
-  return all_of(MRI.use_operands(Reg), [](const MachineOperand &Use) {
-    return getForm(*Use.getParent()).hasRegions() && !Use.isTied();
-  });
-}
 
 static bool isReadSoon(Register Reg, const MachineInstr &Def,
                        const MachineRegisterInfo &MRI) {

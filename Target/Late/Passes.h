@@ -8,6 +8,7 @@ class MachineFunction;
 
 namespace Gen {
 void layOutBlocks(MachineFunction &MF);
+void runPeepholes(MachineFunction &MF);
 void constrainOperands(MachineFunction &MF);
 void scheduleBeforeAllocation(MachineFunction &MF);
 void lowerBranches(MachineFunction &MF);

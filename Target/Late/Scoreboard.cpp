@@ -10,8 +10,8 @@
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
+#include "Late/DependenceGraph.h"
 #include "Late/Passes.h"
-#include "Late/Timing.h"
 #include "llvm/Support/CommandLine.h"
 #include <bitset>
 
@@ -96,23 +96,39 @@ class Scoreboard {
   /// When each token was last handed out.
   SmallVector<unsigned, 32> LastUse;
   unsigned Clock = 0;
+  /// By block: the header of the innermost loop around it, or 0.
+  std::vector<unsigned> Headers;
+  /// By header: the results to wait for before the loop rather than in it.
+  std::vector<uint32_t> Hoisted;
+  bool HasHoisted = false, MayHoist = true;
   bool Emit = false;
 
   Waits findWaits(const Node &N, const State &S) const;
   void addTokenWaits(const Node &N, const State &S, Waits &W) const;
   uint8_t chooseToken(const State &S, uint32_t Awaited);
   void drainSources(MachineInstr &MI, State &S, Waits &W);
-  void sync(MachineInstr &Before, SyncFunction Function, uint32_t Mask,
-            SWSB Bits) const;
-  void annotate(const Node &N, Waits W, State &S) const;
+  void sync(Builder B, SyncFunction Function, uint32_t Mask, SWSB Bits) const;
+  void hoistFromLoop(const MachineInstr &MI, const State &S, uint32_t Results);
+  void useEarlierBits(MachineInstr &MI, Waits &W) const;
+  void annotate(const Node &N, Waits W, State &S);
+  void waitAtEnd(MachineBasicBlock &MBB, State &S, uint32_t Results) const;
   void flowTo(const MachineBasicBlock &MBB, const State &S);
   void visit(MachineBasicBlock &MBB);
+  void findLoops();
+  void solve();
 
 public:
   explicit Scoreboard(MachineFunction &MF);
   void run();
 };
 } // namespace
+
+static SWSB getBits(const MachineInstr &MI) {
+  return SWSB::unpack(MI.getOperand(getForm(MI).swsb()).getImm());
+}
+static void setBits(MachineInstr &MI, SWSB Bits) {
+  MI.getOperand(getForm(MI).swsb()).setImm(Bits.pack());
+}
 
 /// How many later instructions of a pipe prove that one has finished.
 static unsigned getDepth(Pipe P) {
@@ -315,7 +331,7 @@ void Scoreboard::drainSources(MachineInstr &MI, State &S, Waits &W) {
       return;
     MachineInstr &New = Builder(MI).build(
         MOV, Control::scalar(), Operand::null(Gen::Type::UD), {Source});
-    New.getOperand(getForm(New).swsb()).setImm(Bits.pack());
+    setBits(New, Bits);
   };
   for (OutOfOrder &T : S.Tokens) {
     uint32_t Bit = 1u << T.Token;
@@ -349,16 +365,16 @@ void Scoreboard::drainSources(MachineInstr &MI, State &S, Waits &W) {
   W.add(Pipe::Int, 1);
 }
 
-void Scoreboard::sync(MachineInstr &Before, SyncFunction Function,
-                      uint32_t Mask, SWSB Bits) const {
+void Scoreboard::sync(Builder B, SyncFunction Function, uint32_t Mask,
+                      SWSB Bits) const {
   if (!Emit)
     return;
   Control C = Control::lanes(1);
   C.Function = uint8_t(Function);
-  MachineInstr &Sync = Builder(Before).build(
-      SYNC, C, Operand(),
-      {Mask ? Operand::immediate(Gen::Type::UD, Mask) : Operand()});
-  Sync.getOperand(getForm(Sync).swsb()).setImm(Bits.pack());
+  MachineInstr &Sync =
+      B.build(SYNC, C, Operand(),
+              {Mask ? Operand::immediate(Gen::Type::UD, Mask) : Operand()});
+  setBits(Sync, Bits);
 }
 
 /// The pipe that a bare `@d` on \p MI stands for, where that is beyond doubt.
@@ -397,11 +413,61 @@ static void takeToken(Waits &W, SWSB &Bits, bool Result) {
   Mask &= Mask - 1;
 }
 
+/// Adds a token of \p W to \p Bits, those of an instruction that sets none, if
+/// the two can be encoded together. \p MayWiden allows a distance to spread to
+/// all pipes.
+static void addToken(const MachineInstr &MI, Waits &W, SWSB &Bits,
+                     bool MayWiden) {
+  if (!(W.Results | W.Sources) || Bits.Use != TokenUse::None)
+    return;
+  if (!Bits.Distance || (!getDevice(*MI.getMF()).isXeHPC() &&
+                         Bits.DistancePipe == getInferredPipe(MI))) {
+    Bits.DistancePipe = Pipe::Inferred;
+    takeToken(W, Bits, !W.Sources || has_single_bit(W.Results));
+  } else if (W.Results && getPipe(MI) &&
+             (MayWiden || Bits.DistancePipe == Pipe::All)) {
+    Bits.DistancePipe = Pipe::All;
+    takeToken(W, Bits, /*Result=*/true);
+  }
+}
+
+/// Saves a sync if the arithmetic just before \p MI has room for all of \p W.
+void Scoreboard::useEarlierBits(MachineInstr &MI, Waits &W) const {
+  constexpr unsigned MaxEarlier = 3;
+  Waits Rest = W;
+  SmallVector<std::pair<MachineInstr *, SWSB>, MaxEarlier> Changes;
+  for (MachineInstr *Earlier = MI.getPrevNode();
+       Earlier && getPipe(*Earlier) && Changes.size() != MaxEarlier &&
+       (Rest.Results | Rest.Sources);
+       Earlier = Earlier->getPrevNode()) {
+    SWSB Bits = getBits(*Earlier);
+    addToken(*Earlier, Rest, Bits, /*MayWiden=*/true);
+    Changes.emplace_back(Earlier, Bits);
+  }
+  if (Rest.Results | Rest.Sources)
+    return;
+  W = Rest;
+  for (auto [Earlier, Bits] : Changes)
+    setBits(*Earlier, Bits);
+}
+
+/// A sync for what came before a loop would be issued in every iteration.
+void Scoreboard::hoistFromLoop(const MachineInstr &MI, const State &S,
+                               uint32_t Results) {
+  unsigned Header = Headers[MI.getParent()->getNumber()];
+  for (const OutOfOrder &T : S.Tokens)
+    if ((Results >> T.Token & 1) && T.Owner &&
+        unsigned(T.Owner->MI->getParent()->getNumber()) < Header) {
+      Hoisted[Header] |= 1u << T.Token;
+      HasHoisted = true;
+    }
+}
+
 /// Encodes as much of \p W as fits in the instruction, and the rest in as few
 /// syncs as can hold it.
-void Scoreboard::annotate(const Node &N, Waits W, State &S) const {
+void Scoreboard::annotate(const Node &N, Waits W, State &S) {
   MachineInstr &MI = *N.MI;
-  S.waitForTokens(W.Sources, W.Results);
+  Waits All = W;
   SWSB Own = combineDistances(W), Extra;
   Pipe P = Own.DistancePipe;
   if (N.Token != NoToken) {
@@ -409,22 +475,22 @@ void Scoreboard::annotate(const Node &N, Waits W, State &S) const {
     if (MI.getOpcode() == DPAS)
       std::swap(Own, Extra);
     else if (P == Pipe::Long || P == Pipe::Math)
-      P = Own.DistancePipe = Pipe::All;
+      Own.DistancePipe = Pipe::All;
     Own.Use = TokenUse::Set;
     Own.Token = N.Token;
-  } else if (W.Results | W.Sources) {
-    bool IsInferred = !D.isXeHPC() && P == getInferredPipe(MI);
-    bool NeedsSync = popcount(W.Results | W.Sources) > 1;
-    if (!Own.Distance || IsInferred) {
-      Own.DistancePipe = Pipe::Inferred;
-      takeToken(W, Own, !W.Sources || has_single_bit(W.Results));
-    } else if (W.Results && getPipe(MI) && (!NeedsSync || P == Pipe::All)) {
-      P = Own.DistancePipe = Pipe::All;
-      takeToken(W, Own, /*Result=*/true);
-    }
+  } else {
+    addToken(MI, W, Own, popcount(W.Results | W.Sources) == 1);
   }
+  if (MayHoist && !Emit && (W.Results | W.Sources))
+    hoistFromLoop(MI, S, All.Results);
+  S.waitForTokens(All.Sources, All.Results);
   if (unsigned Distance = std::max(Own.Distance, Extra.Distance))
-    S.waitForDistance(P, Distance);
+    S.waitForDistance(Own.DistancePipe == Pipe::All ? Pipe::All : P, Distance);
+  if (!Emit)
+    return;
+  setBits(MI, Own);
+  if (!Extra.Distance && !WaitAlways)
+    useEarlierBits(MI, W);
 
   // A sync has room for a mask of one kind and, in its own bits, one more wait.
   if (!Extra.Distance && has_single_bit(W.Sources))
@@ -432,13 +498,27 @@ void Scoreboard::annotate(const Node &N, Waits W, State &S) const {
   else if (!Extra.Distance && has_single_bit(W.Results))
     takeToken(W, Extra, /*Result=*/true);
   if (W.Sources)
-    sync(MI, SyncFunction::AllRead, W.Sources, std::exchange(Extra, {}));
+    sync(Builder(MI), SyncFunction::AllRead, W.Sources,
+         std::exchange(Extra, {}));
   if (W.Results)
-    sync(MI, SyncFunction::AllWrite, W.Results, std::exchange(Extra, {}));
+    sync(Builder(MI), SyncFunction::AllWrite, W.Results,
+         std::exchange(Extra, {}));
   if (Extra.pack())
-    sync(MI, SyncFunction::Nop, 0, Extra);
-  if (Emit)
-    MI.getOperand(getForm(MI).swsb()).setImm(Own.pack());
+    sync(Builder(MI), SyncFunction::Nop, 0, Extra);
+}
+
+void Scoreboard::waitAtEnd(MachineBasicBlock &MBB, State &S,
+                           uint32_t Results) const {
+  uint32_t Pending = 0;
+  for (const OutOfOrder &T : S.Tokens)
+    Pending |= Results & 1u << T.Token;
+  if (!Pending)
+    return;
+  SWSB Bits;
+  if (S.MustDrain)
+    Bits = {1, Pipe::All};
+  sync({MBB, MBB.end()}, SyncFunction::AllWrite, Pending, Bits);
+  S.waitForTokens(0, Pending);
 }
 
 void Scoreboard::flowTo(const MachineBasicBlock &MBB, const State &S) {
@@ -449,22 +529,20 @@ void Scoreboard::flowTo(const MachineBasicBlock &MBB, const State &S) {
 void Scoreboard::visit(MachineBasicBlock &MBB) {
   State S = Entries[MBB.getNumber()];
   std::vector<Node> &Nodes = Blocks[MBB.getNumber()];
-  uint32_t Deferred = 0;
+  uint32_t Deferred = 0, BeforeLoop = Hoisted[MBB.getNumber() + 1];
   bool FallsThrough = true;
   for (Node &N : Nodes) {
     MachineInstr &MI = *N.MI;
     Waits W = findWaits(N, S);
     W.Results |= std::exchange(Deferred, 0);
+    // The next instruction can do the waiting.
     if (MI.getOpcode() == WAIT) {
-      // The next instruction of the block can do the waiting.
-      if (&N != &Nodes.back())
-        Deferred = W.Results;
-      else if (W.Results)
-        sync(MI, SyncFunction::AllWrite, W.Results, {});
-      if (!Deferred)
-        S.waitForTokens(0, W.Results);
+      Deferred = W.Results;
       continue;
     }
+    if (mustBeLast(MI))
+      for (const OutOfOrder &T : S.Tokens)
+        W.Results |= BeforeLoop & 1u << T.Token;
 
     if (usesToken(MI) && N.Token == NoToken)
       N.Token = chooseToken(S, W.Results);
@@ -477,7 +555,7 @@ void Scoreboard::visit(MachineBasicBlock &MBB) {
     S.waitForTokens(Freed, 0);
     // Whatever comes next to a state register drains, even an added sync.
     if (S.MustDrain && (W.Sources || popcount(W.Results) > 1))
-      sync(MI, SyncFunction::Nop, 0, {1, Pipe::All});
+      sync(Builder(MI), SyncFunction::Nop, 0, {1, Pipe::All});
     if (D.isXeHPC() && W.Sources)
       drainSources(MI, S, W);
     annotate(N, W, S);
@@ -493,6 +571,7 @@ void Scoreboard::visit(MachineBasicBlock &MBB) {
         (MI.getOpcode() == JMPI && !getPredicate(MI)))
       FallsThrough = false;
   }
+  waitAtEnd(MBB, S, Deferred | BeforeLoop);
   if (FallsThrough && MBB.getNextNode())
     flowTo(*MBB.getNextNode(), S);
 }
@@ -501,8 +580,8 @@ Scoreboard::Scoreboard(MachineFunction &MF)
     : MF(MF), D(getDevice(MF)), LastUse(D.getNumTokens(getInfo(MF).GRFCount)) {
   MF.RenumberBlocks();
   Blocks.resize(MF.size());
-  Entries.resize(MF.size());
-  Changed.resize(MF.size(), true);
+  Hoisted.resize(MF.size() + 1);
+  findLoops();
   for (MachineBasicBlock &MBB : MF) {
     std::vector<Node> &Nodes = Blocks[MBB.getNumber()];
     Nodes.reserve(MBB.size());
@@ -513,7 +592,24 @@ Scoreboard::Scoreboard(MachineFunction &MF)
   }
 }
 
-void Scoreboard::run() {
+void Scoreboard::findLoops() {
+  // Headers of the loops that are open, from the last block backward.
+  SmallVector<unsigned> Open;
+  Headers.resize(MF.size());
+  for (const MachineBasicBlock &MBB : reverse(MF)) {
+    unsigned Number = MBB.getNumber();
+    for (const MachineBasicBlock *Next : MBB.successors())
+      if (unsigned(Next->getNumber()) <= Number)
+        Open.push_back(Next->getNumber());
+    while (!Open.empty() && Open.back() > Number)
+      Open.pop_back();
+    Headers[Number] = Open.empty() ? 0 : Open.back();
+  }
+}
+
+void Scoreboard::solve() {
+  Entries.assign(MF.size(), State());
+  Changed = BitVector(MF.size(), true);
   // The entry states only grow, so this ends although waits shrink a state.
   while (Changed.any())
     for (MachineBasicBlock &MBB : MF)
@@ -521,6 +617,15 @@ void Scoreboard::run() {
         Changed.reset(MBB.getNumber());
         visit(MBB);
       }
+}
+
+void Scoreboard::run() {
+  solve();
+  if (HasHoisted) {
+    // The last pass must see the waits that the states were found with.
+    MayHoist = false;
+    solve();
+  }
 
   Emit = true;
   for (MachineBasicBlock &MBB : MF) {
