@@ -173,6 +173,22 @@ let mayStore = true in
 def G_GEN_BLOCK2D_STORE
     : BlockIntrinsic<"block2d.store", (outs), (ins type0:$data)>;
 
+//===-- Images ------------------------------------------------------------===//
+
+// Coordinates and texels have 32-bit elements, and a read may leave out the
+// last channels. $op is a Gen::SamplerOp, and $access a mask of Gen::Access.
+let mayLoad = true in {
+  def G_GEN_IMAGE_SAMPLE : GenIntrinsic<"image.sample", Value,
+      (ins type1:$params, untyped_imm_0:$slot, untyped_imm_0:$sampler,
+           untyped_imm_0:$op, untyped_imm_0:$access), NeverUniform>;
+  // The coordinates are u, v, r and the level. $slot is uniform.
+  def G_GEN_IMAGE_LOAD : GenIntrinsic<"image.load", Value,
+      (ins type1:$coords, type2:$slot), NeverUniform>;
+}
+let mayStore = true in
+def G_GEN_IMAGE_STORE : GenIntrinsic<"image.store", (outs),
+    (ins type1:$coords, type2:$slot, type0:$texel)>;
+
 //===-- Generic instructions that no call names ---------------------------===//
 
 // A product whose second operand fits in 16 bits, which is one instruction.

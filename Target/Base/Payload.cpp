@@ -2,6 +2,7 @@
 
 #include "Base/Payload.h"
 #include "Base/Intrinsics.h"
+#include "Base/Resources.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -59,7 +60,8 @@ Payload::Payload(const Function &F) {
       Place(Kind, Index, getImplicitSize(Kind));
   for (bool IsRead : {true, false})
     for (const Argument &Arg : F.args())
-      if (Read.count({ArgKind::Explicit, Arg.getArgNo()}) == IsRead)
+      if (Read.count({ArgKind::Explicit, Arg.getArgNo()}) == IsRead &&
+          (IsRead || !getSlot(Arg)))
         Place(ArgKind::Explicit, Arg.getArgNo(), getExplicitSize(Arg));
 
   CrossThreadBytes = alignTo(End, 32);

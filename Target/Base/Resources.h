@@ -44,6 +44,10 @@ inline bool isSampler(const llvm::Type *Ty) {
   return Ext && Ext->getName() == "spirv.Sampler";
 }
 
+/// The function that Clang calls to make a sampler from its CLK_* bits.
+constexpr StringLiteral SamplerInitializerName =
+    "__translate_sampler_initializer";
+
 /// An inline sampler, from the CLK_* bits that initialise it.
 struct SamplerState {
   enum AddressMode { None, ClampToEdge, Clamp, Repeat, MirroredRepeat };
@@ -53,6 +57,14 @@ struct SamplerState {
   bool isNormalized() const { return Bits & 1; }
   AddressMode getAddressMode() const { return AddressMode(Bits >> 1 & 7); }
   bool isLinear() const { return Bits & 0x20; }
+};
+
+/// The sampler's messages, with the hardware's values. Their parameters are the
+/// coordinates, then the layer; SampleLevel has the level before them.
+enum class SamplerOp : uint8_t {
+  SampleLevel = 0x02,
+  SampleLevel0 = 0x18,
+  LoadLevel0 = 0x1A
 };
 
 /// The parameter attribute that gives an argument's index in the binding table

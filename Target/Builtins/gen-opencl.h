@@ -114,4 +114,23 @@ __GEN_MAD(f16_f16_matrix_mad_k16, short, int, half)
 __GEN_MAD(bf16_bf16_matrix_mad_k16, short, int, float)
 __GEN_MAD(bf16_bf16_matrix_mad_k16, short, int, short)
 
+// Gen's own query: the width, height, depth and layers of one mip level.
+
+#ifdef __IMAGE_SUPPORT__
+#define __GEN_IMAGE_SIZE(T)                                                    \
+  int4 __attribute__((overloadable, const)) gen_get_image_size(T, int);
+#define __GEN_IMAGE_SIZES(ACCESS)                                              \
+  __GEN_IMAGE_SIZE(ACCESS image1d_t) __GEN_IMAGE_SIZE(ACCESS image1d_array_t)  \
+  __GEN_IMAGE_SIZE(ACCESS image2d_t) __GEN_IMAGE_SIZE(ACCESS image2d_array_t)  \
+  __GEN_IMAGE_SIZE(ACCESS image1d_buffer_t)
+__GEN_IMAGE_SIZES(__read_only) __GEN_IMAGE_SIZES(__write_only)
+__GEN_IMAGE_SIZE(__read_only image3d_t)
+#ifdef cl_khr_3d_image_writes
+__GEN_IMAGE_SIZE(__write_only image3d_t)
+#endif
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_read_write_images)
+__GEN_IMAGE_SIZES(__read_write) __GEN_IMAGE_SIZE(__read_write image3d_t)
+#endif
+#endif
+
 #endif

@@ -11,6 +11,7 @@ gen_add_component(GenGISel USES_TABLES
   SelectAcrossLanes.cpp
   SelectArithmetic.cpp
   SelectConditions.cpp
+  SelectImages.cpp
   SelectMessages.cpp
   SelectSources.cpp
   Selection.cpp

@@ -93,6 +93,17 @@ void Selection::send(MachineInstr &MI, Control Lanes, Message M) {
   Builder::send(Lanes, M).cloneMemRefs(MF, MI);
 }
 
+void Selection::setSurface(Message &M, Register Index) {
+  Operand Slot = getUniform(Index, Type::UD, FoldImm);
+  if (Slot.isReg()) {
+    M.ExDescReg = MRI.createVirtualRegister(&Uniform32RegClass);
+    emit(SHL, getDst(M.ExDescReg, Type::UD),
+         {Slot, Operand::immediate(Type::UD, 24)});
+  } else {
+    M.ExDesc |= Slot.Value.getImm() << 24;
+  }
+}
+
 static DataSize getDataSize(unsigned Bytes) {
   return Bytes == 1   ? DataSize::D8U32
          : Bytes == 2 ? DataSize::D16U32
@@ -154,16 +165,8 @@ void Selection::selectMemory(MachineInstr &MI) {
   M.Desc = Desc.encode();
 
   M.ExDesc = encodeOffset(Desc.Model, Access.offset().getImm());
-  if (Access.getMemory() == Memory::Surface) {
-    Operand Slot = getUniform(Access.getSlot(), Type::UD, FoldImm);
-    if (Slot.isReg()) {
-      M.ExDescReg = MRI.createVirtualRegister(&Uniform32RegClass);
-      emit(SHL, getDst(M.ExDescReg, Type::UD),
-           {Slot, Operand::immediate(Type::UD, 24)});
-    } else {
-      M.ExDesc |= Slot.Value.getImm() << 24;
-    }
-  }
+  if (Access.getMemory() == Memory::Surface)
+    setSurface(M, Access.getSlot());
 
   M.Address = asPayload(getInClass(Address, PerLane));
   M.DataLength = Sent.size() * Length;

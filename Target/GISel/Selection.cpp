@@ -269,6 +269,11 @@ bool Selection::selectInstruction(MachineInstr &MI) {
   case G_GEN_BLOCK2D_STORE:
     selectBlockMessage(MI);
     return true;
+  case G_GEN_IMAGE_SAMPLE:
+  case G_GEN_IMAGE_LOAD:
+  case G_GEN_IMAGE_STORE:
+    selectImage(MI);
+    return true;
   case G_GEN_DPAS:
     selectMatrix(MI);
     return true;

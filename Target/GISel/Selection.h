@@ -132,12 +132,16 @@ private:
   Register getPackedDst(Register Dst);
   void unpack(Register Dst, Register Packed);
   void send(MachineInstr &MI, Control Lanes, Message M);
+  void setSurface(Message &M, Register Index);
   void selectMemory(MachineInstr &MI);
   void selectBlockPayload(MachineInstr &MI);
   void selectBlockMessage(MachineInstr &MI);
   void selectMatrix(MachineInstr &MI);
   void selectBarrier();
   void selectFence(MachineInstr &MI);
+
+  // SelectImages.cpp
+  void selectImage(MachineInstr &MI);
 
   // SelectAcrossLanes.cpp
   Register emitBallot(Register Cond);

@@ -32,4 +32,11 @@ gen_add_component(GenIR USES_TABLES
   OpenCL/Printf.cpp
   OpenCL/Signature.cpp
   OpenCL/WorkItemBuiltins.cpp
-  Pipeline.cpp)
+  Pipeline.cpp
+  Resources/FoldTextures.cpp
+  Resources/ImageCall.cpp
+  Resources/LoopOverSlots.cpp
+  Resources/LowerImages.cpp
+  Resources/PromoteResources.cpp
+  Resources/TextureFacts.cpp
+  Resources/Tracing.cpp)

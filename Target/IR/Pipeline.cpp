@@ -77,8 +77,8 @@ static void addLegalizationPasses(ModulePassManager &MPM, bool Optimize) {
   addFunctionPasses(MPM, CheckInputPass(), createAddressSpaceInference(),
                     ExpandMemIntrinsicsPass(), createSROA(),
                     ScalarizeMaskedMemIntrinPass(),
-                    createAddressSpaceInference(), LowerGenericPointersPass(),
-                    ExpandAtomicsPass());
+                    createAddressSpaceInference(), PromoteResourcesPass(),
+                    LowerGenericPointersPass(), ExpandAtomicsPass());
   MPM.addPass(ExpandOperationsPass());
   addFunctionPasses(MPM, LegalizeIntegersPass(), InstSimplifyPass());
   if (Optimize)
@@ -152,6 +152,7 @@ void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
                       InstCombinePass(), SimplifyCFGPass());
   MPM.addPass(std::move(FrontEnd));
 
+  MPM.addPass(FoldTexturesPass());
   addLegalizationPasses(MPM, Optimize);
 
   FunctionPassManager Preparation;

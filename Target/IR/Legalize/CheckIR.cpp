@@ -7,6 +7,7 @@
 #include "IR/Legalize/Expansion.h"
 #include "IR/Legalize/Library.h"
 #include "IR/Passes.h"
+#include "IR/Resources/ImageCall.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -73,6 +74,10 @@ bool Gen::isWellFormed(const CallInst &Call, const IntrinsicInfo &Info) {
     return !cast<ConstantInt>(Call.getArgOperand(Index))
                 ->uge(uint64_t(Max) + 1);
   };
+  auto HasDwords = [](llvm::Type *Ty, unsigned Max) {
+    return Ty->getScalarSizeInBits() == 32 &&
+           Ty->getPrimitiveSizeInBits().getKnownMinValue() <= 32 * Max;
+  };
   unsigned Bits = Ty->isVectorTy() ? 0 : Ty->getScalarSizeInBits();
   switch (Info.Opcode) {
   case G_GEN_LOCAL_ID:
@@ -107,6 +112,15 @@ bool Gen::isWellFormed(const CallInst &Call, const IntrinsicInfo &Info) {
                ? Ty->isIntegerTy(32) ||
                      (Ty->isIntegerTy(64) && IsAtMost(1, ReduceOp::Add))
                : Ty->isFloatingPointTy();
+  case G_GEN_IMAGE_SAMPLE:
+    return HasDwords(Ty, 4) && HasDwords(TypeOf(0), 5) &&
+           IsAtMost(1, NumSurfaceSlots - 1) &&
+           IsAtMost(2, NumSamplerSlots - 1) &&
+           IsAtMost(3, SamplerOp::LoadLevel0);
+  case G_GEN_IMAGE_LOAD:
+  case G_GEN_IMAGE_STORE:
+    return HasDwords(Info.HasResult ? Ty : TypeOf(2), 4) &&
+           HasDwords(TypeOf(0), 4) && TypeOf(1)->isIntegerTy(32);
   case G_GEN_FENCE:
     return IsAtMost(1, Scope::System);
   default:
@@ -136,9 +150,10 @@ static std::string checkCall(CallInst &Call) {
     return Callee->isVarArg()
                ? "variadic function " + quote(*Callee) + " is not supported"
                : "recursive call of " + quote(*Callee) + " is not supported";
-  // The resource passes remove the functions named gen.*.
+  // The resource passes remove the image built-ins and the functions gen.*.
   if (Callee->getIntrinsicID() || isLibraryFunction(*Callee) ||
-      Callee->getName().starts_with("gen."))
+      Callee->getName().starts_with("gen.") || ImageCall::match(Call) ||
+      Callee->getName() == SamplerInitializerName)
     return "";
   if (Callee->getName() == "printf")
     return "printf needs string literals as its format and for each %s, and an "

@@ -31,6 +31,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(EarlyCSEPass());
   }
 
+  FPM.addPass(LoopOverSlotsPass());
   FPM.addPass(ChooseWidthPass());
   FPM.addPass(PrepareSelectionPass());
 }

@@ -1,0 +1,326 @@
+// gen-fold-textures: specialises kernels for textures whose sizes or contents
+// the application knows, and tells it which sizes are worth knowing.
+
+#include "IR/Passes.h"
+#include "IR/Resources/ImageCall.h"
+#include "IR/Resources/ShaderResources.h"
+#include "IR/Resources/TextureFacts.h"
+#include "IR/Resources/Tracing.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/YAMLParser.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/InstSimplifyPass.h"
+#include "llvm/Transforms/Scalar/LoopDeletion.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/SCCP.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include <cmath>
+#include <set>
+
+#define DEBUG_TYPE "gen-fold-textures"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static cl::opt<std::string>
+    FactsFile("gen-texture-facts", cl::value_desc("file"),
+              cl::desc("Specialise kernels for the textures described here"));
+
+static cl::opt<std::string> QueriesFile(
+    "gen-texture-queries", cl::value_desc("file"),
+    cl::desc("Write the sizes that each kernel asks of each texture"));
+
+/// Named metadata whose nodes each hold the text of a facts file.
+static constexpr StringLiteral FactsMetadata = "gen.texture.facts";
+
+using FactsMap = DenseMap<const Value *, TextureFacts>;
+
+static Argument *findArgument(Function &F, StringRef Name) {
+  Argument *Found = find_if(
+      F.args(), [&](Argument &A) { return getArgumentName(A) == Name; });
+  return Found == F.arg_end() ? nullptr : Found;
+}
+
+static bool isShaderBuffer(const Argument &Arg) {
+  return Arg.getParent()->getAttributes().hasParamAttr(Arg.getArgNo(),
+                                                       SurfaceAttr);
+}
+
+/// Adds the facts of one file to \p Known, replacing what they contradict.
+static Error readFacts(MemoryBufferRef File, Module &M, FactsMap &Known) {
+  auto Refuse = [](const FactsName &Name, const Twine &Message) {
+    return createStringError(Name.Place + ": " + Message);
+  };
+  Expected<std::vector<KernelFacts>> Kernels = parseTextureFacts(File);
+  if (!Kernels)
+    return Kernels.takeError();
+  for (const auto &[Kernel, Textures] : *Kernels) {
+    Function *F = M.getFunction(Kernel.Text);
+    if (!F || !isKernel(*F))
+      return Refuse(Kernel, "there is no kernel '" + Kernel.Text + "'");
+    for (const TextureFacts &Facts : Textures) {
+      const FactsName &Name = Facts.Argument;
+      Argument *Arg = findArgument(*F, Name.Text);
+      if (!Arg)
+        return Refuse(Name, "kernel '" + Kernel.Text + "' has no argument '" +
+                                Name.Text + "'");
+      if (!ImageType::get(Arg->getType()) &&
+          (!isShaderBuffer(*Arg) || Facts.Constant))
+        return Refuse(Name, "'" + Name.Text + "' is not an image");
+      TextureFacts &Merged = Known[Arg];
+      for (auto [Kind, Size] : Facts.Sizes)
+        Merged.Sizes[Kind] = Size;
+      if (Facts.Constant)
+        Merged.Constant = Facts.Constant;
+    }
+  }
+  return Error::success();
+}
+
+static Error collectFacts(Module &M, FactsMap &Known) {
+  if (const NamedMDNode *Nodes = M.getNamedMetadata(FactsMetadata))
+    for (const MDNode *Node : Nodes->operands()) {
+      auto *Text = Node->getNumOperands() == 1
+                       ? dyn_cast_or_null<MDString>(Node->getOperand(0))
+                       : nullptr;
+      if (!Text)
+        return createStringError("each node of !" + FactsMetadata +
+                                 " must hold one string");
+      // The YAML scanner wants a terminator.
+      std::string Copy = Text->getString().str();
+      if (Error E = readFacts({Copy, FactsMetadata}, M, Known))
+        return E;
+    }
+  if (FactsFile.empty())
+    return Error::success();
+  auto File = MemoryBuffer::getFile(FactsFile);
+  if (!File)
+    return createFileError(FactsFile, File.getError());
+  return readFacts(**File, M, Known);
+}
+
+static void writeKey(StringRef Name, raw_ostream &OS) {
+  // YAML's special words, such as `null` and `no`, need quotes to be names.
+  bool IsPlain = !Name.empty() && !isDigit(Name.front()) &&
+                 all_of(Name, [](char C) { return isAlnum(C) || C == '_'; }) &&
+                 !yaml::parseBool(Name) && !Name.equals_insensitive("null");
+  if (IsPlain)
+    OS << Name << ':';
+  else
+    OS << '"' << yaml::escape(Name, /*EscapePrintable=*/false) << "\":";
+}
+
+static void writeQueries(Module &M, raw_ostream &OS) {
+  OS << "kernels:";
+  bool IsEmpty = true;
+  for (Function &F : make_filter_range(M, isKernel)) {
+    std::map<unsigned, std::set<ArgKind>> Asked;
+    for (CallInst *Call : findBufferWidths(F))
+      Asked[cast<Argument>(Call->getArgOperand(0))->getArgNo()].insert(
+          ArgKind::ImageWidth);
+    for (const ImageCall &C : findImageCalls(F))
+      for (const SizeKey &Key : SizeKeys)
+        if (is_contained(C.getProperties(), Key.Kind))
+          for (Value *Root : findRoots(C.getImage()))
+            if (auto *Arg = dyn_cast<Argument>(Root))
+              Asked[Arg->getArgNo()].insert(Key.Kind);
+    if (Asked.empty())
+      continue;
+
+    IsEmpty = false;
+    writeKey(F.getName(), OS << "\n  ");
+    for (const auto &[Index, Kinds] : Asked) {
+      writeKey(getArgumentName(*F.getArg(Index)), OS << "\n    ");
+      ListSeparator Comma;
+      OS << " {";
+      for (const SizeKey &Key : SizeKeys)
+        if (Kinds.count(Key.Kind))
+          OS << Comma << Key.Name << ": null";
+      OS << '}';
+    }
+  }
+  OS << (IsEmpty ? " {}\n" : "\n");
+}
+
+/// \p Texel as a read of type \p Ty gives it. An integer read of a fraction has
+/// no such value.
+static Constant *convertTexel(ArrayRef<double> Texel, llvm::Type *Ty) {
+  SmallVector<Constant *, 4> Channels;
+  for (double Channel : Texel)
+    if (Ty->isFPOrFPVectorTy())
+      Channels.push_back(ConstantFP::get(Ty->getScalarType(), Channel));
+    else if (Channel == std::trunc(Channel) && Channel >= INT32_MIN &&
+             Channel <= UINT32_MAX)
+      Channels.push_back(
+          ConstantInt::get(Ty->getScalarType(), uint32_t(int64_t(Channel))));
+    else
+      return nullptr;
+  return Ty->isVectorTy() ? ConstantVector::get(Channels) : Channels.front();
+}
+
+/// The driver gives CLK_ADDRESS_NONE a border too, which a filter blends in
+/// even at coordinates inside the image.
+static bool maySeeBorder(Value *Sampler) {
+  auto *Bits = dyn_cast<ConstantInt>(Sampler);
+  if (!Bits)
+    return true;
+  SamplerState State = {unsigned(Bits->getLimitedValue(UINT32_MAX))};
+  return State.getAddressMode() == SamplerState::Clamp ||
+         (State.getAddressMode() == SamplerState::None && State.isLinear());
+}
+
+namespace {
+class TextureFolder {
+  Function &F;
+  const FactsMap &Known;
+  OptimizationRemarkEmitter ORE;
+  SmallPtrSet<Value *, 4> Written;
+
+  const TextureFacts *find(const Value *Root) const {
+    auto Found = Known.find(Root);
+    return Found == Known.end() ? nullptr : &Found->second;
+  }
+  Value *getProperty(Value *Image, ArgKind Kind);
+  Value *foldQuery(const ImageCall &C);
+  Value *foldRead(const ImageCall &C);
+
+public:
+  TextureFolder(Function &F, const FactsMap &Known)
+      : F(F), Known(Known), ORE(&F, nullptr) {}
+  bool run();
+};
+} // namespace
+
+Value *TextureFolder::getProperty(Value *Image, ArgKind Kind) {
+  auto Read = [&](IRBuilderBase &B, Value *Root) -> Value * {
+    if (const TextureFacts *Facts = find(Root);
+        Facts && Facts->Sizes.count(Kind))
+      return B.getInt32(Facts->Sizes.at(Kind));
+    return readProperty(B, Kind, *cast<Argument>(Root));
+  };
+  return ResourceMap(F, llvm::Type::getInt32Ty(F.getContext()), Read)
+      .get(Image);
+}
+
+Value *TextureFolder::foldQuery(const ImageCall &C) {
+  IRBuilder<> B(C.Call);
+  return C.buildQuery(
+      B, [&](ArgKind Kind) { return getProperty(C.getImage(), Kind); });
+}
+
+Value *TextureFolder::foldRead(const ImageCall &C) {
+  llvm::Type *Ty = C.Call->getType();
+  auto GetTexel = [&](Value *Root) -> Constant * {
+    const TextureFacts *Facts = find(Root);
+    return Facts && Facts->Constant ? convertTexel(*Facts->Constant, Ty)
+                                    : nullptr;
+  };
+  SmallSetVector<Value *, 4> Roots = findRoots(C.getImage());
+  if (!all_of(Roots, GetTexel))
+    return nullptr;
+  bool IsWritten =
+      any_of(Roots, [&](Value *Root) { return Written.contains(Root); });
+  if (IsWritten || (C.Sampler && any_of(findRoots(C.Sampler), maySeeBorder))) {
+    ORE.emit([&] {
+      return OptimizationRemarkMissed(DEBUG_TYPE, "NotFolded", C.Call)
+             << C.Name << " is not folded: "
+             << (IsWritten ? "the kernel writes the image"
+                           : "the sampler may return the border colour");
+    });
+    return nullptr;
+  }
+
+  Value *Texel = ResourceMap(F, Ty, [&](IRBuilderBase &, Value *Root) {
+                   return GetTexel(Root);
+                 }).get(C.getImage());
+  if (!F.hasFnAttribute("hlsl.shader") || C.Shape.Dim != ImageType::Buffer)
+    return Texel;
+  // In a shader, a read past the end of a buffer gives zero.
+  IRBuilder<> B(C.Call);
+  return B.CreateSelect(
+      B.CreateICmpULT(C.Coords, getProperty(C.getImage(), ArgKind::ImageWidth)),
+      Texel, Constant::getNullValue(Ty));
+}
+
+bool TextureFolder::run() {
+  bool Changed = false;
+  auto Replace = [&](CallInst *Call, StringRef Name, Value *Folded) {
+    ORE.emit([&] {
+      return OptimizationRemark(DEBUG_TYPE, "Folded", Call)
+             << Name << " is folded from the texture facts";
+    });
+    Call->replaceAllUsesWith(Folded);
+    Call->eraseFromParent();
+    Changed = true;
+  };
+
+  for (CallInst *Call : findBufferWidths(F))
+    if (const TextureFacts *Facts = find(Call->getArgOperand(0));
+        Facts && Facts->Sizes.count(ArgKind::ImageWidth))
+      Replace(Call, "the buffer's size",
+              ConstantInt::get(Call->getType(),
+                               Facts->Sizes.at(ArgKind::ImageWidth)));
+
+  SmallVector<ImageCall> Calls = findImageCalls(F);
+  for (const ImageCall &C : Calls)
+    if (C.Kind == ImageCall::Write)
+      Written.insert_range(findRoots(C.getImage()));
+  for (const ImageCall &Original : Calls) {
+    // Its operands may be calls that have been folded since.
+    ImageCall C = *ImageCall::match(*Original.Call);
+    SmallSetVector<Value *, 4> Roots = findRoots(C.getImage());
+    auto Answers = [&](Value *Root) {
+      const TextureFacts *Facts = find(Root);
+      return Facts && any_of(C.getProperties(), [&](auto Kind) {
+               return Kind && Facts->Sizes.count(*Kind);
+             });
+    };
+    if (Roots.empty() || !all_of(Roots, IsaPred<Argument>))
+      continue;
+    if (Value *Folded = C.Kind == ImageCall::Read ? foldRead(C)
+                        : any_of(Roots, Answers)  ? foldQuery(C)
+                                                  : nullptr)
+      Replace(C.Call, C.Name, Folded);
+  }
+  return Changed;
+}
+
+static void cleanUp(Function &F, FunctionAnalysisManager &FAM) {
+  FAM.invalidate(F, PreservedAnalyses::none());
+  FunctionPassManager FPM;
+  FPM.addPass(InstSimplifyPass());
+  FPM.addPass(SCCPPass());
+  FPM.addPass(SimplifyCFGPass());
+  FPM.addPass(ADCEPass());
+  FPM.addPass(createFunctionToLoopPassAdaptor(LoopDeletionPass()));
+  FPM.addPass(InstSimplifyPass());
+  FPM.addPass(SimplifyCFGPass());
+  FPM.run(F, FAM);
+}
+
+PreservedAnalyses FoldTexturesPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  FactsMap Known;
+  Error Failure = collectFacts(M, Known);
+  if (!Failure && !QueriesFile.empty())
+    Failure = writeToOutput(QueriesFile, [&](raw_ostream &OS) {
+      writeQueries(M, OS);
+      return Error::success();
+    });
+  if (Failure) {
+    M.getContext().emitError(toString(std::move(Failure)));
+    return PreservedAnalyses::all();
+  }
+  if (Known.empty())
+    return PreservedAnalyses::all();
+
+  FunctionAnalysisManager &FAM =
+      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  // Folding adds declarations to the module.
+  for (Function *F : to_vector(make_pointer_range(M)))
+    if (isKernel(*F) && TextureFolder(*F, Known).run())
+      cleanUp(*F, FAM);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,368 @@
+// Turns image built-ins into sampler and typed messages on table slots.
+//
+// Read-only images go through the sampler, which knows every format. Its cache
+// does not see writes, so writable images use typed messages.
+
+#include "Base/Diagnostics.h"
+#include "Base/Intrinsics.h"
+#include "IR/Resources/ImageCall.h"
+#include "IR/Resources/Tracing.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include <map>
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+namespace {
+using Elements = SmallVector<Value *, 5>;
+
+class ImageLowering {
+  Function &F;
+  IRBuilder<> B;
+  ResourceMap Slots, Snaps;
+  std::map<ArgKind, ResourceMap> Properties;
+  /// The slot of each inline sampler, by its bits.
+  MapVector<unsigned, unsigned> InlineSamplers;
+  unsigned NumSamplers;
+
+  unsigned getRootSlot(Value *Root);
+  bool isTraceable(const ImageCall &C);
+  Value *getProperty(Value *Image, ArgKind Kind);
+
+  Elements split(Value *V, unsigned MaxCount = 4);
+  Elements getCoords(const ImageCall &C) {
+    return split(C.Coords, C.Shape.getNumDimensions() + C.Shape.IsArray);
+  }
+  Value *join(ArrayRef<Value *> Parts);
+  Value *getGradientLevel(const ImageCall &C);
+  Elements dispatch(const ImageCall &C, Value *Sampler,
+                    function_ref<Elements(unsigned, unsigned)> Emit);
+  Elements sample(const ImageCall &C, llvm::Type *ResultTy);
+  void lowerRead(const ImageCall &C);
+  void lowerWrite(const ImageCall &C);
+  void recordInlineSamplers();
+  void eraseHandles();
+
+public:
+  explicit ImageLowering(Function &F);
+  void run(ArrayRef<ImageCall> Calls);
+};
+} // namespace
+
+static SamplerState getState(const Value *Root) {
+  return {unsigned(cast<ConstantInt>(Root)->getLimitedValue(UINT32_MAX))};
+}
+
+/// The sampler rounds a coordinate just below 0 into the image, where OpenCL
+/// wants the border. The driver tells a kernel which samplers this matters for.
+static Value *needsSnap(IRBuilderBase &B, Value *Root) {
+  if (auto *Arg = dyn_cast<Argument>(Root))
+    return B.CreateIsNotNull(readProperty(B, ArgKind::SamplerSnap, *Arg));
+  SamplerState State = getState(Root);
+  return B.getInt1(!State.isLinear() &&
+                   State.getAddressMode() == SamplerState::Clamp);
+}
+
+ImageLowering::ImageLowering(Function &F)
+    : F(F), B(F.getContext()),
+      Slots(
+          F, B.getInt32Ty(),
+          [this](IRBuilderBase &B, Value *Root) {
+            return B.getInt32(getRootSlot(Root));
+          },
+          [](IRBuilderBase &B, Argument &First, Value *Index) {
+            return B.CreateNUWAdd(Index, B.getInt32(*getSlot(First)));
+          }),
+      Snaps(F, B.getInt1Ty(), needsSnap),
+      NumSamplers(count_if(
+          F.args(), [](Argument &Arg) { return isSampler(Arg.getType()); })) {}
+
+unsigned ImageLowering::getRootSlot(Value *Root) {
+  if (auto *Arg = dyn_cast<Argument>(Root))
+    return *getSlot(*Arg);
+  auto [Entry, IsNew] =
+      InlineSamplers.insert({getState(Root).Bits, NumSamplers});
+  NumSamplers += IsNew;
+  return Entry->second;
+}
+
+bool ImageLowering::isTraceable(const ImageCall &C) {
+  auto IsBound = [](Value *Root) {
+    return isa<Argument>(Root) && getSlot(*cast<Argument>(Root));
+  };
+  auto IsSampler = [&](Value *Root) {
+    return IsBound(Root) ||
+           (isa<ConstantInt>(Root) &&
+            getState(Root).getAddressMode() <= SamplerState::MirroredRepeat);
+  };
+  if (!all_of(findRoots(C.getImage()), IsBound))
+    reportError(*C.Call, "the image of " + C.Name +
+                             " cannot be traced to a kernel argument");
+  else if (C.Sampler && !all_of(findRoots(C.Sampler), IsSampler))
+    reportError(*C.Call, "the sampler of " + C.Name +
+                             " is neither a kernel argument nor a valid "
+                             "constant");
+  else
+    return true;
+  return false;
+}
+
+Value *ImageLowering::getProperty(Value *Image, ArgKind Kind) {
+  auto Read = [Kind](IRBuilderBase &B, Value *Root) {
+    return readProperty(B, Kind, *cast<Argument>(Root));
+  };
+  return Properties.try_emplace(Kind, F, B.getInt32Ty(), Read)
+      .first->second.get(Image);
+}
+
+Elements ImageLowering::split(Value *V, unsigned MaxCount) {
+  auto *Ty = dyn_cast<FixedVectorType>(V->getType());
+  if (!Ty)
+    return {V};
+  Elements Parts;
+  for (unsigned N = 0; N != std::min(MaxCount, Ty->getNumElements()); ++N)
+    Parts.push_back(B.CreateExtractElement(V, N));
+  return Parts;
+}
+
+Value *ImageLowering::join(ArrayRef<Value *> Parts) {
+  if (Parts.size() == 1)
+    return Parts.front();
+  Value *Vector = PoisonValue::get(
+      FixedVectorType::get(Parts.front()->getType(), Parts.size()));
+  for (auto [Index, Part] : enumerate(Parts))
+    Vector = B.CreateInsertElement(Vector, Part, Index);
+  return Vector;
+}
+
+/// The level at which the longer gradient is one texel.
+Value *ImageLowering::getGradientLevel(const ImageCall &C) {
+  static constexpr ArgKind Sizes[] = {ArgKind::ImageWidth, ArgKind::ImageHeight,
+                                      ArgKind::ImageDepth};
+  llvm::Type *Ty = B.getFloatTy();
+  // The floor keeps the logarithm finite, and is below level 0.
+  Value *Longest = ConstantFP::get(Ty, 0.25);
+  for (Value *Gradient : C.Gradients) {
+    Value *Square = ConstantFP::getNegativeZero(Ty);
+    for (auto [Step, Size] :
+         zip(split(Gradient, C.Shape.getNumDimensions()), Sizes)) {
+      Value *Texels = B.CreateFMul(
+          Step, B.CreateUIToFP(getProperty(C.getImage(), Size), Ty));
+      Square = B.CreateFAdd(Square, B.CreateFMul(Texels, Texels));
+    }
+    Longest = B.CreateMaxNum(Longest, Square);
+  }
+  return B.CreateFMul(createIntrinsic(B, G_GEN_LOG2, Ty, Longest),
+                      ConstantFP::get(Ty, 0.5));
+}
+
+/// A sampler message has its slots in the descriptor, so a choice of them is a
+/// branch to one message for each possibility.
+Elements
+ImageLowering::dispatch(const ImageCall &C, Value *Sampler,
+                        function_ref<Elements(unsigned, unsigned)> Emit) {
+  auto GetChoices = [&](Value *Resource) {
+    SmallSetVector<unsigned, 4> Choices;
+    if (Resource)
+      for (Value *Root : findRoots(Resource))
+        Choices.insert(getRootSlot(Root));
+    if (Choices.empty())
+      Choices.insert(0);
+    return Choices;
+  };
+  auto Images = GetChoices(C.getImage()), Samplers = GetChoices(Sampler);
+  if (Images.size() * Samplers.size() == 1)
+    return Emit(Images.front(), Samplers.front());
+
+  Value *Key =
+      B.CreateMul(Slots.get(C.getImage()), B.getInt32(NumSamplerSlots));
+  if (Sampler)
+    Key = B.CreateAdd(Key, Slots.get(Sampler));
+  Key = B.CreateFreeze(Key);
+  BasicBlock *Test = C.Call->getParent();
+  BasicBlock *Done = SplitBlock(Test, C.Call);
+  Test->getTerminator()->eraseFromParent();
+  SmallVector<std::pair<Elements, BasicBlock *>> Results;
+  for (unsigned Image : Images)
+    for (unsigned State : Samplers) {
+      B.SetInsertPoint(Test);
+      if (Image != Images.back() || State != Samplers.back()) {
+        auto *Match = BasicBlock::Create(F.getContext(), "sample", &F, Done);
+        Test = BasicBlock::Create(F.getContext(), "sample.next", &F, Done);
+        B.CreateCondBr(
+            B.CreateICmpEQ(Key, B.getInt32(Image * NumSamplerSlots + State)),
+            Match, Test);
+        B.SetInsertPoint(Match);
+      }
+      Results.push_back({Emit(Image, State), B.GetInsertBlock()});
+      B.CreateBr(Done);
+    }
+
+  B.SetInsertPoint(C.Call);
+  Elements Channels;
+  for (auto [Index, Channel] : enumerate(Results.front().first)) {
+    PHINode *Phi = B.CreatePHI(Channel->getType(), Results.size());
+    for (const auto &[Texel, From] : Results)
+      Phi->addIncoming(Texel[Index], From);
+    Channels.push_back(Phi);
+  }
+  return Channels;
+}
+
+/// A load gives the border outside the image, but does not clamp a layer.
+static bool isPlainLoad(const ImageCall &C) {
+  return !C.Sampler ||
+         (C.Coords->getType()->isIntOrIntVectorTy() && !C.Shape.IsArray &&
+          all_of(findRoots(C.Sampler), [](Value *Root) {
+            return isa<ConstantInt>(Root) && !getState(Root).isLinear() &&
+                   !getState(Root).isNormalized() &&
+                   is_contained({SamplerState::None, SamplerState::Clamp},
+                                getState(Root).getAddressMode());
+          }));
+}
+
+Elements ImageLowering::sample(const ImageCall &C, llvm::Type *ResultTy) {
+  unsigned Dimensions = C.Shape.getNumDimensions();
+  Elements Params = getCoords(C);
+  SamplerOp Op =
+      isPlainLoad(C) ? SamplerOp::LoadLevel0 : SamplerOp::SampleLevel0;
+  if (C.Coords->getType()->isFPOrFPVectorTy()) {
+    Value *Snap = Snaps.get(C.Sampler);
+    for (unsigned N = 0; N != Dimensions && Snap != B.getFalse(); ++N) {
+      Value *IsBelow =
+          B.CreateFCmpOLT(Params[N], ConstantFP::getZero(B.getFloatTy()));
+      Params[N] =
+          B.CreateSelect(B.CreateAnd(IsBelow, Snap),
+                         ConstantFP::get(B.getFloatTy(), -1), Params[N]);
+    }
+  } else if (Op != SamplerOp::LoadLevel0) {
+    for (Value *&Param : Params)
+      Param = B.CreateSIToFP(Param, B.getFloatTy());
+  }
+  if (Value *Level = C.Gradients[0] ? getGradientLevel(C) : C.Level) {
+    Op = SamplerOp::SampleLevel;
+    Params.insert(Params.begin(), Level);
+  }
+
+  Value *Payload = join(Params);
+  unsigned Flags =
+      C.Shape.Access == ImageType::ReadOnly ? Access::Invariant : 0u;
+  auto Emit = [&](unsigned Image, unsigned Sampler) {
+    return split(
+        createIntrinsic(B, G_GEN_IMAGE_SAMPLE, ResultTy,
+                        {Payload, B.getInt32(Image), B.getInt32(Sampler),
+                         B.getInt32(unsigned(Op)), B.getInt32(Flags)}));
+  };
+  return dispatch(C, Op == SamplerOp::LoadLevel0 ? nullptr : C.Sampler, Emit);
+}
+
+/// A message can leave out the channels after the last one that is used.
+static unsigned countChannels(const CallInst &Read) {
+  unsigned Count = 1;
+  if (!Read.getType()->isVectorTy())
+    return Count;
+  for (const User *U : Read.users()) {
+    auto *Index = isa<ExtractElementInst>(U)
+                      ? dyn_cast<ConstantInt>(U->getOperand(1))
+                      : nullptr;
+    Count =
+        std::max<unsigned>(Count, Index ? Index->getLimitedValue(3) + 1 : 4);
+  }
+  return Count;
+}
+
+void ImageLowering::lowerRead(const ImageCall &C) {
+  llvm::Type *Wanted = C.Call->getType()->getScalarType();
+  llvm::Type *Channel = Wanted->isHalfTy() ? B.getFloatTy() : Wanted;
+  unsigned Count = countChannels(*C.Call);
+  llvm::Type *ResultTy =
+      Count == 1 ? Channel : FixedVectorType::get(Channel, Count);
+
+  // A shader's arrays are of buffer images. A typed message takes any slot.
+  bool IsTyped =
+      !C.Sampler &&
+      (C.Shape.Access != ImageType::ReadOnly ||
+       (C.Shape.Dim == ImageType::Buffer && !isa<Argument>(C.getImage())));
+  Elements Channels = IsTyped
+                          ? split(createIntrinsic(
+                                B, G_GEN_IMAGE_LOAD, ResultTy,
+                                {join(getCoords(C)), Slots.get(C.getImage())}))
+                          : sample(C, ResultTy);
+  for (Value *&Part : Channels)
+    Part = B.CreateFPTrunc(Part, Wanted);
+  if (C.Call->getType()->isVectorTy())
+    Channels.resize(4, PoisonValue::get(Wanted));
+  C.Call->replaceAllUsesWith(join(Channels));
+}
+
+void ImageLowering::lowerWrite(const ImageCall &C) {
+  Elements Coords = getCoords(C);
+  if (C.Level) {
+    Coords.resize(3, B.getInt32(0));
+    Coords.push_back(C.Level);
+  }
+  Value *Texel = C.Texel;
+  if (Texel->getType()->getScalarType()->isHalfTy())
+    Texel =
+        B.CreateFPExt(Texel, Texel->getType()->getWithNewType(B.getFloatTy()));
+  createIntrinsic(B, G_GEN_IMAGE_STORE, B.getVoidTy(),
+                  {join(Coords), Slots.get(C.getImage()), join(split(Texel))});
+}
+
+void ImageLowering::recordInlineSamplers() {
+  if (NumSamplers > NumSamplerSlots)
+    return reportError(F, "the kernel has " + Twine(NumSamplers) +
+                              " samplers; the limit is " +
+                              Twine(NumSamplerSlots));
+  SmallVector<Metadata *> Entries;
+  for (auto [Bits, Slot] : InlineSamplers)
+    for (unsigned Number : {Slot, Bits})
+      Entries.push_back(ConstantAsMetadata::get(B.getInt32(Number)));
+  if (!Entries.empty())
+    F.setMetadata(InlineSamplersMD, MDNode::get(F.getContext(), Entries));
+}
+
+/// Nothing but the built-ins and the choices between them may use an image or
+/// a sampler, and those are now dead.
+void ImageLowering::eraseHandles() {
+  auto IsHandle = [](const Value *V) {
+    return ImageType::get(V->getType()) || isSampler(V->getType());
+  };
+  SmallVector<Instruction *> Dead;
+  for (Instruction &I : instructions(F))
+    if (IsHandle(&I) && !(getSources(&I).empty() && getElements(&I).empty()))
+      Dead.push_back(&I);
+    else if (IsHandle(&I) || any_of(I.operand_values(), IsHandle))
+      return reportError(I, "an image or a sampler is used by something that "
+                            "is not an image built-in");
+  for (Instruction *I : Dead)
+    I->dropAllReferences();
+  for (Instruction *I : Dead)
+    I->eraseFromParent();
+}
+
+void ImageLowering::run(ArrayRef<ImageCall> Calls) {
+  if (!all_of(Calls, [&](const ImageCall &C) { return isTraceable(C); }))
+    return;
+  for (const ImageCall &Original : Calls) {
+    // Its operands may be calls that have been replaced since.
+    ImageCall C = *ImageCall::match(*Original.Call);
+    B.SetInsertPoint(C.Call);
+    if (C.Kind == ImageCall::Write)
+      lowerWrite(C);
+    else if (C.Kind == ImageCall::Read)
+      lowerRead(C);
+    else
+      C.Call->replaceAllUsesWith(C.buildQuery(
+          B, [&](ArgKind Kind) { return getProperty(C.getImage(), Kind); }));
+    C.Call->eraseFromParent();
+  }
+  recordInlineSamplers();
+  eraseHandles();
+}
+
+void Gen::lowerImageCalls(Function &F, ArrayRef<ImageCall> Calls) {
+  ImageLowering(F).run(Calls);
+}
