@@ -353,7 +353,7 @@ __GEN_UNARY(__floats<T>, f16tof32, __uints, __builtin_hlsl_elementwise_f16tof32(
 __GEN_UNARY(__uints<T>, countbits, __number,
             (__uints<T>)__builtin_elementwise_popcount(x))
 __GEN_UNARY(T, reversebits, __number,
-            (T)__builtin_elementwise_bitreverse((__make_unsigned(T))x))
+            (T)__builtin_elementwise_bitreverse((__like<T, __make_unsigned(__scalar<T>)>)x))
 __GEN_UNARY(__uints<T>, firstbitlow, __number,
             __builtin_hlsl_elementwise_firstbitlow(x))
 template <typename T> __uints<T> firstbithigh(T x) {

@@ -576,6 +576,8 @@ PreservedAnalyses LowerShaderIntrinsicsPass::run(Function &F,
   }
   setSizes(F, "reqd_work_group_size", *GroupSize);
   applyWaveSize(F);
+  // Direct3D flushes the denormals of float, and keeps those of other types.
+  F.addFnAttr("denormal-fp-math-f32", DenormalMode::getPreserveSign().str());
   dropConvergenceTokens(F);
 
   for (Instruction &I : make_early_inc_range(instructions(F))) {

@@ -18,8 +18,11 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   FPM.addPass(LoopSimplifyPass());
 
   FPM.addPass(LowerArgumentsPass());
-  if (Optimize)
+  if (Optimize) {
     FPM.addPass(LoadStoreVectorizerPass());
+    // Merging vectors leaves shuffles behind.
+    FPM.addPass(ScalarizePass());
+  }
   FPM.addPass(LowerPointersPass());
 
   if (Optimize) {
