@@ -31,6 +31,7 @@ if os.path.exists(os.path.join(intel_tools, "with-intel")):
 config.substitutions += [
     ("%all-forms", "--options= --options=-Od --options=-spirv '--options=-spirv -Od'"),
     ("%exec", "%python %root/test/Exec/Inputs/run_kernels.py"),
+    ("%workloads", "%python %root/utils/benchmarks/workloads/run.py --seed 2"),
     ("%plugin", plugin),
     ("%gen-opt", f"opt -load-pass-plugin {plugin}"),
     ("%gen-llc", "gen-llc -verify-machineinstrs"),

@@ -8,10 +8,21 @@ import os
 import subprocess
 from pathlib import Path
 
-from toolchains import gen_command, intel_command
+from toolchains import add_toolchain_options, gen_command, intel_command
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
 Costs = dict[str, tuple[int, int]]  # workload -> modelled cycles, executed instructions
+
+
+def add_workload_options(parser: argparse.ArgumentParser) -> None:
+    add_toolchain_options(parser)
+    parser.add_argument("names", nargs="*", help="workloads to run (default: all)")
+    parser.add_argument("--suite", type=Path, default=WORKLOADS)
+    parser.add_argument(
+        "--gen-options",
+        default="",
+        help="for example --gen-options='-O0 -mllvm -gen-simd-width=32'",
+    )
 
 
 def simulate(args: argparse.Namespace, binaries: Path, sources: list[Path]) -> Costs:

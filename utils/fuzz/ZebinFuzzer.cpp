@@ -24,6 +24,7 @@ static void launchAll(const Zebin &Binary, const Device &Dev) {
   for (const Segment &Data : Binary.Shared)
     if (Data.size() > MaxBytes)
       return;
+  Binary.Lines.describe({0, 64});
   AddressSpace Memory;
   std::string Error;
   std::unique_ptr<Module> Loaded = Module::load(Binary, Dev, Memory, Error);

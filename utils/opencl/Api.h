@@ -80,6 +80,7 @@ public:
 
   cl_uint getReferences() const { return References; }
   void retain() { ++References; }
+  void keepForever() { References += 1 << 30; }
   void release() {
     if (--References == 0)
       delete static_cast<T *>(this);

@@ -251,8 +251,11 @@ static cl_program linkProgram(cl_context Owner, cl_uint DeviceCount,
     try {
       link(*P, B, Count, Inputs);
     } catch (const Failure &Problem) {
-      if (Problem.Code == CL_LINK_PROGRAM_FAILURE)
-        Result = P.giveToHost();
+      if (Problem.Code == CL_LINK_PROGRAM_FAILURE) {
+        // pyopencl 2022 releases this program once for each copy of its error.
+        P->keepForever();
+        Result = P.handle();
+      }
       throw;
     }
     Result = P.giveToHost();

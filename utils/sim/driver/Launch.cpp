@@ -445,7 +445,7 @@ LaunchResult Launcher::run() {
     Total.Stats.Messages += Part.Stats.Messages;
     Total.Stats.Threads += Part.Stats.Threads;
     if (Part.Error)
-      Total.Error = Part.Error->str();
+      Total.Error = Program.describe(Kernel, *Part.Error);
   }
   if (PrintfBuffer)
     Total.Output = formatPrintfBuffer(

@@ -104,3 +104,12 @@ Code &Module::getCode(const KernelInfo &Kernel) {
   }
   return *Result;
 }
+
+std::string Module::describe(const KernelInfo &Kernel,
+                             const Fault &Error) const {
+  std::string Line;
+  if (!Error.Instruction.empty())
+    Line = Binary.Lines.describe(
+        {size_t(&Kernel - Binary.Kernels.data()), uint64_t(Error.Offset)});
+  return Line + (Line.empty() ? "" : ": ") + Error.str();
+}

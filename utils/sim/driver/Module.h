@@ -48,6 +48,8 @@ public:
   /// The code of one of getKernels(), after the functions that all share.
   Code &getCode(const KernelInfo &Kernel);
   uint32_t getKernelOffset() const;
+  /// Returns the fault as text, after its source line if the binary has one.
+  std::string describe(const KernelInfo &Kernel, const Fault &Error) const;
 
 private:
   Module(Zebin Binary, const Device &Dev, AddressSpace &Memory)

@@ -184,7 +184,10 @@ void Reader::placeByName(Section &S) {
 
 void Reader::readRelocations(const Section &Table) {
   const Section &Patched = getSection(Table.Header.sh_info);
-  if (!Patched.Home)
+  bool IsLineTable = Patched.Name == ".debug_line";
+  if (IsLineTable)
+    Result.Lines.Bytes = Patched.Bytes;
+  else if (!Patched.Home)
     return;
   const Section &Symbols = getSection(Table.Header.sh_link);
   bool HasAddend = Table.Header.sh_type == SHT_RELA;
@@ -197,6 +200,14 @@ void Reader::readRelocations(const Section &Table) {
     auto Symbol = readAt<Elf64_Sym>(
         Symbols.Bytes, ELF64_R_SYM(Entry.r_info) * sizeof(Elf64_Sym),
         "a symbol");
+    if (IsLineTable) {
+      const Section &Text = getSection(Symbol.st_shndx);
+      if (Text.Home && Text.Kind == SegmentKind::Kernel)
+        Result.Lines.Addresses[Entry.r_offset] = {
+            size_t(Text.Home - Result.KernelCode.data()),
+            Symbol.st_value + Addend};
+      continue;
+    }
     std::string Name(
         stringAt(getSection(Symbols.Header.sh_link).Bytes, Symbol.st_name));
     uint32_t Type = ELF64_R_TYPE(Entry.r_info);

@@ -3,6 +3,7 @@
 #ifndef GEN_SIM_DRIVER_ZEBIN_H
 #define GEN_SIM_DRIVER_ZEBIN_H
 
+#include "LineTable.h"
 #include "ZeInfo.h"
 #include "sim/Device.h"
 
@@ -36,6 +37,7 @@ struct Zebin {
   /// One for each kernel.
   std::vector<Segment> KernelCode;
   std::array<Segment, SharedSegmentCount> Shared;
+  LineTable Lines;
   /// From the compatibility notes; zero if absent.
   uint32_t ProductFamily = 0, CoreFamily = 0, ProductConfig = 0;
 
