@@ -26,3 +26,8 @@ gen_add_fuzzer(pipeline-fuzzer PipelineFuzzer.cpp
   ../tools/gen-run/Pipeline.cpp ../tools/gen-run/Results.cpp)
 target_compile_definitions(pipeline-fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
 target_link_libraries(pipeline-fuzzer PRIVATE GenLLVM)
+
+get_target_property(simulator_sources GenSim SOURCES)
+list(TRANSFORM simulator_sources PREPEND ../sim/)
+gen_add_fuzzer(machine-code-fuzzer MachineCodeFuzzer.cpp ${simulator_sources})
+target_compile_definitions(machine-code-fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
