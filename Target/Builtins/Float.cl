@@ -42,6 +42,50 @@ float __gen_divide_loosely_f32(float X, float Y) {
   return X * Scale * unit_rcp(Y * Scale);
 }
 
+/// The exact remainder of |X| / |Y|, and the low bits of the quotient. Each step
+/// takes 24 bits of the quotient from an inverse that is slightly too small.
+HELPER float divide_exactly(float X, float Y, uint *Quotient) {
+  float Scale = divisor_scale(Y);
+  double Rest = fabs(X), Divisor = fabs(Y), Estimate;
+  double Inverse = (double)unit_rcp(fabs(Y) * Scale) * Scale;
+  Inverse = fma(Inverse, fma(-Divisor, Inverse, 1 - 0x1p-40), Inverse);
+  *Quotient = 0;
+  do {
+    Estimate = Rest * Inverse;
+    double Step = as_double(as_ulong(Estimate) & -(1ul << 29));
+    uint Low = Step < 0x1p32 ? (uint)Step : 0;
+    Rest = fma(Step < 0x1p32 ? (double)Low : Step, -Divisor, Rest);
+    *Quotient += Low;
+  } while (Estimate >= 0x1p24);
+  *Quotient += Rest >= Divisor;
+  float Result = Rest >= Divisor ? Rest - Divisor : Rest;
+  return fabs(X) < fabs(Y) ? fabs(X) : Result;
+}
+
+/// The same for the nearest quotient, with ties to even.
+HELPER float divide_to_nearest(float X, float Y, uint *Quotient) {
+  float Rest = divide_exactly(X, Y, Quotient), Other = fabs(Y) - Rest;
+  bool Up = Other < Rest || (Other == Rest && *Quotient & 1);
+  *Quotient += Up;
+  return Up ? -Other : Rest;
+}
+
+float __gen_fmod_f32(float X, float Y) {
+  uint Quotient;
+  return copysign(divide_exactly(X, Y, &Quotient), X);
+}
+
+float __gen_remainder_f32(float X, float Y) {
+  uint Quotient;
+  return flip_sign(divide_to_nearest(X, Y, &Quotient), as_uint(X));
+}
+
+int __gen_quotient_f32(float X, float Y) {
+  uint Quotient;
+  int Low = isnan(divide_to_nearest(X, Y, &Quotient)) ? 0 : Quotient & 127;
+  return (as_int(X) ^ as_int(Y)) < 0 ? -Low : Low;
+}
+
 // Correctly rounded, by way of a double quotient.
 float __gen_divide_f32(float X, float Y) {
   float Scale = divisor_scale(Y), Seed = unit_rcp(Y * Scale);
@@ -200,6 +244,13 @@ float __gen_pown_f32(float X, int N) {
   return N == 0 ? 1 : flip_sign(Magnitude, as_uint(X) & (uint)N << 31);
 }
 
+float __gen_rootn_f32(float X, int N) {
+  float Y = unit_rcp(N);
+  float Magnitude = power(fabs(X), Y, (float)fma(-(double)Y, (double)N, 1.0) * Y);
+  bool Undefined = N == 0 || (X < 0 && !(N & 1));
+  return Undefined ? NAN : flip_sign(Magnitude, as_uint(X) & (uint)N << 31);
+}
+
 // erfc(A) e^(A^2) is smooth in T, and beyond 11 the result is zero.
 float __gen_erfc_f32(float X) {
   float T = unit_rcp(fma(fabs(X), 0.375f, 1.0f));
@@ -268,7 +319,7 @@ HELPER float shifted_sine(float X, float Phase, uint SignBit) {
 float __gen_sin_f32(float X) { return shifted_sine(X, 0, as_uint(X)); }
 float __gen_cos_f32(float X) { return shifted_sine(X, 0.25f, 0); }
 
-HELPER float2 sine_and_cosine(float X) {
+float2 __gen_sincos_f32(float X) {
   uint Count;
   float R = reduce_angle(X, 2, 0, &Count), Z = R * R;
   float S = fma(Z * POLYNOMIAL(Z, -0.166666538f, 0.0083320979f, -0.000195060231f),
@@ -279,10 +330,8 @@ HELPER float2 sine_and_cosine(float X) {
                   flip_sign(Odd ? S : C, (Count + 1) << 30));
 }
 
-ulong __gen_sincos_f32(float X) { return as_ulong(sine_and_cosine(X)); }
-
 float __gen_tan_f32(float X) {
-  float2 Both = sine_and_cosine(X);
+  float2 Both = __gen_sincos_f32(X);
   float R = unit_rcp(Both.y), Q = Both.x * R;
   return copysign(fma(fma(-Both.y, Q, Both.x), R, Q), Q);
 }

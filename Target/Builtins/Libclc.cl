@@ -1,4 +1,5 @@
-// The functions that are taken from libclc, under the library's own names.
+// The functions that are taken from libclc, under the library's own names,
+// and those that are built on them.
 
 #define FLOAT(NAME, ...) WRAP(float, f32, NAME, __VA_ARGS__)
 #define DOUBLE(NAME, ...) WRAP(double, f64, NAME, __VA_ARGS__)
@@ -18,13 +19,50 @@ BOTH(asin, UNARY) BOTH(asinh, UNARY) BOTH(asinpi, UNARY)
 BOTH(atanh, UNARY) BOTH(atanpi, UNARY) BOTH(atan2pi, BINARY)
 BOTH(cosh, UNARY) BOTH(sinh, UNARY) BOTH(tanh, UNARY)
 BOTH(cospi, UNARY) BOTH(sinpi, UNARY) BOTH(tanpi, UNARY)
-BOTH(cbrt, UNARY) BOTH(rootn, WITH_INT) BOTH(erf, UNARY)
+BOTH(cbrt, UNARY) BOTH(erf, UNARY)
 BOTH(expm1, UNARY) BOTH(log1p, UNARY) BOTH(logb, UNARY) BOTH(ilogb, TO_INT)
-BOTH(lgamma, UNARY) BOTH(gamma_sign, SIGN) BOTH(tgamma, UNARY)
-BOTH(fmod, BINARY) BOTH(remainder, BINARY) BOTH(quotient, QUOTIENT)
+BOTH(lgamma, UNARY) BOTH(gamma_sign, SIGN)
 
 DOUBLE(atan, UNARY) DOUBLE(atan2, BINARY) DOUBLE(erfc, UNARY)
 DOUBLE(cos, UNARY) DOUBLE(sin, UNARY) DOUBLE(tan, UNARY)
 DOUBLE(exp, UNARY) DOUBLE(exp2, UNARY) DOUBLE(exp10, UNARY)
 DOUBLE(log, UNARY) DOUBLE(log2, UNARY) DOUBLE(log10, UNARY)
-DOUBLE(pow, BINARY) DOUBLE(powr, BINARY) DOUBLE(pown, WITH_INT)
+DOUBLE(pown, WITH_INT) DOUBLE(rootn, WITH_INT)
+DOUBLE(fmod, BINARY) DOUBLE(remainder, BINARY) DOUBLE(quotient, QUOTIENT)
+// clang-format on
+
+/// libclc's pow overflows inside for a huge exponent. From 2^70 on all finite
+/// ones give the same result.
+static double limit_exponent(double Y) {
+  return fabs(Y) > 0x1p70 && !isinf(Y) ? copysign(0x1p70, Y) : Y;
+}
+
+double __gen_pow_f64(double X, double Y) { return pow(X, limit_exponent(Y)); }
+double __gen_powr_f64(double X, double Y) { return powr(X, limit_exponent(Y)); }
+
+// libclc's tgamma is exp(lgamma), which loses too much. This is Stirling's
+// series from 10 on, with the reflection formula for negative X.
+double __gen_tgamma_f64(double X) {
+  double A = fmin(fabs(X), 200), Steps = fmax(ceil(10 - A), 0), Product = 1;
+  for (double Step = 0; Step < Steps; ++Step)
+    Product *= A + Step;
+  double Z = A + Steps, R = 1 / Z, W = R * R, Series = 1.0 / 156;
+  Series = fma(Series, W, -691.0 / 360360);
+  Series = fma(Series, W, 1.0 / 1188);
+  Series = fma(Series, W, -1.0 / 1680);
+  Series = fma(Series, W, 1.0 / 1260);
+  Series = fma(Series, W, -1.0 / 360);
+  Series = fma(Series, W, 1.0 / 12);
+  // Z is rounded only when it is about 10.5, where log Gamma has this slope.
+  Series = fma(Series, R, (A - (Z - Steps)) * 2.3);
+  // Gamma(Z) is Root * Rest, which do not overflow on their own.
+  double Root = powr(Z, 0.5 * Z - 0.25);
+  double Rest = 2.5066282746310005 * exp(Series) * (Root * exp(-Z));
+  if (X > 0)
+    return Rest * Root / Product;
+  if (X == trunc(X))
+    return X == 0 ? 1 / X : NAN;
+  return M_PI * (Product / A) / Rest / sinpi(X) / Root;
+}
+
+float __gen_tgamma_f32(float X) { return __gen_tgamma_f64(X); }

@@ -136,7 +136,7 @@ void Gen::registerOptimizerPasses(PassBuilder &PB) {
   PB.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
         Guarded<Module> Late(isOpenCL);
-        addFunctionPasses(Late.Passes, ScalarizePass());
+        addFunctionPasses(Late.Passes, ScalarizePass(), LegalizeIntegersPass());
         if (Level != OptimizationLevel::O0)
           MPM.addPass(std::move(Late));
       });

@@ -120,15 +120,10 @@ static Value *expandSinCos(IRBuilderBase &B, Value *X) {
     Value *Sine = callLibrary(B, Intrinsic::sin, X);
     return createPair(B, Sine, callLibrary(B, Intrinsic::cos, X));
   }
-  // The two floats come back as the halves of an integer.
-  Value *Both = createMathCall(B, "sincos", X, B.getInt64Ty());
-  auto Get = [&](Value *Bits) {
-    return B.CreateFPTrunc(
-        B.CreateBitCast(B.CreateTrunc(Bits, B.getInt32Ty()), B.getFloatTy()),
-        Ty);
-  };
-  Value *Sine = Get(Both);
-  return createPair(B, Sine, Get(B.CreateLShr(Both, 32)));
+  Value *Both =
+      createMathCall(B, "sincos", X, FixedVectorType::get(B.getFloatTy(), 2));
+  Value *Sine = B.CreateFPTrunc(getElement(B, Both, 0), Ty);
+  return createPair(B, Sine, B.CreateFPTrunc(getElement(B, Both, 1), Ty));
 }
 
 static Value *expandModf(IRBuilderBase &B, Value *X) {

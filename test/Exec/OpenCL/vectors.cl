@@ -1,0 +1,46 @@
+// The common, geometric and relational functions, and vector loads and stores.
+// RUN: %exec %s --variants
+
+kernel void geometry(global float4 *out, global const float *in) {
+  size_t g = get_global_id(0);
+  float3 a = vload3(2 * g, in), b = vload3(2 * g + 1, in);
+  out += 6 * g;
+  out[0] = (float4)(cross(a, b), dot(a, b));
+  out[1] = (float4)(length(a * 0x1p100f) * 0x1p-100f, length(a * 0x1p-100f) * 0x1p100f, distance(a, b), fast_length(a));
+  out[2] = (float4)(normalize(a * 0x1p110f), normalize((float2)(0, 0) * a.x).x);
+  out[3] = (float4)(mix(a, b, 0.25f), normalize((float2)(a.x * INFINITY, b.x)).x);
+  out[4] = (float4)(smoothstep(-0.5f, 0.5f, a), step(a.x, b.x));
+  out[5] = (float4)(sign(a), degrees(a.x));
+}
+
+kernel void classes(global int4 *out, global const float *in) {
+  float x = in[get_global_id(0)];
+  out[get_global_id(0)] = (int4)(isnan(x) + 2 * isinf(x) + 4 * isfinite(x), isnormal((float2)x).y, signbit(x),
+                                 islessgreater((double2)x, (double2)0).x);
+}
+
+kernel void halves(global half *out, global const half *in) {
+  size_t g = get_global_id(0);
+  vstore_half3(vloada_half3(g, in) * 2, g, out);
+}
+
+/* HOST
+x, out = random(f32, (32, 2, 3)), garbage(f32, (32, 6, 4))
+run("geometry", 32, 32, out, x)
+a, b = x[:, 0].astype(f64), x[:, 1].astype(f64)
+size, t = np.linalg.norm(a, axis=1), np.clip(a + 0.5, 0, 1)
+want = [(np.cross(a, b), (a * b).sum(1)), (size, size, np.linalg.norm(a - b, axis=1), size),
+        (a / size[:, None], 0 * size), (a + (b - a) / 4, np.sign(a[:, 0])),
+        (t * t * (3 - 2 * t), b[:, 0] >= a[:, 0]), (np.sign(a), np.degrees(a[:, 0]))]
+for row, columns in enumerate(want):
+    expect(out[:, row], np.column_stack(columns), rtol=1e-6, atol=3e-7, what=f"row {row}")
+
+x, out = np.array([0, -0.0, 1e-40, -1, np.inf, -np.inf, np.nan, 3], f32), garbage(i32, (8, 4))
+run("classes", 8, 8, out, x)
+expect(out.T, [[4, 4, 4, 4, 2, 2, 1, 4], [0, 0, 0, -1, 0, 0, 0, -1], [0, 1, 0, 1, 0, 1, 0, 0],
+               [0, 0, -1, -1, -1, -1, 0, -1]])
+
+x, out = random(f16, (16, 4)), garbage(f16, (16, 3))
+run("halves", 16, 16, out, x)
+expect(out, 2 * x[:, :3])
+*/
