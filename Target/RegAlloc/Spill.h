@@ -30,8 +30,8 @@ struct Variable {
   /// Whether it can be computed afresh, and if it is defined at all, by what.
   bool IsRecomputed = false;
   MachineInstr *Recipe = nullptr;
-  /// From the first slot at which it is live to the last.
-  Segment Hull = {0, 0};
+  /// Where any lane needs it.
+  Range Extent;
 };
 
 struct SpillPlan {

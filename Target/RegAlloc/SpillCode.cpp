@@ -11,23 +11,23 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 namespace {
-/// Hands out the lowest run of units that is free. Requests come in the order
-/// of their starts.
+/// Hands out the lowest run of units that is free.
 class SlotPool {
 public:
-  unsigned allocate(unsigned Units, Segment Lifetime) {
+  unsigned allocate(unsigned Units, const Range &Lifetime) {
     unsigned First = 0;
-    for (unsigned N = 0; N != BusyUntil.size() && N != First + Units; ++N)
-      if (BusyUntil[N] > Lifetime.Start)
+    for (unsigned N = 0; N != size() && N != First + Units; ++N)
+      if (Busy[N].conflicts(Lifetime))
         First = N + 1;
-    BusyUntil.resize(std::max<size_t>(BusyUntil.size(), First + Units));
-    std::fill_n(BusyUntil.begin() + First, Units, Lifetime.End);
+    Busy.resize(std::max(size(), First + Units));
+    for (unsigned N = First; N != First + Units; ++N)
+      Busy[N].add(Lifetime);
     return First;
   }
-  unsigned size() const { return BusyUntil.size(); }
+  unsigned size() const { return Busy.size(); }
 
 private:
-  std::vector<unsigned> BusyUntil;
+  std::vector<Range> Busy;
 };
 
 class SpillWriter {
@@ -146,7 +146,8 @@ void SpillWriter::rewrite(const Variable &V, unsigned Offset) {
 unsigned SpillWriter::run(ArrayRef<Variable> Variables) {
   SmallVector<const Variable *> ByStart(make_pointer_range(Variables));
   sort(ByStart, [](const Variable *A, const Variable *B) {
-    return std::pair(A->Hull.Start, A) < std::pair(B->Hull.Start, B);
+    return std::pair(A->Extent.begin()->Start, A) <
+           std::pair(B->Extent.begin()->Start, B);
   });
 
   // Values of whole GRFs come first, so that they are aligned.
@@ -156,7 +157,7 @@ unsigned SpillWriter::run(ArrayRef<Variable> Variables) {
     for (const Variable *V : ByStart) {
       unsigned Bytes = getBytes(V->Members.front());
       if (!V->IsRecomputed && (Bytes < GRFBytes) == (Unit < GRFBytes))
-        rewrite(*V, Used + Unit * Pool.allocate(Bytes / Unit, V->Hull));
+        rewrite(*V, Used + Unit * Pool.allocate(Bytes / Unit, V->Extent));
     }
     Used += Unit * Pool.size();
   }

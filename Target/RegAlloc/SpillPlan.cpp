@@ -16,7 +16,6 @@ using namespace llvm::Gen;
 namespace {
 struct Candidate : Variable {
   const Web *W;
-  Range Extent;
   /// What a register that holds it takes.
   int Bytes = 0;
   float Cost = 0;
@@ -89,7 +88,6 @@ void Planner::findCandidates() {
     V.W = &W;
     V.Priority = Relief;
     V.Extent = W.getExtent();
-    V.Hull = {V.Extent.begin()->Start, V.Extent.end()[-1].End};
     for (const Web::Member &M : W.Members)
       V.Members.push_back(M.Reg);
   }

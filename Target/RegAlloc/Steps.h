@@ -32,6 +32,7 @@ std::string validate(const Code &C, const Assignment &Addresses,
 void rewrite(const Code &C, const Assignment &Addresses);
 
 /// The passes.
+void preparePhis(MachineFunction &MF);
 void allocateFlags(MachineFunction &MF);
 void allocateRegisters(MachineFunction &MF);
 
