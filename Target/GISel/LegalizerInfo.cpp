@@ -150,9 +150,12 @@ void GenLegalizerInfo::addStructuralRules() {
   getActionDefinitionsBuilder(G_MERGE_VALUES).legalFor({{S64, S32}});
   getActionDefinitionsBuilder(G_UNMERGE_VALUES).legalFor({{S32, S64}});
   getActionDefinitionsBuilder({G_IMPLICIT_DEF, G_PHI, G_BR, G_BUILD_VECTOR,
-                               G_EXTRACT_VECTOR_ELT, G_GLOBAL_VALUE, G_PTRTOINT,
+                               G_EXTRACT_VECTOR_ELT, G_GLOBAL_VALUE,
                                G_CONSTANT_FOLD_BARRIER})
       .alwaysLegal();
+  getActionDefinitionsBuilder(G_PTRTOINT)
+      .legalIf(LegalityPredicates::typeIs(0, S64))
+      .minScalar(0, S64);
 }
 
 std::pair<Register, Register> Expander::split(Register Wide) {
