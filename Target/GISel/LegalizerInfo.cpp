@@ -147,6 +147,7 @@ void GenLegalizerInfo::addStructuralRules() {
       .legalIf(IsScalar(0));
   getActionDefinitionsBuilder({G_TRUNC, G_ZEXT, G_SEXT, G_ANYEXT})
       .legalIf(LegalityPredicates::all(IsScalar(0), IsScalar(1)));
+  getActionDefinitionsBuilder(G_PTRTOINT).minScalar(0, S64).alwaysLegal();
   getActionDefinitionsBuilder(G_MERGE_VALUES).legalFor({{S64, S32}});
   getActionDefinitionsBuilder(G_UNMERGE_VALUES).legalFor({{S32, S64}});
   getActionDefinitionsBuilder({G_IMPLICIT_DEF, G_PHI, G_BR, G_BUILD_VECTOR,

@@ -124,6 +124,10 @@ void Gen::registerPassNames(PassBuilder &PB) {
 }
 
 void Gen::registerOptimizerPasses(PassBuilder &PB) {
+  // Reassociation drops the no-wrap flags that addresses are split by.
+  if (PassInstrumentationCallbacks *PIC = PB.getPassInstrumentationCallbacks())
+    PIC->registerShouldRunOptionalPassCallback(
+        [](StringRef Pass, Any) { return Pass != "ReassociatePass"; });
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level) {
         Guarded<Module> Early(isOpenCL);

@@ -5,6 +5,9 @@ gen_add_component(GenPrepare USES_TABLES
   MemoryAccess.cpp
   NarrowIntegers.cpp
   Pipeline.cpp
+  Polynomial.cpp
   PrepareSelection.cpp
+  ReduceStrength.cpp
+  SimplifyFlow.cpp
   SplitAddresses.cpp
   SplitIndices.cpp)

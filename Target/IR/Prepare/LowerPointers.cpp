@@ -34,6 +34,8 @@ class PointerLowering {
   IRBuilder<> B;
   DenseMap<Value *, Integers> Lowered;
   SmallPtrSet<Instruction *, 16> UniformLoads;
+  /// For the pointers into objects whose granule is not a dword.
+  DenseMap<Value *, unsigned> Granules;
   SmallVector<PHINode *> Phis;
   SmallVector<Instruction *> Dead;
   uint64_t PrivateBytes = 0;
@@ -44,6 +46,7 @@ class PointerLowering {
   Integers get(Value *Pointer);
   Integers lowerArgument(Argument &Arg);
   Integers lowerConstant(Constant &C);
+  Integers lowerAlloca(AllocaInst &Alloca, uint64_t Size);
   Integers lowerGEP(GEPOperator &GEP);
   Integers lowerPointer(Instruction &I);
   Value *toNumber(Value *V);
@@ -137,6 +140,34 @@ Integers PointerLowering::lowerConstant(Constant &C) {
   return fromNumber(B.getInt64(0), C.getType());
 }
 
+/// If every access to the object is in sight, its granule is the widest of
+/// them.
+Integers PointerLowering::lowerAlloca(AllocaInst &Alloca, uint64_t Size) {
+  constexpr uint64_t MaxGranule = 16;
+  uint64_t Granule = 1;
+  SmallVector<Value *> Pointers = {&Alloca};
+  for (size_t Next = 0; Next != Pointers.size(); ++Next)
+    for (Use &U : Pointers[Next]->uses()) {
+      auto *I = cast<Instruction>(U.getUser());
+      if (isa<GetElementPtrInst>(I)) {
+        Pointers.push_back(I);
+        continue;
+      }
+      if (!isa<LoadInst, StoreInst>(I) ||
+          U.getOperandNo() != unsigned(isa<StoreInst>(I)))
+        return {allocate(PrivateBytes, Size, Alloca.getAlign())};
+      uint64_t Bytes = bit_floor<uint64_t>(
+          DL.getTypeStoreSize(getLoadStoreType(I)).getKnownMinValue());
+      Granule = std::max(
+          Granule,
+          std::min({Bytes, getLoadStoreAlignment(I).value(), MaxGranule}));
+    }
+  for (Value *Pointer : Pointers)
+    Granules[Pointer] = Granule;
+  return {allocate(PrivateBytes, alignTo(Size, Granule),
+                   std::max(Alloca.getAlign(), Align(Granule)))};
+}
+
 Integers PointerLowering::lowerGEP(GEPOperator &GEP) {
   Integers Result = get(GEP.getPointerOperand());
   IntegerType *Ty = getAddressType(GEP.getType());
@@ -192,7 +223,7 @@ Integers PointerLowering::lowerPointer(Instruction &I) {
     if (!Size || Size->isScalable() ||
         getMemory(I.getType()) != Memory::Scratch)
       break;
-    return {allocate(PrivateBytes, *Size, Alloca.getAlign())};
+    return lowerAlloca(Alloca, *Size);
   }
   case Instruction::GetElementPtr:
     return lowerGEP(cast<GEPOperator>(I));
@@ -235,6 +266,7 @@ Location PointerLowering::locate(Value *Pointer, Align Alignment,
   Location L;
   L.Space = getMemory(Pointer->getType());
   L.Alignment = Alignment;
+  L.Granule = Granules.lookup_or(Pointer, L.Granule);
   L.Flags = Volatile ? unsigned(Access::Volatile) : 0;
   // Keep the constant apart, as private addresses are scaled afterwards.
   while (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {

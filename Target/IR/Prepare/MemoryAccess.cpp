@@ -60,19 +60,21 @@ static unsigned getNumElements(llvm::Type *Ty) {
 static SmallVector<Piece> getPieces(const Location &L, llvm::Type *Ty) {
   unsigned Element = getElementBytes(Ty);
   unsigned Size = Element * getNumElements(Ty);
-  // The dwords of private memory are interleaved, so none are adjacent.
-  bool Contiguous = L.Space != Memory::Scratch;
-  unsigned Widest = Contiguous && Element == 8 ? 8 : 4;
+  unsigned Widest = Element == 8 ? 8 : 4;
   // A longer per-lane message would save little, and needs many adjacent GRFs.
   unsigned MessageBytes = L.Flags & Access::Uniform ? GRFBytes : 16;
 
   SmallVector<Piece> Pieces;
   for (unsigned Offset = 0; Offset != Size;) {
     unsigned Aligned = commonAlignment(L.Alignment, Offset).value();
-    unsigned Bytes = std::min({Widest, Aligned, bit_floor(Size - Offset)});
-    unsigned Count = 1;
-    if (Contiguous && Bytes >= 4)
-      Count = std::min(Size - Offset, MessageBytes) / Bytes;
+    unsigned Room = std::min(Size - Offset, MessageBytes);
+    if (L.Space == Memory::Scratch)
+      Room = std::min({Room, Aligned, L.Granule});
+    unsigned Bytes = std::min({Widest, Aligned, bit_floor(Room)});
+    unsigned Count = Bytes >= 4 ? Room / Bytes : 1;
+    // One word or dword for each lane may lie at any global address.
+    if (L.Space == Memory::Flat && Bytes < 4 && !(L.Flags & Access::Uniform))
+      Bytes = std::min(4u, bit_floor(Room));
     if (Count > 4)
       Count = bit_floor(Count);
     Pieces.push_back({Offset, Bytes, Count});
@@ -81,28 +83,27 @@ static SmallVector<Piece> getPieces(const Location &L, llvm::Type *Ty) {
   return Pieces;
 }
 
-/// Dword N of lane L's private memory is dword N * width + L of the thread's
-/// scratch space, so that the lanes of one access share cache lines.
+/// Granule N of lane L's private memory is granule N * width + L of the
+/// thread's scratch space, so that the lanes of one access share cache lines.
 static Value *getScratchAddress(IRBuilderBase &B, const Location &L,
                                 int64_t Offset) {
-  Value *Width = createIntrinsic(B, G_GEN_SIMD_WIDTH, B.getInt32Ty(), {});
-  Value *Lane = createIntrinsic(B, G_GEN_LANE_ID, B.getInt32Ty(), {});
-  auto Interleave = [&](Value *Byte, bool Aligned) {
-    if (Aligned)
-      return B.CreateMul(Byte, Width);
-    return B.CreateAdd(B.CreateMul(B.CreateAnd(Byte, ~3u), Width),
-                       B.CreateAnd(Byte, 3));
+  IRBuilder<> Entry(&B.GetInsertBlock()->getParent()->front().front());
+  Value *Width = createIntrinsic(Entry, G_GEN_SIMD_WIDTH, B.getInt32Ty(), {});
+  Value *LaneBase =
+      Entry.CreateShl(createIntrinsic(Entry, G_GEN_LANE_ID, B.getInt32Ty(), {}),
+                      Log2_32(L.Granule));
+  auto Interleave = [&](Value *Byte) {
+    return B.CreateAdd(B.CreateMul(B.CreateAnd(Byte, -L.Granule), Width),
+                       B.CreateAnd(Byte, L.Granule - 1));
   };
-  Value *LaneBase = B.CreateShl(Lane, 2);
   Value *Constant = B.getInt32(Offset);
   if (isa<ConstantInt>(L.Address))
     return B.CreateNUWAdd(LaneBase,
-                          Interleave(B.CreateAdd(L.Address, Constant), false));
-  if (L.Alignment < 4 || L.Offset % 4)
-    return B.CreateAdd(LaneBase,
-                       Interleave(B.CreateAdd(L.Address, Constant), false));
-  return B.CreateAdd(B.CreateAdd(LaneBase, Interleave(L.Address, true)),
-                     Interleave(Constant, false));
+                          Interleave(B.CreateAdd(L.Address, Constant)));
+  if (L.Alignment < L.Granule || L.Offset % L.Granule)
+    return B.CreateAdd(LaneBase, Interleave(B.CreateAdd(L.Address, Constant)));
+  return B.CreateAdd(B.CreateAdd(LaneBase, B.CreateMul(L.Address, Width)),
+                     Interleave(Constant));
 }
 
 /// The operands that every memory intrinsic starts with.

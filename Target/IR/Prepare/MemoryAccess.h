@@ -17,6 +17,8 @@ struct Location {
   /// Bytes beyond Address.
   int64_t Offset = 0;
   Align Alignment;
+  /// How many bytes of private memory a lane has in a row.
+  unsigned Granule = 4;
   /// A mask of Gen::Access.
   unsigned Flags = 0;
 };

@@ -36,7 +36,9 @@ public:
 } // namespace
 
 static auto shiftBelow32() {
-  return m_SpecificInt_ICMP(ICmpInst::ICMP_ULT, APInt(64, 32));
+  // The matcher keeps a reference.
+  static const APInt Limit(64, 32);
+  return m_SpecificInt_ICMP(ICmpInst::ICMP_ULT, Limit);
 }
 
 /// Whether the low half of \p I follows from the low halves of its operands.

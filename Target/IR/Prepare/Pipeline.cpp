@@ -3,7 +3,6 @@
 #include "IR/Passes.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Utils/FixIrreducible.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LowerSwitch.h"
 #include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
@@ -13,8 +12,7 @@ using namespace llvm;
 void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   // Control flow comes first: uniformity depends on where lanes rejoin.
   FPM.addPass(LowerSwitchPass());
-  FPM.addPass(UnifyExitsPass());
-  FPM.addPass(FixIrreduciblePass());
+  FPM.addPass(SimplifyFlowPass());
   FPM.addPass(LoopSimplifyPass());
 
   FPM.addPass(LowerArgumentsPass());
@@ -29,6 +27,8 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(NarrowIntegersPass());
     FPM.addPass(EarlyCSEPass());
     FPM.addPass(SplitAddressesPass());
+    FPM.addPass(EarlyCSEPass());
+    FPM.addPass(ReduceStrengthPass());
     FPM.addPass(DCEPass());
     FPM.addPass(NarrowIntegersPass());
     FPM.addPass(EarlyCSEPass());

@@ -1,4 +1,5 @@
-// The last IR passes, which give selection the forms that it expects.
+// gen-prepare-selection: leaves vectors only where a message makes or takes
+// one, and removes what only the optimiser needs.
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
@@ -12,29 +13,6 @@ using namespace llvm;
 using namespace llvm::Gen;
 using namespace llvm::PatternMatch;
 
-/// gen-unify-exits: a thread ends once, for all its lanes, so a kernel has one
-/// return. Lanes that reach `unreachable` go there too.
-PreservedAnalyses UnifyExitsPass::run(Function &F, FunctionAnalysisManager &) {
-  for (BasicBlock &BB : F)
-    ConstantFoldTerminator(&BB);
-  removeUnreachableBlocks(F);
-
-  SmallVector<Instruction *> Exits;
-  for (BasicBlock &BB : F)
-    if (succ_empty(&BB))
-      Exits.push_back(BB.getTerminator());
-  if (Exits.empty() || (Exits.size() == 1 && isa<ReturnInst>(Exits[0])))
-    return PreservedAnalyses::none();
-
-  BasicBlock *Unified = BasicBlock::Create(F.getContext(), "exit", &F);
-  IRBuilder<>(Unified).CreateRetVoid();
-  for (Instruction *Exit : Exits) {
-    IRBuilder<>(Exit).CreateBr(Unified);
-    Exit->eraseFromParent();
-  }
-  return PreservedAnalyses::none();
-}
-
 /// Element \p Index of \p Vector, seen through insertions.
 static Value *getElement(IRBuilderBase &B, Value *Vector, unsigned Index) {
   Value *Element;
@@ -46,12 +24,30 @@ static Value *getElement(IRBuilderBase &B, Value *Vector, unsigned Index) {
   return B.CreateExtractElement(Vector, Index);
 }
 
+/// The call whose result \p Vector puts together again, unchanged.
+static Value *findWholeResult(Value *Vector, FixedVectorType *Ty) {
+  Value *Result = nullptr;
+  for (unsigned I = 0; I != Ty->getNumElements(); ++I) {
+    Value *Element = findScalarElement(Vector, I), *Source;
+    if (!Element ||
+        !match(Element, m_ExtractElt(m_Value(Source), m_SpecificInt(I))) ||
+        (Result && Source != Result))
+      return nullptr;
+    Result = Source;
+  }
+  return isa<CallInst>(Result) && Result->getType() == Ty ? Result : nullptr;
+}
+
 /// Builds a message's payload right before the message, from all its elements.
 static void rebuildPayload(Use &U) {
   if (!isa<InsertElementInst>(U))
     return;
-  IRBuilder<> B(cast<Instruction>(U.getUser()));
   auto *Ty = cast<FixedVectorType>(U->getType());
+  if (Value *Result = findWholeResult(U, Ty)) {
+    U = Result;
+    return;
+  }
+  IRBuilder<> B(cast<Instruction>(U.getUser()));
   Value *Payload = PoisonValue::get(Ty);
   for (unsigned I = 0; I != Ty->getNumElements(); ++I)
     Payload = B.CreateInsertElement(Payload, getElement(B, U, I), I);
@@ -79,8 +75,6 @@ static Value *simplify(Instruction &I) {
   return nullptr;
 }
 
-/// gen-prepare-selection: leaves vectors only where a message makes or takes
-/// one, and removes what only the optimiser needs.
 PreservedAnalyses PrepareSelectionPass::run(Function &F,
                                             FunctionAnalysisManager &) {
   // GlobalISel would skip combines that selection depends on.

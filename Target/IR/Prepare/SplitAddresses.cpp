@@ -5,9 +5,13 @@
 // the per-lane part. An extension is distributed over a sum only when the sum
 // cannot wrap. The last addition of a 32-bit address gets `nuw` when its base
 // is proved non-negative, which is what lets the combiner fold it.
+//
+// An address that is a uniform step away from a recent one, as the rows of a
+// stencil are, is computed from that one instead.
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "IR/Prepare/Polynomial.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -33,6 +37,13 @@ struct Sum {
   uint64_t Constant = 0;
 };
 
+/// A 64-bit address in the current block: Base is Variable + Excess.
+struct Neighbour {
+  Polynomial Variable;
+  Value *Base;
+  uint64_t Excess;
+};
+
 class AddressSplitter {
   const DataLayout &DL;
   const UniformityInfo &UI;
@@ -42,6 +53,8 @@ class AddressSplitter {
   /// The type of the address in hand.
   IntegerType *Ty = nullptr;
   DenseMap<std::pair<Value *, unsigned>, Sum> Sums;
+  BasicBlock *Block = nullptr;
+  SmallVector<Neighbour, 0> Neighbours;
 
   void placeFor(Instruction &User, ArrayRef<Value *> Operands);
   Value *combine(Instruction &User, Instruction::BinaryOps Op, Value *LHS,
@@ -54,6 +67,9 @@ class AddressSplitter {
                                  unsigned Depth);
   Sum split(Value *V, Conversion How, Instruction &User, unsigned Depth);
   bool isNonNegative(Value *V, Instruction &At);
+  std::optional<Neighbour> stepFromNeighbour(const Polynomial &Variable,
+                                             Instruction &Access);
+  std::pair<Value *, uint64_t> splitAddress(Instruction &Access);
 
 public:
   AddressSplitter(Function &F, FunctionAnalysisManager &FAM)
@@ -209,12 +225,75 @@ bool AddressSplitter::isNonNegative(Value *V, Instruction &At) {
          SE.isKnownNonNegative(SE.getSCEV(V));
 }
 
+/// Builds \p Variable from an address that differs by at most a multiple of one
+/// uniform value.
+std::optional<Neighbour>
+AddressSplitter::stepFromNeighbour(const Polynomial &Variable,
+                                   Instruction &Access) {
+  constexpr size_t MaxCandidates = 16;
+  const Neighbour *Best = nullptr;
+  Polynomial::Term Step;
+  for (const Neighbour &N :
+       reverse(ArrayRef(Neighbours).take_back(MaxCandidates))) {
+    Polynomial Difference = Variable;
+    Difference.add(N.Variable, -1);
+    ArrayRef<Polynomial::Term> Terms = Difference.terms();
+    if (Terms.empty())
+      return N;
+    if (!Best && Terms.size() == 1 && Terms[0].Factors.size() == 1 &&
+        UI.isUniform(Terms[0].Factors[0].getPointer())) {
+      Best = &N;
+      Step = Terms[0];
+    }
+  }
+  if (!Best)
+    return std::nullopt;
+
+  Value *Unit = Step.Factors[0].getPointer();
+  placeFor(Access, Unit);
+  Unit = B.CreateIntCast(Unit, Ty, Step.Factors[0].getInt());
+  bool Backward = int64_t(Step.Coefficient) < 0;
+  uint64_t Scale = Backward ? -Step.Coefficient : Step.Coefficient;
+  Value *Distance = isPowerOf2_64(Scale) ? B.CreateShl(Unit, Log2_64(Scale))
+                                         : B.CreateMul(Unit, B.getInt64(Scale));
+  // Not hoisted: one addition costs less than a register around the loop.
+  B.SetInsertPoint(&Access);
+  Neighbours.push_back(
+      {Variable,
+       B.CreateBinOp(Backward ? Instruction::Sub : Instruction::Add, Best->Base,
+                     Distance),
+       Best->Excess});
+  return Neighbours.back();
+}
+
+/// The base, which may be null, and the constant.
+std::pair<Value *, uint64_t>
+AddressSplitter::splitAddress(Instruction &Access) {
+  Value *Address = Access.getOperand(0);
+  if (std::exchange(Block, Access.getParent()) != Access.getParent())
+    Neighbours.clear();
+  std::optional<Polynomial> Variable;
+  uint64_t Constant = 0;
+  if (Ty->getBitWidth() == 64) {
+    Variable.emplace(Address);
+    Constant = Variable->takeConstant();
+    if (std::optional<Neighbour> N = stepFromNeighbour(*Variable, Access))
+      return {N->Base, Constant - N->Excess};
+  }
+
+  Sum Parts = split(Address, Conversion::None, Access, 0);
+  Value *Base = combine(Access, Instruction::Add, Parts.Lanes, Parts.Uniform);
+  // A prefetch may be given an address that overflowed.
+  if (Variable && Base && getIntrinsicOpcode(&Access) != G_GEN_PREFETCH)
+    Neighbours.push_back({*Variable, Base, Constant - Parts.Constant});
+  return {Base, Parts.Constant};
+}
+
 Value *AddressSplitter::rebuild(CallInst &Access) {
   Value *Address = Access.getArgOperand(0);
   Ty = cast<IntegerType>(Address->getType());
-  Sum Parts = split(Address, Conversion::None, Access, 0);
-  Value *Base = combine(Access, Instruction::Add, Parts.Lanes, Parts.Uniform);
-  auto *Offset = ConstantInt::get(Ty, Parts.Constant & Ty->getBitMask());
+  auto [Base, Constant] = splitAddress(Access);
+  auto *Offset = ConstantInt::get(Ty, Constant & Ty->getBitMask());
   if (!Base || Offset->isZero())
     return Base ? Base : Offset;
 
