@@ -31,3 +31,14 @@ get_target_property(simulator_sources GenSim SOURCES)
 list(TRANSFORM simulator_sources PREPEND ../sim/)
 gen_add_fuzzer(machine-code-fuzzer MachineCodeFuzzer.cpp ${simulator_sources})
 target_compile_definitions(machine-code-fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
+
+file(GLOB mc_sources CONFIGURE_DEPENDS
+  ../../Target/MC/*.cpp ../../Target/MC/Reader/*.cpp)
+gen_add_fuzzer(mc-fuzzer MCFuzzer.cpp ${mc_sources}
+  ../../Target/Base/Device.cpp ../../Target/Base/Message.cpp)
+target_link_libraries(mc-fuzzer PRIVATE GenLLVM)
+add_dependencies(mc-fuzzer GenTables)
+
+gen_add_fuzzer(texture-facts-fuzzer TextureFactsFuzzer.cpp
+  ../../Target/IR/Resources/TextureFacts.cpp)
+target_link_libraries(texture-facts-fuzzer PRIVATE GenLLVM)
