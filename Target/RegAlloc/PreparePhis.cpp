@@ -91,9 +91,10 @@ void Gen::preparePhis(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
   EquivalenceClasses<unsigned> Families;
   for (MachineBasicBlock &MBB : MF)
-    for (MachineInstr &Phi : MBB.phis())
-      for (MachineOperand &MO : getIncoming(Phi)) {
-        Register Result = Phi.getOperand(0).getReg();
+    // The instruction after the phis may move.
+    for (MachineInstr *Phi : to_vector(make_pointer_range(MBB.phis())))
+      for (MachineOperand &MO : getIncoming(*Phi)) {
+        Register Result = Phi->getOperand(0).getReg();
         Families.unionSets(Result, MO.getReg());
         MachineInstr *Def = MRI.getVRegDef(MO.getReg());
         if (Def && !Def->isPHI() &&
