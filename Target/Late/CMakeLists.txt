@@ -5,6 +5,7 @@ gen_add_component(GenLate USES_TABLES
   DescribeKernel.cpp
   Expand.cpp
   GenAsmPrinter.cpp
+  IfConvert.cpp
   ListScheduler.cpp
   LowerBranches.cpp
   Peephole.cpp
@@ -13,5 +14,6 @@ gen_add_component(GenLate USES_TABLES
   Resources.cpp
   Scoreboard.cpp
   Split.cpp
+  Tidy.cpp
   Timing.cpp
   Workarounds.cpp)

@@ -200,6 +200,10 @@ DependenceGraph GraphBuilder::build(ArrayRef<MachineInstr *> Run) {
     // An address is described before the message's result can replace it.
     addMemory(*MI);
     addPhysicalRegisters(*MI);
+    // A write of cr0 drains the pipes, so it stays behind the message before
+    // it.
+    if (getCurrent() && MI->definesRegister(CR0, nullptr))
+      addEdge(getCurrent() - 1, 0);
     if (mustBeLast(*MI))
       for (unsigned Node = 0; Node != getCurrent(); ++Node)
         if (Graph[Node].Successors.empty())

@@ -47,7 +47,11 @@ SmallVector<unsigned> Gen::scheduleForLatency(const DependenceGraph &Graph,
   MinHeap<std::pair<unsigned, unsigned>> Waiting;
   MinHeap<std::pair<int, unsigned>> Available;
   MinHeap<unsigned> Refused;
+  // Work moves up past one barrier at most. Any further, it would only compete
+  // with the other threads on their way to an earlier one.
+  SmallVector<unsigned> Barriers = {0};
   for (auto [Node, N] : enumerate(Graph)) {
+    Barriers.push_back(Barriers.back() + (N.MI->getOpcode() == SYNC));
     Unissued.push_back(N.Predecessors.size());
     if (N.Predecessors.empty())
       Waiting.push({0, Node});
@@ -62,7 +66,8 @@ SmallVector<unsigned> Gen::scheduleForLatency(const DependenceGraph &Graph,
 
     unsigned Node = Available.top().second;
     Available.pop();
-    if (Request && !Request(Node, First)) {
+    if (Barriers[Node] - Barriers[First] > 1 ||
+        (Request && !Request(Node, First))) {
       Refused.push(Node);
       continue;
     }

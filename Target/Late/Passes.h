@@ -8,10 +8,12 @@ class MachineFunction;
 
 namespace Gen {
 void layOutBlocks(MachineFunction &MF);
+void convertBranches(MachineFunction &MF);
 void runPeepholes(MachineFunction &MF);
 void constrainOperands(MachineFunction &MF);
 void scheduleBeforeAllocation(MachineFunction &MF);
 void lowerBranches(MachineFunction &MF);
+void tidyAllocatedCode(MachineFunction &MF);
 void insertPrologue(MachineFunction &MF);
 void expandPseudos(MachineFunction &MF);
 void splitInstructions(MachineFunction &MF);

@@ -406,10 +406,11 @@ void Gen::scheduleBeforeAllocation(MachineFunction &MF) {
   if (!isSchedulingEnabled())
     return;
   const GenMachineFunctionInfo &Info = getInfo(MF);
-  // Payloads need neighbouring registers, so the file cannot be filled.
+  // Payloads need neighbouring registers, so the file cannot be filled. One
+  // flag is left for compares whose flag nothing reads.
   auto GetLimit = [&](unsigned GRFCount) {
     return Pressure{int(GRFCount * GRFBytes * 13 / 16),
-                    int(128 / Info.SIMDWidth)};
+                    int(128 / Info.SIMDWidth - 1)};
   };
 
   MF.RenumberBlocks();

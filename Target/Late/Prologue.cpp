@@ -32,7 +32,6 @@ public:
   Register getPayloadAddress();
   void load(unsigned FirstGRF, Register Address, unsigned Bytes);
   void loadLocalIDs(const Payload &P);
-  void enableDenormals(uint32_t Bits);
 };
 } // namespace
 
@@ -105,10 +104,17 @@ void PrologueBuilder::loadLocalIDs(const Payload &P) {
   load(1, Address, Bytes);
 }
 
-void PrologueBuilder::enableDenormals(uint32_t Bits) {
-  build(OR, Control::scalar(), dstDword(CR0),
-        {srcDword(CR0),
-         Operand::immediate(isUInt<16>(Bits) ? Type::UW : Type::UD, Bits)});
+/// A write of cr0 drains the pipes, which costs least just after a message.
+static void enableDenormals(MachineBasicBlock &Entry, uint32_t Bits) {
+  auto Place = find_if(Entry, [](const MachineInstr &MI) {
+    return getForm(MI).isSend() || getDenormalBits(MI) ||
+           MI.readsRegister(CR0, nullptr) || MI.definesRegister(CR0, nullptr);
+  });
+  bool FollowsSend = Place != Entry.end() && getForm(*Place).isSend();
+  Gen::Type Ty = isUInt<16>(Bits) ? Gen::Type::UW : Gen::Type::UD;
+  Builder(Entry, FollowsSend ? std::next(Place) : Entry.begin())
+      .build(OR, Control::scalar(), dstDword(CR0),
+             {srcDword(CR0), Operand::immediate(Ty, Bits)});
 }
 
 static uint32_t getNeededDenormalBits(const MachineFunction &MF) {
@@ -146,7 +152,7 @@ void Gen::insertPrologue(MachineFunction &MF) {
   if (Bytes)
     Second.load(FirstLoaded, Second.getPayloadAddress(), Bytes);
   if (Denormals)
-    Second.enableDenormals(Denormals);
+    enableDenormals(Body, Denormals);
   if (!P.NumLocalIDs)
     return;
 

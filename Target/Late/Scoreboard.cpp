@@ -433,16 +433,22 @@ static void addToken(const MachineInstr &MI, Waits &W, SWSB &Bits,
 
 /// Saves a sync if the arithmetic just before \p MI has room for all of \p W.
 void Scoreboard::useEarlierBits(MachineInstr &MI, Waits &W) const {
-  constexpr unsigned MaxEarlier = 3;
+  constexpr unsigned MaxEarlier = 6;
   Waits Rest = W;
   SmallVector<std::pair<MachineInstr *, SWSB>, MaxEarlier> Changes;
-  for (MachineInstr *Earlier = MI.getPrevNode();
-       Earlier && getPipe(*Earlier) && Changes.size() != MaxEarlier &&
-       (Rest.Results | Rest.Sources);
-       Earlier = Earlier->getPrevNode()) {
-    SWSB Bits = getBits(*Earlier);
-    addToken(*Earlier, Rest, Bits, /*MayWiden=*/true);
-    Changes.emplace_back(Earlier, Bits);
+  MachineInstr *Earlier = MI.getPrevNode();
+  for (unsigned N = 0;
+       Earlier && N != MaxEarlier && (Rest.Results | Rest.Sources);
+       ++N, Earlier = Earlier->getPrevNode()) {
+    if (getPipe(*Earlier)) {
+      SWSB Bits = getBits(*Earlier);
+      addToken(*Earlier, Rest, Bits, /*MayWiden=*/true);
+      Changes.emplace_back(Earlier, Bits);
+    } else if (!usesToken(*Earlier) || Rest.Results ||
+               Rest.Sources >> getBits(*Earlier).Token & 1) {
+      // No message is held up for a result, which takes long.
+      break;
+    }
   }
   if (Rest.Results | Rest.Sources)
     return;
