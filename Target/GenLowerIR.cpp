@@ -11,11 +11,11 @@ using namespace llvm;
 
 namespace {
 class GenLowerIR final : public ModulePass {
-  TargetMachine &TM;
+  GenTargetMachine &TM;
 
 public:
   static char ID;
-  explicit GenLowerIR(TargetMachine &TM) : ModulePass(ID), TM(TM) {}
+  explicit GenLowerIR(GenTargetMachine &TM) : ModulePass(ID), TM(TM) {}
   StringRef getPassName() const override { return "Gen IR lowering"; }
   bool runOnModule(Module &M) override;
   /// Lowering changes a shader's layout, and Clang checks it after the output
@@ -29,30 +29,41 @@ public:
 
 char GenLowerIR::ID = 0;
 
+static void runPipeline(Module &M, TargetMachine &TM) {
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PassInstrumentationCallbacks PIC;
+  StandardInstrumentations SI(M.getContext(), /*DebugLogging=*/false);
+  SI.registerCallbacks(PIC, &MAM);
+  // A pass may count on those before it, so none runs after an error.
+  PIC.registerShouldRunOptionalPassCallback(
+      [&](StringRef, Any) { return !Gen::hasErrors(M.getContext()); });
+
+  PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &PIC);
+  PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+
+  ModulePassManager MPM;
+  Gen::addLoweringPasses(MPM, TM.getOptLevel() != CodeGenOptLevel::None);
+  MPM.run(M, MAM);
+}
+
 bool GenLowerIR::runOnModule(Module &M) {
-  Gen::setDevice(M, *Gen::findDevice(TM.getTargetCPU()));
-  {
-    LoopAnalysisManager LAM;
-    FunctionAnalysisManager FAM;
-    CGSCCAnalysisManager CGAM;
-    ModuleAnalysisManager MAM;
-    PassInstrumentationCallbacks PIC;
-    StandardInstrumentations SI(M.getContext(), /*DebugLogging=*/false);
-    SI.registerCallbacks(PIC, &MAM);
-    // A pass may count on those before it, so none runs after an error.
-    PIC.registerShouldRunOptionalPassCallback(
-        [&](StringRef, Any) { return !Gen::hasErrors(M.getContext()); });
-
-    PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &PIC);
-    PB.registerModuleAnalyses(MAM);
-    PB.registerCGSCCAnalyses(CGAM);
-    PB.registerFunctionAnalyses(FAM);
-    PB.registerLoopAnalyses(LAM);
-    PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-
-    ModulePassManager MPM;
-    Gen::addLoweringPasses(MPM, TM.getOptLevel() != CodeGenOptLevel::None);
-    MPM.run(M, MAM);
+  if (const Gen::Device *D = Gen::findDevice(TM.getDeviceName())) {
+    Gen::setDevice(M, *D);
+    runPipeline(M, TM);
+  } else {
+    std::string Choices =
+        join(map_range(Gen::getDevices(),
+                       [](const Gen::Device &D) { return D.Name; }),
+             ", ");
+    M.getContext().emitError("unknown device '" + TM.getDeviceName() +
+                             "'; the devices are " + Choices);
   }
 
   if (Gen::hasErrors(M.getContext()))
@@ -61,6 +72,6 @@ bool GenLowerIR::runOnModule(Module &M) {
   return true;
 }
 
-ModulePass *llvm::createGenLowerIRPass(TargetMachine &TM) {
+ModulePass *llvm::createGenLowerIRPass(GenTargetMachine &TM) {
   return new GenLowerIR(TM);
 }

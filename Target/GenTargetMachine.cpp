@@ -51,7 +51,9 @@ public:
   GenPassConfig(GenTargetMachine &TM, PassManagerBase &PM)
       : TargetPassConfig(TM, PM) {}
 
-  void addIRPasses() override { addPass(createGenLowerIRPass(*TM)); }
+  void addIRPasses() override {
+    addPass(createGenLowerIRPass(getTM<GenTargetMachine>()));
+  }
   void addCodeGenPrepare() override {}
   void addISelPrepare() override {}
 
@@ -106,15 +108,14 @@ static std::string chooseDataLayout(const Triple &TT) {
   return Gen::SPIRDataLayout.str();
 }
 
+static StringRef getRequestedDevice(const Triple &TT, StringRef CPU) {
+  return Gen::getDeviceName(TT, CPU.empty() ? DeviceOption : CPU);
+}
+
+/// An unknown name is reported later, when there is a context to report it to.
 static const Gen::Device &chooseDevice(const Triple &TT, StringRef CPU) {
-  StringRef Name = Gen::getDeviceName(TT, CPU.empty() ? DeviceOption : CPU);
-  if (const Gen::Device *D = Gen::findDevice(Name))
-    return *D;
-  std::string Choices;
-  for (const Gen::Device &D : Gen::getDevices())
-    Choices += (Choices.empty() ? "" : ", ") + D.Name.str();
-  reportFatalUsageError("unknown device '" + Name + "'; the devices are " +
-                        Choices);
+  const Gen::Device *D = Gen::findDevice(getRequestedDevice(TT, CPU));
+  return D ? *D : Gen::getDevices().front();
 }
 
 GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
@@ -128,6 +129,7 @@ GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
                                                        : TT,
                                chooseDevice(TT, CPU).Name, "", Options,
                                Reloc::Static, CodeModel::Small, OL),
+      RequestedDevice(getRequestedDevice(TT, CPU)),
       TLOF(std::make_unique<TargetLoweringObjectFileELF>()) {
   initAsmInfo();
   Subtarget = Gen::createSubtarget(*this, *Gen::findDevice(getTargetCPU()));

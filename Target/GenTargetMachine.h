@@ -9,6 +9,7 @@
 namespace llvm {
 
 class GenTargetMachine final : public CodeGenTargetMachineImpl {
+  std::string RequestedDevice;
   std::unique_ptr<TargetLoweringObjectFile> TLOF;
   std::unique_ptr<GenSubtarget> Subtarget;
 
@@ -19,6 +20,9 @@ public:
                    std::optional<CodeModel::Model> CM, CodeGenOptLevel OL,
                    bool JIT);
   ~GenTargetMachine() override;
+
+  /// The name that the user gave, which may be no device's.
+  StringRef getDeviceName() const { return RequestedDevice; }
 
   const GenSubtarget *getSubtargetImpl(const Function &) const override {
     return Subtarget.get();
@@ -38,7 +42,7 @@ public:
 void registerGenPasses();
 
 /// Runs Gen::addLoweringPasses under the legacy pass manager.
-ModulePass *createGenLowerIRPass(TargetMachine &TM);
+ModulePass *createGenLowerIRPass(GenTargetMachine &TM);
 
 } // namespace llvm
 

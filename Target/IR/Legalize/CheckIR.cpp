@@ -103,7 +103,7 @@ bool Gen::isWellFormed(const CallInst &Call, const IntrinsicInfo &Info) {
     return (Bits == 32 || Bits == 64) && TypeOf(0) == Ty &&
            TypeOf(1)->isIntegerTy(32);
   case G_GEN_READ_FIRST:
-    return (Bits == 32 || Bits == 64) && TypeOf(0) == Ty;
+    return (Bits == 16 || Bits == 32 || Bits == 64) && TypeOf(0) == Ty;
   case G_GEN_REDUCE:
   case G_GEN_SCAN:
     if (TypeOf(0) != Ty || !IsAtMost(1, ReduceOp::FMax))

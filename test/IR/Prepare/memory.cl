@@ -1,0 +1,82 @@
+// Accesses of every size and alignment, in each memory, and pointers as values.
+// RUN: %exec %s -d bmg,pvc --variants
+
+typedef struct __attribute__((packed)) {
+  uchar a;
+  ulong b;
+  ushort c;
+  uint d;
+} Packed;
+
+kernel void unaligned(global Packed *to, global const Packed *from, int pick) {
+  local Packed shared[40];
+  Packed own[3];
+  int l = get_local_id(0);
+  shared[l] = from[l];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < pick + 1; i++)
+    own[i] = shared[(l + i) % 40];
+  to[l].a = own[l % 3].a;
+  to[l].b = own[l % 3].b + from[pick].b;
+  to[l].c = own[l % 3].c;
+  to[l].d = own[l % 3].d;
+}
+
+// Each array is interleaved by its own element size.
+kernel void granules(global long *out, int n) {
+  uchar a[9];
+  short b[9];
+  long c[9];
+  int4 d[9];
+  int l = get_local_id(0);
+  for (int i = 0; i < n; i++)
+    a[i] = l + i, b[i] = -l * i, c[i] = (long)l << i + 30, d[i] = (int4)(l, i, 1, l * i);
+  int at = l % n;
+  out[l] = a[at] + b[at] + c[at] + d[at].w + ((int *)d)[4 * at + 1];
+}
+
+// The first object of a memory is not null, and pointers survive a round trip.
+kernel void pointers(global int *out, global const int *use, local int *given) {
+  local int shared[40];
+  int own[4], l = get_local_id(0);
+  shared[l] = 1, given[l] = 100, own[l & 3] = 10;
+  local int *volatile a = use[l] ? shared : 0;
+  private int *volatile b = use[l] ? own : 0;
+  volatile size_t number = (size_t)(given + l);
+  out[l] = (a ? a[l] : 0) + (b ? b[l & 3] : 0) + *(local int *)number;
+}
+
+typedef struct {
+  char tag;
+  long wide;
+  short table[5];
+} Options;
+
+kernel void by_value(global long *out, Options fixed, Options indexed, short4 v) {
+  int l = get_local_id(0);
+  out[l] = fixed.tag + fixed.wide + fixed.table[4] + indexed.table[l % 5] + v.z;
+}
+
+/* HOST
+l = np.arange(40)
+packed = np.dtype([("a", u8), ("b", u64), ("c", u16), ("d", u32)])
+source, out = random(u8, 40 * 15), garbage(u8, 40 * 15)
+run("unaligned", 40, 40, out, source, i32(2))
+want = source.view(packed)[(l + l % 3) % 40]
+want["b"] += source.view(packed)["b"][2]
+expect(out, want.view(u8))
+
+out, at = garbage(i64, 40), l % 9
+run("granules", 40, 40, out, i32(9))
+expect(out, l + at + (l << at + 30) + at)
+
+out, use = garbage(i32, 40), random(i32, 40, 0, 2)
+run("pointers", 40, 40, out, use, local(160))
+expect(out, 11 * use + 100)
+
+options = np.dtype([("tag", i8), ("wide", i64), ("table", i16, 5)], align=True)
+value = np.array([(-3, 2**40, [1, 2, 3, 4, -500])], options)[0]
+out = garbage(i64, 40)
+run("by_value", 40, 40, out, value.tobytes(), value.tobytes(), i16([0, 0, -7, 0]).tobytes())
+expect(out, 2**40 - 510 + value["table"][l % 5].astype(i64))
+*/
