@@ -101,7 +101,10 @@ static bool isStreaming(const Loop &L, ScalarEvolution &SE) {
   constexpr int MaxInstructions = 40;
   BasicBlock &Body = *L.getHeader();
   if (L.getNumBlocks() != 1 || Body.sizeWithoutDebug() > MaxInstructions ||
-      any_of(Body, [](Instruction &I) { return I.mayWriteToMemory(); }))
+      any_of(Body, [](Instruction &I) {
+        // A division is yet to be expanded.
+        return I.mayWriteToMemory() || I.isIntDivRem() || I.isFPDivRem();
+      }))
     return false;
   return any_of(Body, [&](Instruction &I) {
     if (!isa<LoadInst>(I))

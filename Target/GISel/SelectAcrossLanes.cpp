@@ -4,6 +4,7 @@
 // lane, because they are written whatever the execution mask is.
 
 #include "GISel/Selection.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 
 using namespace llvm;
@@ -122,6 +123,21 @@ Combination::Combination(ReduceOp Op, unsigned Bytes) {
   Identity = Rows[unsigned(Op)].Identity;
 }
 
+bool Selection::areAllLanesEnabled() {
+  uint64_t GroupSize = getRequiredGroupSize(MF.getFunction());
+  if (!GroupSize || GroupSize % Width)
+    return false;
+  if (!HasDivergentBranch)
+    return true;
+  // Otherwise every lane must come here, and only once.
+  if (!PostDominators)
+    PostDominators.emplace(MF);
+  return PostDominators->dominates(MBB, &MF.front()) &&
+         none_of(MBB->successors(), [&](MachineBasicBlock *Next) {
+           return is_contained(depth_first(Next), MBB);
+         });
+}
+
 /// \p Src in the enabled lanes, and the identity of \p Op in the others.
 Register Selection::fillDisabledLanes(Register Src, ReduceOp Op) {
   Combination How(Op, getBytes(Src));
@@ -147,7 +163,8 @@ void Selection::selectReduce(MachineInstr &MI) {
         {false, 4, std::max(Lanes * How.getStride(), GRFBytes) / 4});
   };
 
-  Register Row = fillDisabledLanes(Src, Op);
+  Register Row = areAllLanesEnabled() ? getInClass(Src, /*PerLane=*/true)
+                                      : fillDisabledLanes(Src, Op);
   for (unsigned Lanes = Width / 2; Lanes; Lanes /= 2) {
     Operand Low = How.at(Row, 0, How.Ty), High = How.at(Row, Lanes, How.Ty);
     if (Lanes == 1) {

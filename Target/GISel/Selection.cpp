@@ -16,7 +16,13 @@ bool Gen::canAbsorb(const MachineInstr &MI) {
 
 Selection::Selection(MachineFunction &MF)
     : Builder(MF.front(), MF.front().begin()), MF(MF), MRI(MF.getRegInfo()),
-      Info(getInfo(MF)), TheDevice(getDevice(MF)), Width(Info.SIMDWidth) {}
+      Info(getInfo(MF)), TheDevice(getDevice(MF)), Width(Info.SIMDWidth) {
+  HasDivergentBranch = any_of(MF, [&](MachineBasicBlock &Block) {
+    return any_of(Block.terminators(), [&](MachineInstr &MI) {
+      return MI.getOpcode() == G_BRCOND && isPerLane(MI.getOperand(0).getReg());
+    });
+  });
+}
 
 /// The bytes of one element. A boolean fills a dword.
 unsigned Selection::getBytes(Register Reg) const {

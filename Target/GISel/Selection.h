@@ -11,6 +11,7 @@
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "Core/GenericMessages.h"
+#include "llvm/CodeGen/MachinePostDominators.h"
 
 namespace llvm {
 class GAnyCmp;
@@ -71,6 +72,8 @@ private:
   DenseMap<unsigned, Register> PayloadGRFs;
   Register LaneIDs, BarrierPayload;
   DenseMap<Register, Operand> Spread;
+  bool HasDivergentBranch;
+  std::optional<MachinePostDominatorTree> PostDominators;
 
   /// The instructions that compute a flag in the current block.
   struct FlagDefinition {
@@ -147,6 +150,7 @@ private:
   Register emitBallot(Register Cond);
   Operand getUniform(Register Reg, Type Ty, unsigned Folds = 0);
   void selectShuffle(MachineInstr &MI);
+  bool areAllLanesEnabled();
   Register fillDisabledLanes(Register Src, ReduceOp Op);
   void selectReduce(MachineInstr &MI);
   void selectScan(MachineInstr &MI);

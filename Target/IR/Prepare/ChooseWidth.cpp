@@ -2,8 +2,10 @@
 // file, and folds llvm.gen.simd.width.
 //
 // SIMD32 halves the instructions for each work-item, so it is chosen whenever
-// the estimated pressure fits. The allocator then takes a larger register file
-// rather than spill, if the group size leaves room for one.
+// the estimated pressure fits. A kernel whose lanes loop together may even take
+// a larger register file: half the threads at twice the width keep as many
+// lanes in flight. The allocator too takes more registers rather than spill,
+// if the group size leaves room for them.
 
 #include "Base/Device.h"
 #include "Base/Diagnostics.h"
@@ -85,8 +87,17 @@ static uint64_t getMaxGroupSize(const Device &D, unsigned Width,
   return std::min(MaxGroupSize, 8 * D.getThreadsPerEngine(GRFCount) * Width);
 }
 
+static bool hasDivergentLoop(const LoopInfo &LI, UniformityInfo &UI) {
+  return any_of(LI.getLoopsInPreorder(), [&](const Loop *L) {
+    return any_of(L->blocks(), [&](BasicBlock *BB) {
+      return L->isLoopExiting(BB) && UI.hasDivergentTerminator(*BB);
+    });
+  });
+}
+
+/// May raise \p GRFCount, unless the user has fixed it.
 static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
-                            unsigned GRFCount) {
+                            unsigned &GRFCount) {
   if (uint64_t Required = getRequiredSIMDWidth(F))
     return std::min<uint64_t>(Required, UINT_MAX);
   if (usesMatrixHardware(F))
@@ -94,20 +105,29 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   if (WidthOption.getNumOccurrences())
     return WidthOption;
 
+  const Device &D = getDevice(*F.getParent());
   uint64_t GroupSize = getRequiredGroupSize(F);
-  if (GroupSize > getMaxGroupSize(getDevice(*F.getParent()), 16, GRFCount))
+  if (GRFCount && GroupSize > getMaxGroupSize(D, 16, GRFCount))
     return 32;
   bool WastesLanes = GroupSize < 128 && alignTo(GroupSize, 16) % 32;
   // Leave half of the scratch space for spills.
   uint64_t PrivateBytes = F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
   if (WastesLanes || PrivateBytes * 32 > MaxScratchBytes / 2)
     return 16;
+
   // The payload, the uniform values and the temporaries of selection.
   constexpr unsigned OtherGRFs = 24;
-  unsigned Dwords =
-      estimatePressure(F, FAM.getResult<UniformityInfoAnalysis>(F),
-                       FAM.getResult<LoopAnalysis>(F));
-  return 2 * Dwords + OtherGRFs <= GRFCount ? 32 : 16;
+  auto &UI = FAM.getResult<UniformityInfoAnalysis>(F);
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  unsigned Needed = 2 * estimatePressure(F, UI, LI) + OtherGRFs;
+  if (Needed <= GRFCount)
+    return 32;
+  const unsigned *Larger = lower_bound(D.getGRFCounts(), Needed);
+  if (GRFOption.getNumOccurrences() || Larger == D.getGRFCounts().end() ||
+      LI.empty() || hasDivergentLoop(LI, UI))
+    return 16;
+  GRFCount = *Larger;
+  return 32;
 }
 
 static bool checkLimits(Function &F, const Device &D, unsigned Width,
@@ -143,7 +163,7 @@ PreservedAnalyses ChooseWidthPass::run(Function &F,
   const Device &D = getDevice(*F.getParent());
   bool GRFsAreFixed = GRFOption.getNumOccurrences();
   unsigned GRFCount = GRFsAreFixed ? GRFOption : 128;
-  unsigned Width = chooseWidth(F, FAM, std::max(GRFCount, 1u));
+  unsigned Width = chooseWidth(F, FAM, GRFCount);
   uint64_t PrivateBytes =
       Width * F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
   if (!checkLimits(F, D, Width, GRFCount, PrivateBytes))

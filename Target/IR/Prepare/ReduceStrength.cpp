@@ -125,35 +125,43 @@ static void reduceProducts(Function &F, FunctionAnalysisManager &FAM) {
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   IRBuilder<InstSimplifyFolder> B(F.getContext(),
                                   InstSimplifyFolder(F.getDataLayout()));
-  // For x and p, the latest full product (x + C) * p, and its C.
+  // For x and p, the latest product (x + C) * p, and its C.
   DenseMap<std::pair<Value *, Value *>, std::pair<Instruction *, APInt>> Known;
+  SmallVector<std::pair<Value *, Value *>> Replacements;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *BB) {
       Value *X, *Pitch, *Rest;
       if (!match(&I, m_Mul(m_Value(X), m_Value(Pitch))) ||
           !I.getType()->isIntegerTy(32) || isa<Constant>(Pitch))
         continue;
-      if (UI.isUniform(X))
+      // Of two uniform factors, the pitch is the one that is computed first.
+      if (UI.isUniform(X) &&
+          (!UI.isUniform(Pitch) || (isa<Instruction>(Pitch) &&
+                                    DT.dominates(X, cast<Instruction>(Pitch)))))
         std::swap(X, Pitch);
-      if (UI.isUniform(X) || !UI.isUniform(Pitch))
+      if (!UI.isUniform(Pitch))
         continue;
       APInt Offset(32, 0);
       for (const APInt *C; match(X, m_AddLike(m_Value(Rest), m_APInt(C)));
            X = Rest)
         Offset += *C;
 
-      auto &[Product, ProductOffset] = Known[{X, Pitch}];
-      if (!Product || !DT.dominates(Product, &I)) {
-        Product = &I;
-        ProductOffset = Offset;
-        continue;
+      auto &[Last, LastOffset] = Known[{X, Pitch}];
+      Instruction *Product = &I;
+      if (Last && DT.dominates(Last, &I)) {
+        // It may have wrapped where this one does not.
+        Last->dropPoisonGeneratingFlags();
+        B.SetInsertPoint(&I);
+        Product = B.Insert(BinaryOperator::CreateAdd(
+            Last, B.CreateMul(Pitch, B.getInt(Offset - LastOffset))));
+        Replacements.push_back({&I, Product});
       }
-      // It may have wrapped where this one does not.
-      Product->dropPoisonGeneratingFlags();
-      B.SetInsertPoint(&I);
-      I.replaceAllUsesWith(B.CreateAdd(
-          Product, B.CreateMul(Pitch, B.getInt(Offset - ProductOffset))));
+      Last = Product;
+      LastOffset = Offset;
     }
+  // Only now, as the analysis knows nothing of the new values.
+  for (auto [Old, New] : Replacements)
+    Old->replaceAllUsesWith(New);
 }
 
 PreservedAnalyses ReduceStrengthPass::run(Function &F,

@@ -1,12 +1,16 @@
-// gen-split-indices: takes constants and loop counters out of signed indices.
+// gen-split-indices: takes constants, loop counters and loop invariants out of
+// signed indices.
 //
 //   p[sext(i + k)]  ->  (p + sext(i))[sext(k)]
 //
 // That is sound only because the sum is `nsw`, and the optimiser soon loses the
-// flag, so this runs early. Counters go too, as unrolling makes them constants.
+// flag, so this runs early. Counters go because unrolling makes them constants,
+// and invariants because LICM would regroup the sum without its flags.
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -41,36 +45,67 @@ static bool isConstantWhenUnrolled(Value *V, unsigned Depth) {
 }
 
 namespace {
-/// An index as Variable + Offset, of which only Offset is 64 bits wide.
-struct Index {
-  Value *Variable;
-  Value *Offset = nullptr;
+class IndexSplitter {
+  Function &F;
+  FunctionAnalysisManager &FAM;
+  /// The loop around the access, if there is one.
+  const Loop *L;
+
+  bool isUniform(Value *V) const {
+    return FAM.getResult<UniformityInfoAnalysis>(F).isUniform(V);
+  }
+  bool isInvariant(Value *V, unsigned Depth) const;
+  bool isWorthTaking(Value *Term, Value *Rest) const;
+
+public:
+  IndexSplitter(Instruction &Access, FunctionAnalysisManager &FAM)
+      : F(*Access.getFunction()), FAM(FAM),
+        L(FAM.getResult<LoopAnalysis>(F).getLoopFor(Access.getParent())) {}
+
+  /// Returns what remains of \p Index. Each term has whether it is subtracted.
+  Value *split(Value *Index,
+               SmallVectorImpl<std::pair<Value *, bool>> &Terms) const;
 };
 } // namespace
 
+/// Nothing has been hoisted yet, so this looks into the loop's arithmetic.
+bool IndexSplitter::isInvariant(Value *V, unsigned Depth) const {
+  return L->isLoopInvariant(V) ||
+         (isa<BinaryOperator, CastInst>(V) && Depth < MaxDepth &&
+          all_of(
+              cast<User>(V)->operands(),
+              [&](Value *Operand) { return isInvariant(Operand, Depth + 1); }));
+}
+
+bool IndexSplitter::isWorthTaking(Value *Term, Value *Rest) const {
+  // Two per-lane terms would each be extended, and added in 64 bits.
+  return isConstantWhenUnrolled(Term, 0) ||
+         (L && isInvariant(Term, 0) && !isInvariant(Rest, 0) &&
+          (isUniform(Term) || isUniform(Rest)));
+}
+
 // Only the outermost terms are taken: removing an inner one would leave a sum
 // that the program never computed, and that sum might wrap.
-static Index splitIndex(IRBuilderBase &B, Value *V, unsigned Depth) {
-  Value *X, *Y;
-  bool IsSub = match(V, m_NSWSub(m_Value(X), m_Value(Y)));
-  if (Depth == MaxDepth ||
-      (!IsSub && !match(V, m_NSWAdd(m_Value(X), m_Value(Y)))))
-    return {V};
-  if (!IsSub && !isConstantWhenUnrolled(Y, 0))
-    std::swap(X, Y);
-  if (!isConstantWhenUnrolled(Y, 0))
-    return {V};
-
-  Index Rest = splitIndex(B, X, Depth + 1);
-  Value *Offset = B.CreateSExt(Y, B.getInt64Ty());
-  if (IsSub)
-    Offset = B.CreateNeg(Offset);
-  return {Rest.Variable,
-          Rest.Offset ? B.CreateAdd(Rest.Offset, Offset) : Offset};
+Value *
+IndexSplitter::split(Value *Index,
+                     SmallVectorImpl<std::pair<Value *, bool>> &Terms) const {
+  while (Terms.size() != MaxDepth) {
+    Value *X, *Y;
+    bool IsSub = match(Index, m_NSWSub(m_Value(X), m_Value(Y)));
+    if (!IsSub && !match(Index, m_NSWAdd(m_Value(X), m_Value(Y))))
+      break;
+    if (!IsSub && !isWorthTaking(Y, X))
+      std::swap(X, Y);
+    if (!isWorthTaking(Y, X))
+      break;
+    Terms.push_back({Y, IsSub});
+    Index = X;
+  }
+  return Index;
 }
 
 PreservedAnalyses Gen::SplitIndicesPass::run(Function &F,
-                                             FunctionAnalysisManager &) {
+                                             FunctionAnalysisManager &FAM) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *GEP = dyn_cast<GetElementPtrInst>(&I);
     Value *Narrow;
@@ -82,15 +117,21 @@ PreservedAnalyses Gen::SplitIndicesPass::run(Function &F,
         !match(GEP->getOperand(1), m_SExt(m_Value(Narrow))) ||
         isConstantWhenUnrolled(Narrow, 0))
       continue;
-    IRBuilder<> B(GEP);
-    auto [Variable, Offset] = splitIndex(B, Narrow, 0);
-    if (!Offset)
+    SmallVector<std::pair<Value *, bool>> Terms;
+    Value *Rest = IndexSplitter(I, FAM).split(Narrow, Terms);
+    if (Terms.empty())
       continue;
-    // The first step may leave the object, so neither is inbounds.
-    llvm::Type *Element = GEP->getSourceElementType();
-    Value *Base = B.CreateGEP(Element, GEP->getPointerOperand(),
-                              B.CreateSExt(Variable, B.getInt64Ty()));
-    GEP->replaceAllUsesWith(B.CreateGEP(Element, Base, Offset));
+
+    // A step may leave the object, so none is inbounds.
+    Terms.push_back({Rest, false});
+    IRBuilder<> B(GEP);
+    Value *Pointer = GEP->getPointerOperand();
+    for (auto [Term, IsSub] : reverse(Terms)) {
+      Value *Wide = B.CreateSExt(Term, B.getInt64Ty());
+      Pointer = B.CreateGEP(GEP->getSourceElementType(), Pointer,
+                            IsSub ? B.CreateNeg(Wide) : Wide);
+    }
+    GEP->replaceAllUsesWith(Pointer);
     GEP->eraseFromParent();
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();

@@ -4,7 +4,8 @@ target triple = "spir64"
 ; CHECK-LABEL: @signed
 ; CHECK: [[I:%.*]] = sext i32 %i to i64
 ; CHECK: [[BASE:%.*]] = getelementptr float, ptr addrspace(1) %p, i64 [[I]]
-; CHECK: getelementptr float, ptr addrspace(1) [[BASE]], i64 -1
+; CHECK: [[NEXT:%.*]] = getelementptr float, ptr addrspace(1) [[BASE]], i64 3
+; CHECK: getelementptr float, ptr addrspace(1) [[NEXT]], i64 -4
 define ptr addrspace(1) @signed(ptr addrspace(1) %p, i32 %i) {
   %a = add nsw i32 3, %i
   %b = sub nsw i32 %a, 4
