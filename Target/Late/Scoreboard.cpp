@@ -555,10 +555,12 @@ void Scoreboard::visit(MachineBasicBlock &MBB) {
     if (N.Token != NoToken)
       W.Results |= 1u << N.Token;
     W.Sources &= ~W.Results;
-    // On Xe-HPC only a result shows that a payload has been read.
-    uint32_t Freed = S.getFreedBy(W.Results | (D.isXeHPC() ? 0 : W.Sources));
-    W.Sources &= ~Freed;
-    S.waitForTokens(Freed, 0);
+    // On Xe-HPC each send's payload has to be drained on its own.
+    if (!D.isXeHPC()) {
+      uint32_t Freed = S.getFreedBy(W.Results | W.Sources);
+      W.Sources &= ~Freed;
+      S.waitForTokens(Freed, 0);
+    }
     // Whatever comes next to a state register drains, even an added sync.
     if (S.MustDrain && (W.Sources || popcount(W.Results) > 1))
       sync(Builder(MI), SyncFunction::Nop, 0, {1, Pipe::All});

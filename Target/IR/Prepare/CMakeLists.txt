@@ -3,6 +3,7 @@ gen_add_component(GenPrepare USES_TABLES
   LowerArguments.cpp
   LowerPointers.cpp
   MemoryAccess.cpp
+  MergeAccesses.cpp
   NarrowIntegers.cpp
   Pipeline.cpp
   Polynomial.cpp

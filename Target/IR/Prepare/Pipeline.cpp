@@ -5,7 +5,6 @@
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LowerSwitch.h"
-#include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
 
 using namespace llvm;
 
@@ -17,7 +16,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
 
   FPM.addPass(LowerArgumentsPass());
   if (Optimize) {
-    FPM.addPass(LoadStoreVectorizerPass());
+    FPM.addPass(MergeAccessesPass());
     // Merging vectors leaves shuffles behind.
     FPM.addPass(ScalarizePass());
   }
