@@ -23,6 +23,7 @@ struct CompactField {
 
   bool applies(const OpcodeInfo &Info, const Device &D,
                bool HasImmediate) const;
+  std::optional<uint64_t> shorten(const InstBits &Key) const;
 };
 
 #define GET_CompactFields_IMPL
@@ -48,6 +49,14 @@ bool CompactField::applies(const OpcodeInfo &Info, const Device &D,
     return Info.Format == SystolicFormat;
   }
   llvm_unreachable("unknown group");
+}
+
+std::optional<uint64_t> CompactField::shorten(const InstBits &Key) const {
+  uint64_t Value = Long.read(Key);
+  if (!NumValues)
+    return Value;
+  uint64_t Index = find(ArrayRef(Values, NumValues), Value) - Values;
+  return Index == NumValues ? std::nullopt : std::optional(Index);
 }
 
 /// The type of the immediate that a one- or two-source instruction has.
@@ -97,28 +106,32 @@ std::optional<InstBits> Gen::expandBits(const InstBits &Short,
   return Long;
 }
 
+/// The long form as the tables see it: with zero in place of an immediate.
+static InstBits getKey(InstBits Long, bool HasImmediate) {
+  if (HasImmediate)
+    getField(Field::Immediate32).write(Long, 0);
+  return Long;
+}
+
 std::optional<InstBits> Gen::compactBits(const InstBits &Long,
                                          const OpcodeInfo &Info,
                                          const Device &D) {
-  InstBits Short = {}, Key = Long;
+  InstBits Short = {};
   getField(Field::Compacted).write(Short, 1);
   std::optional<Gen::Type> Immediate = getImmediateType(Long, Info);
   if (Immediate) {
     uint64_t Value = getField(Field::Immediate32).read(Long);
     getField(Field::ShortImmediate)
         .write(Short, Value >> getDroppedBits(*Immediate));
-    getField(Field::Immediate32).write(Key, 0);
   }
+  InstBits Key = getKey(Long, Immediate.has_value());
   for (const CompactField &F : CompactFields) {
     if (!F.applies(Info, D, Immediate.has_value()))
       continue;
-    uint64_t Value = F.Long.read(Key);
-    if (F.NumValues) {
-      Value = find(ArrayRef(F.Values, F.NumValues), Value) - F.Values;
-      if (Value == F.NumValues)
-        return std::nullopt;
-    }
-    F.Short.write(Short, Value);
+    std::optional<uint64_t> Value = F.shorten(Key);
+    if (!Value)
+      return std::nullopt;
+    F.Short.write(Short, *Value);
   }
   if (expandBits(Short, Info, D) != Long)
     return std::nullopt;
@@ -223,6 +236,19 @@ static bool tryImmediateTypes(MCInst &I, unsigned Index, const OpcodeInfo &Info,
   return false;
 }
 
+/// Whether every table but the one for the types has an entry for \p Long.
+static bool needsOnlyOtherTypes(const InstBits &Long, const OpcodeInfo &Info,
+                                const Device &D) {
+  InstBits TypeBit = {};
+  getField(Field::DstType).write(TypeBit, 1);
+  bool HasImmediate = getImmediateType(Long, Info).has_value();
+  InstBits Key = getKey(Long, HasImmediate);
+  return all_of(CompactFields, [&](const CompactField &F) {
+    return !F.applies(Info, D, HasImmediate) || F.Long.read(TypeBit) ||
+           F.shorten(Key);
+  });
+}
+
 static bool findEquivalent(MCInst &I, const OpcodeInfo &Info, const Device &D) {
   if (!ignoresSign(I, Info))
     return false;
@@ -250,8 +276,11 @@ bool Gen::compact(MCInst &I, const Device &D) {
   if (C.Options & Option::Compacted)
     return true;
   if (!Info.IsCompactable ||
-      any_of(I, [](const MCOperand &Op) { return Op.isExpr(); }) ||
-      !(tryCompact(I, Info, D) || findEquivalent(I, Info, D)))
+      any_of(I, [](const MCOperand &Op) { return Op.isExpr(); }))
+    return false;
+  std::optional<InstBits> Long = expectedToOptional(encode(I, D));
+  if (!Long || !needsOnlyOtherTypes(*Long, Info, D) ||
+      (!compactBits(*Long, Info, D) && !findEquivalent(I, Info, D)))
     return false;
   C.Options |= Option::Compacted;
   setControl(I, C);

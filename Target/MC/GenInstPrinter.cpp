@@ -2,10 +2,13 @@
 
 #include "MC/GenMCTargetDesc.h"
 #include "MC/Syntax.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCRegisterInfo.h"
 #include "llvm/MC/MCSymbol.h"
 #include "llvm/MC/MCValue.h"
+#include "llvm/Support/Casting.h"
 #include "llvm/Support/Format.h"
 #include <cmath>
 

@@ -3,6 +3,7 @@
 
 #include "MC/GenMCTargetDesc.h"
 #include "MC/Reader/Reader.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;

@@ -1,6 +1,7 @@
 // Parses texture facts, which are YAML or JSON. docs/resources.md has the form.
 
 #include "IR/Resources/TextureFacts.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"

@@ -4,6 +4,7 @@
 #define GEN_IR_RESOURCES_TEXTUREFACTS_H
 
 #include "Base/Kernel.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include <map>
 

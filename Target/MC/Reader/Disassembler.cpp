@@ -4,6 +4,7 @@
 #include "MC/GenMCTargetDesc.h"
 #include "MC/GenTargetStreamer.h"
 #include "MC/Reader/Reader.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/MC/MCContext.h"
