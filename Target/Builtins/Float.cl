@@ -199,6 +199,29 @@ float __gen_log10_f32(float X) {
   return finish_log(X, fma(E, 0x1.344136p-2f, fma(F, M_LOG10E_F, Tail)));
 }
 
+// The rounding error of 1 + X comes back through the logarithm's slope.
+float __gen_log1p_f32(float X) {
+  float U = 1 + X, E, F = reduce_log(U, &E);
+  float Tail = fma(log_tail(F), F, (X - (U - 1)) * unit_rcp(U));
+  return copysign(finish_log(U, fma(E, LN2_HIGH, Tail + F)), X);
+}
+
+float __gen_expm1_f32(float X) {
+  X = X < -20 ? -20 : X > 89 ? 89 : X;
+  float Rounded = fma(X, M_LOG2E_F, ROUNDER), N = Rounded - ROUNDER;
+  float R = fma(N, -LN2_LOW, fma(N, -LN2_HIGH, X));
+  float Small = fma(R * POLYNOMIAL(R, 0.5f, 0.16666539f, 0.0416664071f, 0.00836715568f, 0.0013940481f), R, R);
+  float HalfPower = as_float((as_uint(Rounded) + 126) << 23);
+  return copysign(N == 0 ? Small : 2 * fma(HalfPower, Small, HalfPower - 0.5f), X);
+}
+
+// One step of Newton's method removes the math unit's error.
+float __gen_cbrt_f32(float X) {
+  float Root = copysign(unit_exp2(unit_log2(fabs(X)) * (1.0f / 3)), X);
+  Root = fma(fma(X, unit_rcp(Root * Root), -Root), 1.0f / 3, Root);
+  return is_regular(X) ? Root : X;
+}
+
 /// X^(Y + YLow) for X >= 0, but a NaN where zero times infinity arises. The
 /// logarithm is 2 atanh(S) / ln 2, carried as the sum of two floats.
 HELPER float power(float X, float Y, float YLow) {
@@ -262,6 +285,56 @@ float __gen_erfc_f32(float X) {
   Scaled = fma(Scaled, Rest - fma(A, A, -Square), Scaled);
   float Result = Scaled * unit_exp2(Power);
   return X < 0 ? 2 - Result : Result;
+}
+
+//===-- Hyperbolic functions ----------------------------------------------===//
+
+/// e^|X| / 2, which overflows later than e^|X|.
+HELPER float half_exp(float X) {
+  // Passing through T + 1 drops the bits that T - 1 could not hold.
+  float A = fabs(X), T = fma(A, M_LOG2E_F, 1.0f) - 1;
+  float Rest = fma(T, -LN2_LOW, fma(T, -LN2_HIGH, A));
+  return exp2_corrected(T - 1, Rest);
+}
+
+float __gen_cosh_f32(float X) {
+  float Half = half_exp(X);
+  return fma(unit_rcp(Half), 0.25f, Half);
+}
+
+float __gen_sinh_f32(float X) {
+  float Half = half_exp(X), Large = fma(unit_rcp(Half), -0.25f, Half), Z = X * X;
+  float Small = fma(Z * POLYNOMIAL(Z, 0.166667178f, 0.00833022315f, 0.000203766336f), X, X);
+  return copysign(Z < 1 ? Small : Large, X);
+}
+
+float __gen_tanh_f32(float X) {
+  float A = fabs(X), Z = X * X;
+  float Large = fma(unit_rcp(unit_exp2(A * (2 * M_LOG2E_F)) + 1), -2.0f, 1.0f);
+  float Small = fma(Z * POLYNOMIAL(Z, -0.333332837f, 0.133314863f, -0.0537431724f, 0.0206497088f, -0.00571620278f), A, A);
+  return copysign(A < 0.625f ? Small : Large, X);
+}
+
+/// log(1 + Excess), or log(2 A) once A is large enough for that to be the same.
+HELPER float log_of_sum(float A, float Excess) {
+  bool Large = A > 0x1p12f;
+  return __gen_log1p_f32(Large ? A - 1 : Excess) + (Large ? LN2_HIGH : 0);
+}
+
+float __gen_asinh_f32(float X) {
+  float A = fabs(X), Slope = A * unit_rcp(1 + unit_sqrt(fma(A, A, 1.0f)));
+  return copysign(log_of_sum(A, fma(A, Slope, A)), X);
+}
+
+float __gen_acosh_f32(float X) {
+  float Result = log_of_sum(X, X - 1 + unit_sqrt(fma(X, X, -1.0f)));
+  return X < 1 ? NAN : Result;
+}
+
+float __gen_atanh_f32(float X) {
+  float A = fabs(X), Twice = 2 * A;
+  float Result = 0.5f * __gen_log1p_f32(fma(Twice * A, unit_rcp(1 - A), Twice));
+  return A > 1 ? NAN : copysign(Result, X);
 }
 
 //===-- Trigonometry ------------------------------------------------------===//
@@ -334,6 +407,25 @@ float __gen_tan_f32(float X) {
   float2 Both = __gen_sincos_f32(X);
   float R = unit_rcp(Both.y), Q = Both.x * R;
   return copysign(fma(fma(-Both.y, Q, Both.x), R, Q), Q);
+}
+
+/// asin X or, if |X| is Large, asin sqrt((1 - |X|) / 2), which is acos |X| / 2.
+HELPER float reduced_arcsine(float X, bool Large) {
+  float Z = Large ? fma(fabs(X), -0.5f, 0.5f) : X * X, Root = unit_sqrt(Z);
+  float S = Large ? Root : X;
+  return fma(Z * POLYNOMIAL(Z, 0.166664869f, 0.0750845671f, 0.043330539f, 0.0395582914f, -0.00868650153f, 0.0634006783f), S, S);
+}
+
+float __gen_asin_f32(float X) {
+  bool Large = fabs(X) > 0.625f;
+  float Angle = reduced_arcsine(X, Large);
+  return copysign(Large ? fma(Angle, -2.0f, M_PI_2_F) : Angle, X);
+}
+
+float __gen_acos_f32(float X) {
+  bool Large = fabs(X) > 0.5f;
+  float Angle = reduced_arcsine(X, Large);
+  return !Large ? M_PI_2_F - Angle : X < 0 ? fma(Angle, -2.0f, M_PI_F) : 2 * Angle;
 }
 
 /// For X in [0, 1].

@@ -1,10 +1,8 @@
 // The functions that are taken from libclc, under the library's own names,
 // and those that are built on them.
 
-#define FLOAT(NAME, ...) WRAP(float, f32, NAME, __VA_ARGS__)
-#define DOUBLE(NAME, ...) WRAP(double, f64, NAME, __VA_ARGS__)
-#define BOTH(NAME, ...) FLOAT(NAME, __VA_ARGS__) DOUBLE(NAME, __VA_ARGS__)
-#define WRAP(T, SUFFIX, NAME, FORM) FORM(T, __gen_##NAME##_##SUFFIX, NAME)
+#define DOUBLE(NAME, FORM) FORM(double, __gen_##NAME##_f64, NAME)
+#define BOTH(NAME, FORM) FORM(float, __gen_##NAME##_f32, NAME) DOUBLE(NAME, FORM)
 
 // clang-format off
 #define UNARY(T, F, NAME) T F(T X) { return NAME(X); }
@@ -14,21 +12,21 @@
 #define SIGN(T, F, NAME) int F(T X) { int N; lgamma_r(X, &N); return N; }
 #define QUOTIENT(T, F, NAME) int F(T X, T Y) { int N; remquo(X, Y, &N); return N; }
 
-BOTH(acos, UNARY) BOTH(acosh, UNARY) BOTH(acospi, UNARY)
-BOTH(asin, UNARY) BOTH(asinh, UNARY) BOTH(asinpi, UNARY)
-BOTH(atanh, UNARY) BOTH(atanpi, UNARY) BOTH(atan2pi, BINARY)
-BOTH(cosh, UNARY) BOTH(sinh, UNARY) BOTH(tanh, UNARY)
-BOTH(cospi, UNARY) BOTH(sinpi, UNARY) BOTH(tanpi, UNARY)
-BOTH(cbrt, UNARY) BOTH(erf, UNARY)
-BOTH(expm1, UNARY) BOTH(log1p, UNARY) BOTH(logb, UNARY) BOTH(ilogb, TO_INT)
-BOTH(lgamma, UNARY) BOTH(gamma_sign, SIGN)
+BOTH(acospi, UNARY) BOTH(asinpi, UNARY) BOTH(atan2pi, BINARY)
+BOTH(atanpi, UNARY) BOTH(cospi, UNARY) BOTH(erf, UNARY)
+BOTH(gamma_sign, SIGN) BOTH(ilogb, TO_INT) BOTH(lgamma, UNARY)
+BOTH(logb, UNARY) BOTH(sinpi, UNARY) BOTH(tanpi, UNARY)
 
-DOUBLE(atan, UNARY) DOUBLE(atan2, BINARY) DOUBLE(erfc, UNARY)
-DOUBLE(cos, UNARY) DOUBLE(sin, UNARY) DOUBLE(tan, UNARY)
-DOUBLE(exp, UNARY) DOUBLE(exp2, UNARY) DOUBLE(exp10, UNARY)
-DOUBLE(log, UNARY) DOUBLE(log2, UNARY) DOUBLE(log10, UNARY)
-DOUBLE(pown, WITH_INT) DOUBLE(rootn, WITH_INT)
-DOUBLE(fmod, BINARY) DOUBLE(remainder, BINARY) DOUBLE(quotient, QUOTIENT)
+DOUBLE(acos, UNARY) DOUBLE(acosh, UNARY) DOUBLE(asin, UNARY)
+DOUBLE(asinh, UNARY) DOUBLE(atan, UNARY) DOUBLE(atan2, BINARY)
+DOUBLE(atanh, UNARY) DOUBLE(cbrt, UNARY) DOUBLE(cos, UNARY)
+DOUBLE(cosh, UNARY) DOUBLE(erfc, UNARY) DOUBLE(exp, UNARY)
+DOUBLE(exp10, UNARY) DOUBLE(exp2, UNARY) DOUBLE(expm1, UNARY)
+DOUBLE(fmod, BINARY) DOUBLE(log, UNARY) DOUBLE(log10, UNARY)
+DOUBLE(log1p, UNARY) DOUBLE(log2, UNARY) DOUBLE(pown, WITH_INT)
+DOUBLE(quotient, QUOTIENT) DOUBLE(remainder, BINARY) DOUBLE(rootn, WITH_INT)
+DOUBLE(sin, UNARY) DOUBLE(sinh, UNARY) DOUBLE(tan, UNARY)
+DOUBLE(tanh, UNARY)
 // clang-format on
 
 /// libclc's pow overflows inside for a huge exponent. From 2^70 on all finite
@@ -62,7 +60,7 @@ double __gen_tgamma_f64(double X) {
     return Rest * Root / Product;
   if (X == trunc(X))
     return X == 0 ? 1 / X : NAN;
-  return M_PI * (Product / A) / Rest / sinpi(X) / Root;
+  return M_PI * (Product / A) / Rest / (Root * sinpi(X));
 }
 
 float __gen_tgamma_f32(float X) { return __gen_tgamma_f64(X); }

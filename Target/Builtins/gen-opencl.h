@@ -24,6 +24,27 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define __GEN __attribute__((overloadable, convergent))
 
+#define __GEN_VECTORS(F, T) F(T) F(T##2) F(T##3) F(T##4) F(T##8) F(T##16)
+
+// Clang keeps these for OpenCL C 2.0, but Intel's compiler has them in 1.2. The
+// macros are enough to make Clang declare an extension's functions.
+#if __OPENCL_C_VERSION__ == 120
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#define cl_khr_extended_bit_ops 1
+#define cl_khr_subgroup_ballot 1
+#define cl_khr_subgroup_clustered_reduce 1
+#define cl_khr_subgroup_extended_types 1
+#define cl_khr_subgroup_non_uniform_arithmetic 1
+#define cl_khr_subgroup_non_uniform_vote 1
+#define cl_khr_subgroup_rotate 1
+#define cl_khr_subgroup_shuffle 1
+#define cl_khr_subgroup_shuffle_relative 1
+#define cl_khr_subgroups 1
+#define __GEN_CTZ(T) T __attribute__((overloadable, const)) ctz(T);
+#define __GEN_CTZS(T) __GEN_VECTORS(__GEN_CTZ, T) __GEN_VECTORS(__GEN_CTZ, u##T)
+__GEN_CTZS(char) __GEN_CTZS(short) __GEN_CTZS(int) __GEN_CTZS(long)
+#endif
+
 // cl_intel_subgroups, with its char, short, long and local-memory extensions.
 
 #define __GEN_SHUFFLES(T)                                                      \
@@ -31,7 +52,6 @@
   T __GEN intel_sub_group_shuffle_xor(T, uint);                                \
   T __GEN intel_sub_group_shuffle_up(T, T, uint);                              \
   T __GEN intel_sub_group_shuffle_down(T, T, uint);
-#define __GEN_VECTORS(F, T) F(T) F(T##2) F(T##3) F(T##4) F(T##8) F(T##16)
 #define __GEN_BROADCAST(T) T __GEN intel_sub_group_broadcast(T, uint);
 #define __GEN_SCANS(T, OP)                                                     \
   T __GEN intel_sub_group_reduce_##OP(T);                                      \

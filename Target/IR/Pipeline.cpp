@@ -67,18 +67,18 @@ static void addFrontEndPasses(ModulePassManager &MPM) {
   MPM.addPass(AlwaysInlinerPass());
   MPM.addPass(GlobalDCEPass());
   addFunctionPasses(MPM, createSROA(), createAddressSpaceInference(),
-                    FoldLaunchPass());
+                    FoldLaunchPass(), KeepTolerancesPass());
   // Only now are the strings of every printf known.
   MPM.addPass(LowerBuiltinsPass());
 }
 
 /// Leaves core IR, as docs/opencl.md defines it.
 static void addLegalizationPasses(ModulePassManager &MPM, bool Optimize) {
-  addFunctionPasses(MPM, CheckInputPass(), createAddressSpaceInference(),
-                    ExpandMemIntrinsicsPass(), createSROA(),
-                    ScalarizeMaskedMemIntrinPass(),
-                    createAddressSpaceInference(), PromoteResourcesPass(),
-                    LowerGenericPointersPass(), ExpandAtomicsPass());
+  addFunctionPasses(
+      MPM, CheckInputPass(), createAddressSpaceInference(),
+      ExpandMemIntrinsicsPass(), createSROA(), ScalarizeMaskedMemIntrinPass(),
+      createAddressSpaceInference(), PromoteResourcesPass(), MergeAllocasPass(),
+      LowerGenericPointersPass(), ExpandAtomicsPass());
   MPM.addPass(ExpandOperationsPass());
   addFunctionPasses(MPM, LegalizeIntegersPass(), InstSimplifyPass());
   if (Optimize)
@@ -123,11 +123,24 @@ void Gen::registerPassNames(PassBuilder &PB) {
 #undef GEN_PARSE
 }
 
+/// Whether a pass of LLVM's standard pipeline is worth its time here.
+static bool suitsKernels(StringRef Pass) {
+  static constexpr StringLiteral Skipped[] = {
+      // It drops the no-wrap flags that addresses are split by.
+      "ReassociatePass",
+      // A work-item has no use for vectors.
+      "InjectTLIMappings", "LoopDistributePass", "LoopLoadEliminationPass",
+      "LoopVectorizePass", "SLPVectorizerPass", "VectorCombinePass",
+      // No calls are left, and there is no C library.
+      "CalledValuePropagationPass", "CallSiteSplittingPass", "IPSCCPPass",
+      "LibCallsShrinkWrapPass", "LoopIdiomRecognizePass", "TailCallElimPass"};
+  return !is_contained(Skipped, Pass);
+}
+
 void Gen::registerOptimizerPasses(PassBuilder &PB) {
-  // Reassociation drops the no-wrap flags that addresses are split by.
   if (PassInstrumentationCallbacks *PIC = PB.getPassInstrumentationCallbacks())
     PIC->registerShouldRunOptionalPassCallback(
-        [](StringRef Pass, Any) { return Pass != "ReassociatePass"; });
+        [](StringRef Pass, Any) { return suitsKernels(Pass); });
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level) {
         Guarded<Module> Early(isOpenCL);

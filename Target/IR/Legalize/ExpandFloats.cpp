@@ -4,6 +4,8 @@
 
 #include "IR/Legalize/Expansion.h"
 #include "IR/Legalize/Library.h"
+#include "IR/Passes.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -21,6 +23,18 @@ static Value *scale(IRBuilderBase &B, Value *X, double Factor) {
 
 static bool tolerates(const Instruction &I, float ULPs) {
   return I.hasApproxFunc() || cast<FPMathOperator>(I).getFPAccuracy() >= ULPs;
+}
+
+// gen-keep-tolerances. The optimiser loses !fpmath when it merges instructions,
+// but keeps flags. On these two, afn alone selects the same code as the
+// metadata.
+PreservedAnalyses KeepTolerancesPass::run(Function &F,
+                                          FunctionAnalysisManager &) {
+  for (Instruction &I : instructions(F))
+    if ((I.getOpcode() == Instruction::FDiv && tolerates(I, 2.5)) ||
+        (match(&I, m_Sqrt(m_Value())) && tolerates(I, 3)))
+      I.setHasApproxFunc(true);
+  return PreservedAnalyses::all();
 }
 
 static Value *expandDivide(IRBuilderBase &B, Instruction &I) {
@@ -44,11 +58,11 @@ static Value *expandDivide(IRBuilderBase &B, Instruction &I) {
   }
   Value *Root;
   Value *Inverse = nullptr;
-  if (match(Y, m_OneUse(m_Sqrt(m_Value(Root)))) && I.hasApproxFunc())
+  if (match(Y, m_OneUse(m_Sqrt(m_Value(Root)))) && I.hasApproxFunc() &&
+      I.hasAllowReciprocal())
     Inverse = createUnit(B, G_GEN_RSQRT, Root);
   // The reciprocal of a converted integer is never out of range.
-  else if (I.hasAllowReciprocal() || I.hasApproxFunc() || match(X, m_FPOne()) ||
-           isa<FPExtInst>(Y) ||
+  else if (I.hasAllowReciprocal() || match(X, m_FPOne()) || isa<FPExtInst>(Y) ||
            (isa<SIToFPInst, UIToFPInst>(Y) &&
             cast<CastInst>(Y)->getSrcTy()->getScalarSizeInBits() <= 64))
     Inverse = createUnit(B, G_GEN_RCP, Y);

@@ -14,6 +14,9 @@
 // FAST-NEXT: store
 kernel void divide(global float *out, float x, float y) { *out = x / y; }
 
+// The optimiser makes one division of these, which must stay as loose as they were.
+kernel void merged(global float *out, float x, float y) { *out = x < 0 ? x / y : x / (2 - y); }
+
 // FAST-LABEL: @logarithm(
 // FAST-NEXT: call {{.*}} @llvm.gen.log2
 // FAST-NEXT: fmul
