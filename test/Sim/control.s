@@ -50,7 +50,15 @@ beyond:
 cmp (16|M0) (eq)f0.0 null<1>:d r2.0<1;1,0>:d 3:w
 (f0.0) goto (16|M0) no_join no_join
 no_join:
-// CHECK: 'missing_join'{{.*}} lane 3: the thread ends while this lane waits
+// CHECK: 'missing_join'{{.*}} a forward goto sends its lanes to a join
+
+//--- lost_lane
+cmp (16|M0) (eq)f0.0 null<1>:d r2.0<1;1,0>:d 3:w
+(f0.0) goto (16|M0) too_late too_late
+(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}
+too_late:
+join (16|M0) too_late
+// CHECK: 'lost_lane'{{.*}} lane 3: the thread ends while this lane waits
 
 //--- runaway
 forever:

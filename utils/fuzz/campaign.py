@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import multiprocessing
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -61,7 +62,9 @@ class Device:
         except subprocess.TimeoutExpired:
             raise Failure("compiler hangs", f"over {COMPILE_SECONDS} s") from None
         if log.returncode:
-            raise Failure("compiler fails", log.stderr.strip()[:2000])
+            # The verifier prints the whole function before it says what is wrong.
+            reason = re.search(r"^.*(Bad machine code|error:|ERROR:|Stack dump)", log.stderr, re.M)
+            raise Failure("compiler fails", log.stderr[reason.start() if reason else 0:][:600])
         return cl.Program(self._context, self._context.devices, [binary.read_bytes()]).build()
 
     def run(self, program: Any, kernel: str, items: int, group: int, *args: Any) -> None:

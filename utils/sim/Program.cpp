@@ -162,6 +162,12 @@ const Instruction &Program::finish(Instruction I) {
     decodeMessage(I, Dev);
   checkRules(I, Dev);
   analyze(I, Dev);
+  if (I.Op == Opcode::Goto && !I.Backward) {
+    uint32_t Target = I.PC + I.UIP;
+    require(Target < Bytes.size() &&
+                Opcode(Bytes[Target] & 127) == Opcode::Join,
+            "a forward goto sends its lanes to a join");
+  }
   if (I.Msg.EndsThread && Dev.Gen == Generation::XeHPC) {
     uint32_t Next = I.PC + I.Size;
     require(Next < Bytes.size() && Opcode(Bytes[Next] & 127) != Opcode::Illegal,

@@ -62,9 +62,10 @@ static void checkExtent(const Instruction &I, const Operand &Op) {
   if (Op.isImm() || Op.isIndirect())
     return;
   unsigned End = getEnd(Op, I.ExecSize);
-  requireRegion(End <= 2 * GRFBytes ||
-                    (Op.isNull() && I.ExecSize * Op.size() <= 2 * GRFBytes),
-                "an operand spans at most two GRFs");
+  // A null destination has a stride only to satisfy the other rules.
+  if (Op.isNull() && &Op == &I.Dst)
+    End = Op.byteInRow() + I.ExecSize * Op.size();
+  requireRegion(End <= 2 * GRFBytes, "an operand spans at most two GRFs");
   requireRegion(Op.Offset % Op.size() == 0,
                 "an operand is aligned to its type");
   if (Op.row() == FlagRow)
