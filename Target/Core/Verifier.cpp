@@ -393,6 +393,8 @@ const char *Gen::findBrokenRule(const MachineInstr &MI) {
   for (const MachineOperand &MO : MI.operands())
     if (MO.isReg() && MO.getReg().isVirtual())
       return "every register is physical";
+  if (MI.getOpcode() == JOIN && MI.getPrevNode())
+    return "a join starts its block";
   return Checker(MI).check();
 }
 

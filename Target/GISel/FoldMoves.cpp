@@ -35,6 +35,21 @@ static bool canRetarget(const MachineInstr &MI) {
   });
 }
 
+/// Gives src2 of a sum a scalar, if it has one, which suits any destination.
+static void putScalarLast(MachineInstr &Sum) {
+  Form Operands = getForm(Sum);
+  unsigned Last = Operands.source(2);
+  for (unsigned Index : {Operands.source(0), Operands.source(1)}) {
+    Operand Scalar(Sum, Index), Vector(Sum, Last);
+    if (!Scalar.isReg() || !Scalar.Rgn.isScalar() || Vector.Rgn.isScalar())
+      continue;
+    Sum.getOperand(Index).setReg(Vector.getReg());
+    setRegion(Sum, Index, Vector.Rgn);
+    Sum.getOperand(Last).setReg(Scalar.getReg());
+    setRegion(Sum, Last, Scalar.Rgn);
+  }
+}
+
 static void foldMove(MachineInstr &Move, MachineRegisterInfo &MRI) {
   Operand To(Move, 0), From(Move, 2);
   if (!From.isReg() || !From.getReg().isVirtual() || !To.getReg().isVirtual() ||
@@ -43,6 +58,8 @@ static void foldMove(MachineInstr &Move, MachineRegisterInfo &MRI) {
       !isDwordInteger(From.Rgn) || From.Rgn.hasModifier() || From.Rgn.Offset)
     return;
   MachineInstr &Def = *MRI.getVRegDef(From.getReg());
+  if (Def.getOpcode() == ADD3)
+    putScalarLast(Def);
   if (Def.getParent() != Move.getParent() || !canRetarget(Def))
     return;
   Control DefLanes = getControl(Def), MoveLanes = getControl(Move);

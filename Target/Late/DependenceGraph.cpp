@@ -43,11 +43,14 @@ class GraphBuilder {
   };
   SmallDenseMap<unsigned, UnitState, 16> Units;
   DenseMap<Register, unsigned> Definitions;
+  DenseMap<Register, SmallVector<unsigned, 2>> Readers;
   std::array<SmallVector<MemoryAccess>, NumMemories> Accesses;
 
   unsigned getCurrent() const { return Graph.size() - 1; }
   void addEdge(unsigned From, unsigned Latency);
   void addVirtualRegisters(const MachineInstr &MI);
+  void replace(Register Old);
+  void addReplacements(const MachineInstr &MI);
   void addPhysicalRegisters(const MachineInstr &MI);
   MemoryAccess describe(const MachineInstr &Send, bool Writes);
   void addAccess(Memory M, MemoryAccess New);
@@ -76,6 +79,34 @@ void GraphBuilder::addVirtualRegisters(const MachineInstr &MI) {
       Definitions[MO.getReg()] = getCurrent();
     else if (auto Def = Definitions.find(MO.getReg()); Def != Definitions.end())
       addEdge(Def->second, MO.isTied() ? 0 : Graph[Def->second].Time.Result);
+  }
+}
+
+void GraphBuilder::replace(Register Old) {
+  auto Found = Readers.find(Old);
+  if (Found == Readers.end())
+    return;
+  for (unsigned Reader : Found->second)
+    addEdge(Reader, 0);
+  Readers.erase(Found);
+}
+
+/// A partial write, or the next value of a phi, can take the old value's
+/// registers only if it stays behind that value's readers.
+void GraphBuilder::addReplacements(const MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  for (const MachineOperand &MO : MI.operands()) {
+    if (!MO.isReg() || !MO.getReg().isVirtual())
+      continue;
+    if (MO.isDef()) {
+      for (const MachineInstr &User : MRI.use_instructions(MO.getReg()))
+        if (User.isPHI())
+          replace(User.getOperand(0).getReg());
+    } else if (MO.isTied()) {
+      replace(MO.getReg());
+    } else {
+      Readers[MO.getReg()].push_back(getCurrent());
+    }
   }
 }
 
@@ -197,6 +228,7 @@ DependenceGraph GraphBuilder::build(ArrayRef<MachineInstr *> Run) {
   for (MachineInstr *MI : Run) {
     Graph.push_back({MI, getTiming(*MI, D), {}, {}});
     addVirtualRegisters(*MI);
+    addReplacements(*MI);
     // An address is described before the message's result can replace it.
     addMemory(*MI);
     addPhysicalRegisters(*MI);

@@ -1,7 +1,9 @@
 // A top-down list scheduler, and the pass that runs it after allocation.
 //
 // Of the instructions whose operands have arrived, the one with the longest
-// path to the end goes next, which starts loads early. It takes O(n log n).
+// path to the end goes next. Other threads fill short stalls anyway, so work
+// that leads to no load holds back while one is about to become possible, and
+// runs in its shadow instead. It takes O(n log n).
 
 #include "Late/ListScheduler.h"
 #include "Core/GenMachineFunctionInfo.h"
@@ -19,6 +21,9 @@ static cl::opt<bool> Enabled("gen-schedule", cl::Hidden, cl::init(true),
 /// After allocation little can move far, and a bound on the run bounds the
 /// search for dependences in registers that many values share.
 static constexpr unsigned MaxRunLength = 1024;
+
+/// In cycles: of a message that stays within the core, and of arithmetic.
+static constexpr unsigned MaxShortLatency = 70, MaxShortStall = 20;
 
 bool Gen::isSchedulingEnabled() { return Enabled; }
 
@@ -38,15 +43,33 @@ static SmallVector<int> getHeights(const DependenceGraph &Graph) {
   return Heights;
 }
 
+/// The loads from memory beyond the core, and all that they depend on.
+static BitVector findUrgentNodes(const DependenceGraph &Graph) {
+  BitVector Urgent(Graph.size());
+  for (unsigned Node : reverse(seq(Graph.size()))) {
+    const GraphNode &N = Graph[Node];
+    Urgent[Node] =
+        (getForm(*N.MI).isSend() && N.Time.Result > MaxShortLatency &&
+         N.MI->getOperand(0).getReg() != NULLREG) ||
+        any_of(N.Successors, [&](Dependence D) { return Urgent.test(D.Node); });
+  }
+  return Urgent;
+}
+
 SmallVector<unsigned> Gen::scheduleForLatency(const DependenceGraph &Graph,
                                               IssueRequest Request) {
   SmallVector<int> Heights = getHeights(Graph);
+  BitVector Urgent = findUrgentNodes(Graph), Issued(Graph.size());
   SmallVector<unsigned> Order, Unissued, Earliest(Graph.size());
-  BitVector Issued(Graph.size());
   // By cycle of arrival, by priority, and in program order.
   MinHeap<std::pair<unsigned, unsigned>> Waiting;
   MinHeap<std::pair<int, unsigned>> Available;
-  MinHeap<unsigned> Refused;
+  MinHeap<unsigned> Refused, UrgentArrivals;
+  auto Release = [&](unsigned Node) {
+    Waiting.push({Earliest[Node], Node});
+    if (Urgent[Node])
+      UrgentArrivals.push(Earliest[Node]);
+  };
   // Work moves up past one barrier at most. Any further, it would only compete
   // with the other threads on their way to an earlier one.
   SmallVector<unsigned> Barriers = {0};
@@ -54,7 +77,7 @@ SmallVector<unsigned> Gen::scheduleForLatency(const DependenceGraph &Graph,
     Barriers.push_back(Barriers.back() + (N.MI->getOpcode() == SYNC));
     Unissued.push_back(N.Predecessors.size());
     if (N.Predecessors.empty())
-      Waiting.push({0, Node});
+      Release(Node);
   }
 
   unsigned Cycle = 0, First = 0;
@@ -63,8 +86,15 @@ SmallVector<unsigned> Gen::scheduleForLatency(const DependenceGraph &Graph,
       Cycle = std::max(Cycle, Waiting.top().first);
     for (; !Waiting.empty() && Waiting.top().first <= Cycle; Waiting.pop())
       Available.push({-Heights[Waiting.top().second], Waiting.top().second});
+    while (!UrgentArrivals.empty() && UrgentArrivals.top() <= Cycle)
+      UrgentArrivals.pop();
 
     unsigned Node = Available.top().second;
+    if (!Urgent[Node] && !UrgentArrivals.empty() &&
+        UrgentArrivals.top() <= Cycle + MaxShortStall) {
+      Cycle = UrgentArrivals.top();
+      continue;
+    }
     Available.pop();
     if (Barriers[Node] - Barriers[First] > 1 ||
         (Request && !Request(Node, First))) {
@@ -79,7 +109,7 @@ SmallVector<unsigned> Gen::scheduleForLatency(const DependenceGraph &Graph,
     for (Dependence Next : Graph[Node].Successors) {
       Earliest[Next.Node] = std::max(Earliest[Next.Node], Cycle + Next.Latency);
       if (!--Unissued[Next.Node])
-        Waiting.push({Earliest[Next.Node], Next.Node});
+        Release(Next.Node);
     }
     Cycle += Graph[Node].Time.Issue;
 

@@ -546,7 +546,10 @@ void Scoreboard::visit(MachineBasicBlock &MBB) {
       Deferred = W.Results;
       continue;
     }
-    if (mustBeLast(MI))
+    // Lanes resume at a join's own address, so no sync may come before it.
+    if (MI.getOpcode() == JOIN)
+      W.Results = 0;
+    else if (mustBeLast(MI))
       for (const OutOfOrder &T : S.Tokens)
         W.Results |= BeforeLoop & 1u << T.Token;
 

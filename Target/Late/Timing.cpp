@@ -43,7 +43,10 @@ Timing Gen::getTiming(const MachineInstr &MI, const Device &D) {
   if (F.isSend()) {
     unsigned Payload = getPayloadLength(MI, SendOperand::Address) +
                        getPayloadLength(MI, SendOperand::Data);
-    return {2, getMessageLatency(MI), 8 + Payload};
+    unsigned Latency = getMessageLatency(MI);
+    // Xe-HPC needs extra instructions to reuse a payload before the result.
+    bool HasResult = getPayloadLength(MI, SendOperand::Dst);
+    return {2, Latency, D.isXeHPC() && HasResult ? Latency : 8 + Payload};
   }
   if (MI.getOpcode() == DPAS) {
     unsigned Rows = C.Function;
