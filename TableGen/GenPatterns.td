@@ -159,6 +159,8 @@ defm : WordProduct<mul_s16, inner_mul_s16, SignedWord, SignedFactor>;
 def : Binary<add, i64, ADD, Q, Long0, Long1>;
 def : Binary<shl, i64, SHL, Q, LongShifted, LongAmount, 0, i32>;
 def : Binary<srl, i64, SHR, UQ, UnsignedLong, LongAmount, 0, i32>;
+def : Binary<rotl, i64, ROL, UQ, UnsignedLong, LongAmount, 0, i32>;
+def : Binary<rotr, i64, ROR, UQ, UnsignedLong, LongAmount, 0, i32>;
 def : Binary<sra, i64, ASR, Q, SignedLong, LongAmount, 0, i32>;
 
 //===-- Floating point ----------------------------------------------------===//

@@ -1,7 +1,8 @@
 // Which generic instructions selection takes, and how the others become those.
 //
-// Integer arithmetic is 32 bits wide, but for 64-bit additions and shifts. Half
-// has its own arithmetic, and goes through float for everything else.
+// Integer arithmetic is 32 bits wide, but for 64-bit additions, shifts and
+// rotations. Half has its own arithmetic, and goes through float for everything
+// else.
 
 #include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
 #include "Base/Intrinsics.h"
@@ -91,7 +92,10 @@ void GenLegalizerInfo::addIntegerRules() {
   getActionDefinitionsBuilder(
       {G_UADDO, G_USUBO, G_SADDO, G_SSUBO, G_UADDE, G_USUBE, G_FSHL, G_FSHR})
       .lower();
-  getActionDefinitionsBuilder({G_ROTL, G_ROTR}).legalFor({{S32, S32}}).lower();
+  getActionDefinitionsBuilder({G_ROTL, G_ROTR})
+      .legalFor({{S32, S32}, {S64, S32}})
+      .customFor({{S64, S64}})
+      .lower();
 
   getActionDefinitionsBuilder({G_CTLZ, G_CTPOP, G_CTTZ_ZERO_UNDEF})
       .legalFor({{S32, S32}})
@@ -291,6 +295,12 @@ bool GenLegalizerInfo::legalizeCustom(LegalizerHelper &Helper, MachineInstr &MI,
     // A source region extends bytes, words and dwords.
     return is_contained({8, 16, 32}, MI.getOperand(2).getImm()) ||
            Helper.lower(MI, 0, LLT()) == LegalizerHelper::Legalized;
+  case G_ROTL:
+  case G_ROTR:
+    Helper.Observer.changingInstr(MI);
+    Helper.narrowScalarSrc(MI, S32, 2);
+    Helper.Observer.changedInstr(MI);
+    return true;
   case G_FCMP:
     if (isNative(cast<GFCmp>(MI).getCond()))
       return true;

@@ -54,6 +54,26 @@ static void rebuildPayload(Use &U) {
   U = Payload;
 }
 
+/// Repeats `base + C` in each block that accesses it. Where the constant cannot
+/// be folded, one addition costs less than a register for each such address.
+static void sinkOffsets(BasicBlock &BB) {
+  SmallDenseMap<Instruction *, Instruction *> Copies;
+  for (Instruction &I : BB) {
+    if (!hasAddressOperands(getIntrinsicOpcode(&I)))
+      continue;
+    auto *Add = dyn_cast<Instruction>(I.getOperand(0));
+    if (!Add || Add->getParent() == &BB ||
+        !match(Add, m_Add(m_Value(), m_ConstantInt())))
+      continue;
+    Instruction *&Copy = Copies[Add];
+    if (!Copy) {
+      Copy = Add->clone();
+      Copy->insertBefore(I.getIterator());
+    }
+    I.setOperand(0, Copy);
+  }
+}
+
 static Value *simplify(Instruction &I) {
   IRBuilder<> B(&I);
   Value *X, *Y;
@@ -82,6 +102,7 @@ PreservedAnalyses PrepareSelectionPass::run(Function &F,
                                    Attribute::OptimizeForSize})
     F.removeFnAttr(Kind);
 
+  for_each(F, sinkOffsets);
   SmallVector<WeakTrackingVH> MaybeDead;
   for (Instruction &I : instructions(F)) {
     if (auto *Call = dyn_cast<CallInst>(&I))
