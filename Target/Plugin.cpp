@@ -7,6 +7,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 
 using namespace llvm;
@@ -19,6 +20,16 @@ static const bool Registered = [] {
   registerGenPasses();
   return true;
 }();
+
+static void registerCallbacks(PassBuilder &PB) {
+  Gen::registerPassNames(PB);
+  // Our target machine cannot add this: Vulkan shaders are optimised by
+  // another.
+  PB.registerPipelineStartEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel) {
+        MPM.addPass(Gen::RepairClangPass());
+      });
+}
 
 /// Compiles a shader whose triple has led the tool to another target.
 static bool takeOverShader(Module &M, TargetMachine &Other,
@@ -39,6 +50,6 @@ static bool takeOverShader(Module &M, TargetMachine &Other,
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "Gen", GEN_VERSION, Gen::registerPassNames,
+  return {LLVM_PLUGIN_API_VERSION, "Gen", GEN_VERSION, registerCallbacks,
           takeOverShader};
 }

@@ -6,6 +6,7 @@ gen_add_component(GenIR USES_TABLES
   HLSL/LowerShader.cpp
   HLSL/LowerShaderIntrinsics.cpp
   HLSL/LowerShaderResources.cpp
+  HLSL/RepairClang.cpp
   HLSL/RetargetShader.cpp
   HLSL/Shader.cpp
   HLSL/TypedBuffers.cpp

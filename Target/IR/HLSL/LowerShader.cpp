@@ -34,6 +34,7 @@ PreservedAnalyses Gen::LowerShaderPass::run(Module &M,
   After.addPass(InferAlignmentPass());
 
   ModulePassManager MPM;
+  MPM.addPass(RepairClangPass());
   MPM.addPass(LowerCBuffersPass());
   MPM.addPass(FlattenShaderPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Before)));

@@ -545,6 +545,21 @@ static void dropConvergenceTokens(Function &F) {
     }
 }
 
+/// Direct3D flushes the denormals of float, and keeps those of other types.
+static void flushDenormals(Function &F) {
+  F.addFnAttr("denormal-fp-math-f32", DenormalMode::getPreserveSign().str());
+  // These may give back a tiny argument without any arithmetic on it.
+  static constexpr Intrinsic::ID NearIdentity[] = {
+      Intrinsic::asin, Intrinsic::atan, Intrinsic::sinh, Intrinsic::tan,
+      Intrinsic::tanh};
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && is_contained(NearIdentity, Call->getIntrinsicID()) &&
+        I.getType()->getScalarType()->isFloatTy())
+      I.setOperand(0, IRBuilder<>(&I).CreateUnaryIntrinsic(
+                          Intrinsic::canonicalize, I.getOperand(0)));
+}
+
 /// The operation of an intrinsic, or the name of a function from hlsl.h.
 static StringRef getOperation(const CallInst &Call) {
   StringRef Name = getShaderOperation(&Call);
@@ -576,8 +591,7 @@ PreservedAnalyses LowerShaderIntrinsicsPass::run(Function &F,
   }
   setSizes(F, "reqd_work_group_size", *GroupSize);
   applyWaveSize(F);
-  // Direct3D flushes the denormals of float, and keeps those of other types.
-  F.addFnAttr("denormal-fp-math-f32", DenormalMode::getPreserveSign().str());
+  flushDenormals(F);
   dropConvergenceTokens(F);
 
   for (Instruction &I : make_early_inc_range(instructions(F))) {
