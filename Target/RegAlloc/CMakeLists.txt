@@ -9,5 +9,6 @@ gen_add_component(GenRegAlloc USES_TABLES
   Rewrite.cpp
   SpillCode.cpp
   SpillPlan.cpp
+  Tidy.cpp
   Validator.cpp
   Webs.cpp)

@@ -13,7 +13,7 @@ static bool isVirtual(const MachineOperand &MO) {
   return MO.isReg() && MO.getReg().isVirtual();
 }
 
-static bool isPlainMove(const MachineInstr &MI) {
+bool Gen::isPlainMove(const MachineInstr &MI) {
   return MI.getOpcode() == MOV && !getPredicate(MI) && !getCondFlag(MI) &&
          !getControl(MI).Saturate &&
          MI.getNumOperands() == MI.getNumExplicitOperands();
@@ -273,9 +273,12 @@ void Code::Describer::describeImplicitReads(const MachineInstr &MI,
       continue;
     }
     for (unsigned I = First; I != Last; ++I)
-      if (Access Write = C.Accesses[I]; Write.IsWrite)
-        add(MI, MO.getOperandNo(), Write.Begin, Write.End - Write.Begin)
-            .IsMasked = Write.IsMasked;
+      if (Access Write = C.Accesses[I]; Write.IsWrite) {
+        Access &Read =
+            add(MI, MO.getOperandNo(), Write.Begin, Write.End - Write.Begin);
+        Read.IsMasked = Write.IsMasked;
+        Read.IsKept = true;
+      }
   }
 }
 

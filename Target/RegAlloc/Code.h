@@ -25,6 +25,8 @@ struct Access {
   bool IsWrite = false;
   /// A read that may happen after part of the destination is written.
   bool IsLate = false;
+  /// A read that stands for what a partial write leaves as it was.
+  bool IsKept = false;
   /// Each enabled lane touches only its own elements, and no other lane does.
   bool IsMasked = false;
   /// A write of the very bytes that the access before this one reads. There is
@@ -114,6 +116,9 @@ private:
 
 /// The read that the copy \p Write belongs to.
 inline const Access &getCopySource(const Access &Write) { return (&Write)[-1]; }
+
+/// Whether \p MI is a mov that always writes, and does nothing else.
+bool isPlainMove(const MachineInstr &MI);
 
 /// The one definition of \p Reg if that is a plain move of a constant.
 MachineInstr *getConstantDef(Register Reg, const MachineRegisterInfo &MRI);

@@ -128,11 +128,13 @@ bool Allocator::tryAssign(unsigned GRFCount, Coalescing Kind, bool MaySplit) {
   }
 
   std::string Error = validate(C, *Addresses, Info.GRFCount);
-  if (Error.empty())
-    rewrite(C, *Addresses);
-  else
+  if (!Error.empty()) {
     reportError(MF.getFunction(),
                 "internal error in register allocation: " + Error);
+    return true;
+  }
+  rewrite(C, *Addresses);
+  tidy(C, Current->Live, *Addresses);
   return true;
 }
 

@@ -31,6 +31,9 @@ std::string validate(const Code &C, const Assignment &Addresses,
 /// Makes every operand physical, and turns the copies that remain into moves.
 void rewrite(const Code &C, const Assignment &Addresses);
 
+/// Improves what rewrite leaves.
+void tidy(const Code &C, const Liveness &Live, const Assignment &Addresses);
+
 /// The passes.
 void preparePhis(MachineFunction &MF);
 void allocateFlags(MachineFunction &MF);

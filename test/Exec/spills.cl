@@ -38,7 +38,20 @@ across_lanes(global uint4 *data) {
   data[i] = v;
 }
 
+// The disabled lanes must add nothing to either sum.
+kernel __attribute__((intel_reqd_sub_group_size(16))) void
+two_sums(global uint2 *data) {
+  uint2 v = data[get_global_id(0)];
+  data[get_global_id(0)] =
+      (uint2)(sub_group_reduce_add(v.x), sub_group_reduce_add(v.y));
+}
+
 /* HOST
+pairs = random(u32, (11, 2))
+want = pairs.sum(0, dtype=u32)
+run("two_sums", 11, 11, pairs)
+expect(pairs, want)
+
 state = random(u32, (80, 32))
 want = state.copy()
 for round in range(4):
