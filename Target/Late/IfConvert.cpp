@@ -63,8 +63,8 @@ Register Converter::getIncoming(const MachineInstr &Phi, Side S) const {
   return Phi.getOperand(Index).getReg();
 }
 
-/// Code that tells which lanes are enabled does so by a masked write to a
-/// uniform value, or to part of a flag.
+/// Code that tells which lanes are enabled does so by a masked write to part
+/// of a flag, or over what an unmasked instruction has put in every lane.
 bool Converter::canRunInAllLanes(const MachineInstr &MI) const {
   if (MI.isCopy() || MI.isImplicitDef() || MI.getOpcode() == COLLECT)
     return MI.getOperand(0).getReg().isVirtual();
@@ -80,7 +80,10 @@ bool Converter::canRunInAllLanes(const MachineInstr &MI) const {
         isFlag(MI.getOperand(Index).getReg(), MRI))
       return false;
   Register Dst = MI.getOperand(0).getReg();
-  return getControl(MI).NoMask || Dst == NULLREG || isPerLane(Dst);
+  Control C = getControl(MI);
+  if (C.NoMask)
+    return Dst == NULLREG || C.ExecSize == 1;
+  return Dst == NULLREG || isPerLane(Dst);
 }
 
 /// Waiting for a result would stall threads that could have skipped the side.
