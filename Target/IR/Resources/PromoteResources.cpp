@@ -320,6 +320,15 @@ void Promotion::run() {
     else
       explain(W);
   lowerImageCalls(F, findImageCalls(F));
+
+  const MDNode *Inline = F.getMetadata(InlineSamplersMD);
+  for (unsigned I = 0; Inline && I < Inline->getNumOperands(); I += 2)
+    ORE.emit([&] {
+      return OptimizationRemark(DEBUG_TYPE, "Promoted", &F)
+             << "an inline sampler is in slot "
+             << ore::NV("Slot", getKernelMetadata(F, InlineSamplersMD, I))
+             << " of the sampler table";
+    });
 }
 
 PreservedAnalyses PromoteResourcesPass::run(Function &F,

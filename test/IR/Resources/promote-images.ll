@@ -1,6 +1,10 @@
 ; RUN: %gen-opt -passes=gen-promote-resources,instsimplify -S %s | FileCheck %s
 ; RUN: not %gen-opt -mtriple=spir64-intel-pvc -passes=gen-promote-resources -S %s 2>&1 | FileCheck %s --check-prefix=PVC
+; RUN: %gen-opt -passes=gen-promote-resources -pass-remarks=gen-promote -disable-output %s 2>&1 | FileCheck %s --check-prefix=WHY
 
+; WHY: image 'b' is in slot 1 of the binding table
+; WHY: sampler 's' is in slot 0 of the sampler table
+; WHY: an inline sampler is in slot 1 of the sampler table
 ; PVC: in function choose {{.*}} argument 'a' is an image or a sampler, and pvc has no sampler
 
 target triple = "spir64"
