@@ -176,11 +176,9 @@ HELPER float log_tail(float F) {
                         0.0874253139f);
 }
 
-HELPER bool is_positive_finite(float X) { return as_uint(X) - 1 < 0x7F7FFFFF; }
-
 HELPER float finish_log(float X, float Result) {
   float Special = unit_log2(X);
-  return is_positive_finite(X) ? Result : Special;
+  return fabs(Special) < INFINITY ? Result : Special;
 }
 
 float __gen_log_f32(float X) {

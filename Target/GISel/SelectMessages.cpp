@@ -147,7 +147,9 @@ void Selection::selectMemory(MachineInstr &MI) {
   Desc.Data = getDataSize(Bytes);
   Desc.VectorLength =
       Value ? getNumElements(MRI.getType(Value)) : Access.extra(0).getImm();
-  Desc.Transposed = !PerLane && Bytes >= 4;
+  // A single stored dword may be unaligned, which a transposed message may not.
+  bool IsSingleStore = Desc.Op == LSCOp::Store && Desc.VectorLength == 1;
+  Desc.Transposed = !PerLane && Bytes >= 4 && !IsSingleStore;
   unsigned Length =
       divideCeil(Lanes * std::max(Bytes, 4u) * Desc.VectorLength, GRFBytes);
 

@@ -24,7 +24,13 @@ kernel void halves(global half *out, global const half *in) {
   vstore_half3(vloada_half3(g, in) * 2, g, out);
 }
 
+kernel void unaligned(global char *out, char4 v) { vstore4(v, 0, out + 1); }
+
 /* HOST
+out = np.zeros(6, i8)
+run("unaligned", 1, 1, out, i32(0x04030201))
+expect(out, [0, 1, 2, 3, 4, 0])
+
 x, out = random(f32, (32, 2, 3)), garbage(f32, (32, 6, 4))
 run("geometry", 32, 32, out, x)
 a, b = x[:, 0].astype(f64), x[:, 1].astype(f64)
