@@ -200,6 +200,25 @@ static Value *lowerAsyncCopy(BuiltinCall &C, Value *Stride) {
   return C.Args.back();
 }
 
+/// Touches the first few cache lines, or one if the length is not constant.
+static Value *lowerPrefetch(BuiltinCall &C) {
+  constexpr uint64_t LineBytes = 64, MaxBytes = 4 * LineBytes;
+  const ParameterType &Element = C.Sig.Parameters[0];
+  uint64_t Bytes = 1;
+  if (auto *Count = dyn_cast<ConstantInt>(C[1]))
+    Bytes =
+        Count->getLimitedValue(MaxBytes) * Element.Length * Element.Bits / 8;
+  Value *Address = C.CreatePtrToInt(C[0], C.getInt64Ty());
+  Value *Zero = C.getInt32(0);
+  for (uint64_t Offset = 0; Offset < std::min(Bytes, MaxBytes);
+       Offset += LineBytes)
+    C.createGen(G_GEN_PREFETCH, C.getVoidTy(),
+                {C.CreateAdd(Address, C.getInt64(Offset)), Zero,
+                 C.getInt32(unsigned(Memory::Flat)), Zero, Zero,
+                 C.getInt32(1)});
+  return C.done();
+}
+
 ArrayRef<Builtin> Gen::getWorkItemBuiltins() {
   static constexpr Builtin Table[] = {
       GEN_BUILTIN("get_global_id", "s", byDimension(C, 0, getGlobalId)),
@@ -248,8 +267,7 @@ ArrayRef<Builtin> Gen::getWorkItemBuiltins() {
                   lowerAsyncCopy(C, C[3])),
       GEN_BUILTIN("wait_group_events", "sp",
                   createGroupBarrier(C, FenceLocal | FenceGlobal), C.done()),
-      // A hint, which Intel's compiler ignores too.
-      GEN_BUILTIN("prefetch", "ps", C.done()),
+      {"prefetch", "ps", lowerPrefetch},
   };
   return Table;
 }

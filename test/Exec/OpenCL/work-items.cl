@@ -13,6 +13,7 @@ kernel void ids(global ulong *out, uint beyond) {
 kernel void copies(global int3 *out, global const int3 *in) {
   local int3 t[21];
   event_t e[2];
+  prefetch(in, 42);
   e[0] = async_work_group_strided_copy(t, in, 21, 2, 0);
   wait_group_events(1, e);
   e[1] = async_work_group_copy(out, t, 21, 0);
