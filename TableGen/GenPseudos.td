@@ -9,7 +9,7 @@ def MUL_HI : RegionInstruction<true, 2>;
 
 // Lane i gets the dword or qword that src0 holds for lane src1[i] modulo the
 // kernel's width, even if that lane is disabled. src1 is a register; when it is
-// uniform the destination may be too.
+// uniform the destination may be too. gen-constrain turns src1 into byte offsets.
 let isConvergent = true, Constraints = "@earlyclobber $dst" in
 def SHUFFLE : RegionInstruction<true, 2>;
 

@@ -1,7 +1,8 @@
-// Before allocation, gives each product a destination that its expansion can
-// write, since that has no registers of its own.
+// Before allocation, gives products and shuffles the operands that their
+// expansions need, since those have no registers of their own.
 
 #include "Core/Footprint.h"
+#include "Core/GenMachineFunctionInfo.h"
 #include "Late/Passes.h"
 
 using namespace llvm;
@@ -49,10 +50,50 @@ static void alignProduct(MachineInstr &MI, MachineRegisterInfo &MRI,
   MI.eraseFromParent();
 }
 
+/// The offsets that a block has computed, by index, its region, and stride.
+using OffsetCache = DenseMap<std::tuple<Register, int64_t, unsigned>, Register>;
+
+/// Turns the lane numbers of a shuffle into words of byte offsets. Disabled
+/// lanes need an offset in range too, so nothing here is masked.
+static void scaleIndex(MachineInstr &MI, OffsetCache &Cache) {
+  using Gen::Type;
+  MachineFunction &MF = *MI.getMF();
+  unsigned IndexOperand = getForm(MI).source(1);
+  Region Source = getRegion(MI, getForm(MI).source(0));
+  if (Source.isScalar())
+    return;
+  Operand Index(MI, IndexOperand);
+  unsigned Lanes = Index.Rgn.isScalar() ? 1 : getControl(MI).ExecSize;
+  unsigned Stride = Source.VStride * getSize(Source.Ty);
+  Region Out = Region::strided(Type::UW, 1);
+  Region In = Region::strided(Type::UW, Lanes > 1);
+
+  Register &Offsets = Cache[{Index.getReg(), Index.Rgn.pack(), Stride}];
+  if (!Offsets) {
+    const TargetRegisterClass *RC = getRegClass({false, 4, (Lanes + 1) / 2});
+    Register Lane = MF.getRegInfo().createVirtualRegister(RC);
+    Offsets = MF.getRegInfo().createVirtualRegister(RC);
+    Index.Rgn.VStride *= getSize(Index.Rgn.Ty) / 2;
+    Index.Rgn.Ty = Type::UW;
+    Control C = Control::lanes(Lanes, /*NoMask=*/true);
+    Builder B(MI);
+    B.build(AND, C, {Lane, Out},
+            {Index, Operand::immediate(Type::UW, getInfo(MF).SIMDWidth - 1)});
+    B.build(SHL, C, {Offsets, Out},
+            {{Lane, In}, Operand::immediate(Type::UW, Log2_32(Stride))});
+  }
+  MI.getOperand(IndexOperand).setReg(Offsets);
+  setRegion(MI, IndexOperand, In);
+}
+
 void Gen::constrainOperands(MachineFunction &MF) {
   unsigned NumUnshared = 0;
-  for (MachineBasicBlock &MBB : MF)
+  for (MachineBasicBlock &MBB : MF) {
+    OffsetCache Offsets;
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (MI.getOpcode() == MUL_LO || MI.getOpcode() == MUL_HI)
         alignProduct(MI, MF.getRegInfo(), NumUnshared);
+      else if (MI.getOpcode() == SHUFFLE)
+        scaleIndex(MI, Offsets);
+  }
 }

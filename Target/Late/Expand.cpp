@@ -11,8 +11,8 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
-// Byte offsets in a0. A per-lane shuffle takes the whole register.
-static constexpr unsigned UniformShuffleAddress = 0;
+// Byte offsets in a0. A uniform shuffle takes its first word, and a per-lane
+// one all of it.
 static constexpr unsigned SurfaceAddress = 4;
 static constexpr unsigned ScratchAddress = 8;
 
@@ -42,29 +42,10 @@ static void expandMultiply(MachineInstr &Whole) {
   }
 }
 
-/// Points a0 at the element of \p Source for each lane of \p Index. Disabled
-/// lanes need an address in range too, so nothing here is masked.
-static void computeAddresses(Builder &B, unsigned Lanes, const Operand &Index,
-                             const Operand &Source, unsigned Width) {
-  using Gen::Type;
-  Control C = Control::lanes(Lanes, /*NoMask=*/true);
-  Operand Out(A0, Region::strided(Type::UW, 1, UniformShuffleAddress));
-  Operand In(A0, Region::strided(Type::UW, Lanes > 1, UniformShuffleAddress));
-  unsigned Stride = Source.Rgn.VStride * getSize(Source.Rgn.Ty);
-  unsigned Base = getGRFNumber(Source.getReg()) * GRFBytes + Source.Rgn.Offset;
-  B.build(AND, C, Out,
-          {getLowWords(Index), Operand::immediate(Type::UW, Width - 1)});
-  B.build(SHL, C, Out, {In, Operand::immediate(Type::UW, Log2_32(Stride))});
-  B.build(ADD, C, Out, {In, Operand::immediate(Type::UW, Base)});
-}
-
-static bool hasUniformIndex(const MachineInstr &Shuffle) {
-  return getRegion(Shuffle, 4).isScalar() || getControl(Shuffle).ExecSize == 1;
-}
-
+/// gen-constrain has turned the lane numbers into byte offsets.
 static void expandShuffle(MachineInstr &MI) {
   Control C = getControl(MI);
-  Operand Dst(MI, 0), Source(MI, 2), Index(MI, 4);
+  Operand Dst(MI, 0), Source(MI, 2), Offsets(MI, 4);
   unsigned Width = getInfo(*MI.getMF()).SIMDWidth;
   Builder B(MI);
   if (Source.Rgn.isScalar()) {
@@ -76,11 +57,14 @@ static void expandShuffle(MachineInstr &MI) {
   unsigned Dwords = getSize(Dst.Rgn.Ty) / 4;
   Dst.Rgn.Ty = Gen::Type::UD;
   Dst.Rgn.VStride *= Dwords;
-  bool IsUniform = hasUniformIndex(MI);
+  bool IsUniform = Offsets.Rgn.isScalar();
+  unsigned Base = getGRFNumber(Source.getReg()) * GRFBytes + Source.Rgn.Offset;
   unsigned Lanes = IsUniform ? C.ExecSize : std::min<unsigned>(C.ExecSize, 16);
   for (unsigned First = 0; First != C.ExecSize; First += Lanes) {
-    computeAddresses(B, IsUniform ? 1 : Lanes, slice(Index, First, Lanes),
-                     Source, Width);
+    B.build(ADD, Control::lanes(IsUniform ? 1 : Lanes, /*NoMask=*/true),
+            {A0, Region::strided(Gen::Type::UW, 1)},
+            {slice(Offsets, First, Lanes),
+             Operand::immediate(Gen::Type::UW, Base)});
     for (unsigned Part = 0; Part != Dwords; ++Part) {
       Operand To = slice(Dst, First, Lanes);
       To.Rgn.Offset += 4 * Part;

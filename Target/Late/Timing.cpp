@@ -65,7 +65,7 @@ Timing Gen::getTiming(const MachineInstr &MI, const Device &D) {
   case MUL_HI:
     return {2 * Passes, 17 + Extra, 0};
   case SHUFFLE:
-    return {4 * Passes, 60 * Passes, 0};
+    return {2 * Passes, 26 * Passes, 0};
   }
   if (getCondFlag(MI) || Dst == A0 || isFlag(Dst, MI.getMF()->getRegInfo()))
     return {Passes, 16, 0};
