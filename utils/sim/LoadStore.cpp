@@ -285,8 +285,8 @@ void MessageUnit::executeUntyped(const Send &S) {
   bool Is64 = M.AddressBytes == 8, Writes = M.Kind != MessageKind::Load;
   bool Prefetches = !Writes && !M.DstLength;
   Window W = Is64 ? Window() : getWindow(S);
-  // Intel's compiler rounds a uniform load up to a power of two. That is safe
-  // if it starts in a buffer.
+  // Intel's compiler widens a uniform vloada_half3 to four elements. That is
+  // safe for a load that starts in a buffer.
   bool Widens = false;
   if (Is64 && !Prefetches) {
     uint64_t First =

@@ -124,15 +124,16 @@ void Scoreboard::checkTokens(const Instruction &I, RowAccess Access,
 
 /// Whether nothing in flight uses any row that \p I uses in a conflicting way.
 bool Scoreboard::isQuiet(const Instruction &I, const Footprint &Touched) const {
-  Stamps Latest, Pending;
+  uint32_t LatestBits = 0, PendingBits = 0;
   for (unsigned P = 0; P != ScalarPipe; ++P) {
-    Latest[P] = Issued[P];
-    Pending[P] = Issued[P] - Retired[P];
+    LatestBits |= (Issued[P] & 255) << 8 * P;
+    PendingBits |= (Issued[P] - Retired[P]) << 8 * P;
   }
   // A write needs no wait behind its own pipe, unless it writes bytes.
-  Stamps Foreign = Pending;
-  if (I.Unit < ScalarPipe && I.Dst.size() != 1)
-    Foreign[I.Unit] = 0;
+  uint32_t Own = I.Dst.size() != 1 ? uint64_t(255) << 8 * I.Unit : 0;
+  auto Latest = bitCast<Stamps>(LatestBits);
+  auto Pending = bitCast<Stamps>(PendingBits);
+  auto Foreign = bitCast<Stamps>(PendingBits & ~Own);
   auto Hits = [&](Stamps Used, Stamps Count) {
     return bitCast<uint32_t>(Stamps(Latest - Used) < Count);
   };
@@ -333,8 +334,13 @@ void Scoreboard::record(const Instruction &I, const Footprint &Touched) {
     Retired[P] = Number - PipeDepth[P];
   if (P == ScalarPipe)
     return;
+  // Storing all four bytes spares the host a stall when it next loads them.
+  auto Stamp = [Mask = 255u << 8 * P, Bits = (Number & 255)
+                                             << 8 * P](Stamps &S) {
+    S = bitCast<Stamps>((bitCast<uint32_t>(S) & ~Mask) | Bits);
+  };
   for (RowAccess Access : Touched.Reads)
-    Users[Access.Row].Readers[P] = Number;
+    Stamp(Users[Access.Row].Readers);
   for (RowAccess Access : Touched.Writes)
-    Users[Access.Row].Writers[P] = Number;
+    Stamp(Users[Access.Row].Writers);
 }

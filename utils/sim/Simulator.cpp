@@ -62,7 +62,7 @@ struct Engine {
   Cycle Ready[MaxThreadsPerEngine];
   Pipe Needs[MaxThreadsPerEngine];
   Cycle PipeFree[NumPipes] = {};
-  unsigned Running = 0;
+  unsigned Running = 0, SlotsUsed = 0;
   /// The thread that issues next, and when.
   unsigned Chosen = 0;
   Cycle Time = Never;
@@ -185,8 +185,10 @@ void Core::startGroups(Cycle Now) {
       unsigned Free = 0;
       while (Slots[E][Free] && Slots[E][Free]->Owner)
         ++Free;
-      if (!Slots[E][Free])
+      if (!Slots[E][Free]) {
         Slots[E][Free] = std::make_unique<Slot>();
+        ++Engines[E].SlotsUsed;
+      }
       Slot &S = *Slots[E][Free];
       S.Owner = &G;
       S.Engine = E;
@@ -317,8 +319,8 @@ void Core::tryOpenBarrier(Group &G, Cycle Now) {
 void Core::choose(Engine &E) const {
   // One number ranks a thread: its start, how briefly it waited, its index.
   constexpr uint64_t LongWait = 0xFFF;
-  uint64_t Best = ~uint64_t(0);
-  for (unsigned N = 0; N != ThreadsPerEngine; ++N) {
+  uint64_t Best = Never << 16;
+  for (unsigned N = 0; N != E.SlotsUsed; ++N) {
     Cycle Ready = E.Ready[N], Start = std::max(Ready, E.PipeFree[E.Needs[N]]);
     uint64_t Brevity = LongWait - std::min(Start - Ready, LongWait);
     Best = std::min(Best, Start << 16 | Brevity << 4 | N);
