@@ -5,6 +5,7 @@
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenMachinePass.h"
 #include "GISel/GISel.h"
+#include "IR/AliasAnalysis.h"
 #include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
@@ -146,6 +147,10 @@ TargetPassConfig *GenTargetMachine::createPassConfig(PassManagerBase &PM) {
 
 void GenTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
   Gen::registerOptimizerPasses(PB);
+}
+
+void GenTargetMachine::registerDefaultAliasAnalyses(AAManager &AAM) {
+  AAM.registerFunctionAnalysis<Gen::AddressSpaceAA>();
 }
 
 MachineFunctionInfo *GenTargetMachine::createMachineFunctionInfo(

@@ -147,9 +147,8 @@ void Selection::selectMemory(MachineInstr &MI) {
   Desc.Data = getDataSize(Bytes);
   Desc.VectorLength =
       Value ? getNumElements(MRI.getType(Value)) : Access.extra(0).getImm();
-  // A single stored dword may be unaligned, which a transposed message may not.
-  bool IsSingleStore = Desc.Op == LSCOp::Store && Desc.VectorLength == 1;
-  Desc.Transposed = !PerLane && Bytes >= 4 && !IsSingleStore;
+  // A transposed message must be aligned, which a lone dword may not be.
+  Desc.Transposed = !PerLane && Desc.VectorLength > 1;
   unsigned Length =
       divideCeil(Lanes * std::max(Bytes, 4u) * Desc.VectorLength, GRFBytes);
 

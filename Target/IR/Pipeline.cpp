@@ -1,6 +1,7 @@
 // The order of the IR passes.
 
 #include "Base/Kernel.h"
+#include "IR/AliasAnalysis.h"
 #include "IR/Legalize/Expansion.h"
 #include "IR/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -138,6 +139,9 @@ static bool suitsKernels(StringRef Pass) {
 }
 
 void Gen::registerOptimizerPasses(PassBuilder &PB) {
+  PB.registerAnalysisRegistrationCallback([](FunctionAnalysisManager &FAM) {
+    FAM.registerPass([] { return AddressSpaceAA(); });
+  });
   if (PassInstrumentationCallbacks *PIC = PB.getPassInstrumentationCallbacks())
     PIC->registerShouldRunOptionalPassCallback(
         [](StringRef Pass, Any) { return suitsKernels(Pass); });

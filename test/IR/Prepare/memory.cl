@@ -22,6 +22,18 @@ kernel void unaligned(global Packed *to, global const Packed *from, int pick) {
   to[l].d = own[l % 3].d;
 }
 
+// Neighbours of different types merge, and all lanes store to one odd address.
+typedef struct {
+  float2 f;
+  int2 i;
+} Mixed;
+
+kernel void merged(global float2 *out, global Packed *last, global const Mixed *in) {
+  global const Mixed *m = in + get_local_id(0);
+  out[get_local_id(0)] = m->f + convert_float2(m->i);
+  last->d = in->i.y;
+}
+
 // Each array is interleaved by its own element size.
 kernel void granules(global long *out, int n) {
   uchar a[9];
@@ -30,7 +42,7 @@ kernel void granules(global long *out, int n) {
   int4 d[9];
   int l = get_local_id(0);
   for (int i = 0; i < n; i++)
-    a[i] = l + i, b[i] = -l * i, c[i] = (long)l << i + 30, d[i] = (int4)(l, i, 1, l * i);
+    a[i] = l + i, b[i] = -l * i, c[i] = (long)l << (i + 30), d[i] = (int4)(l, i, 1, l * i);
   int at = l % n;
   out[l] = a[at] + b[at] + c[at] + d[at].w + ((int *)d)[4 * at + 1];
 }
@@ -65,6 +77,13 @@ run("unaligned", 40, 40, out, source, i32(2))
 want = source.view(packed)[(l + l % 3) % 40]
 want["b"] += source.view(packed)["b"][2]
 expect(out, want.view(u8))
+
+mixed = np.zeros(40, [("f", f32, 2), ("i", i32, 2)])
+mixed["f"], mixed["i"] = random(f32, (40, 2)), random(i32, (40, 2), 1, 99)
+out, last = garbage(f32, (40, 2)), garbage(u8, 15)
+run("merged", 40, 40, out, last, mixed.view(u8))
+expect(out, mixed["f"] + mixed["i"].astype(f32))
+expect(last.view(packed)["d"], mixed["i"][0, 1])
 
 out, at = garbage(i64, 40), l % 9
 run("granules", 40, 40, out, i32(9))
