@@ -64,7 +64,9 @@ __GEN_NARROW(char) __GEN_NARROW(uchar) __GEN_NARROW(short) __GEN_NARROW(ushort)
 __GEN_VECTORS(__GEN_SHUFFLES, int) __GEN_VECTORS(__GEN_SHUFFLES, uint)
 __GEN_VECTORS(__GEN_SHUFFLES, float)
 __GEN_SHUFFLES(long) __GEN_SHUFFLES(ulong)
-__GEN_SHUFFLES(half) __GEN_SHUFFLES(double)
+__GEN_SHUFFLES(double)
+// The extension has only scalar half, but CLBlast shuffles vectors of it.
+__GEN_VECTORS(__GEN_SHUFFLES, half)
 
 #define __GEN_BLOCK(S, T, N)                                                   \
   T##N __GEN intel_sub_group_block_read##S##N(const __global T *);             \
