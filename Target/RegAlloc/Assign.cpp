@@ -25,6 +25,7 @@ struct Candidate {
   const Web *W;
   unsigned Start;
   unsigned Length;
+  uint64_t Rank = 0;
 
   explicit Candidate(const Web &W) : W(&W), Start(~0u), Length(0) {
     for (const Range &Column : W.Columns)
@@ -160,6 +161,20 @@ bool Assigner::placeMembers(const Web &W, const Liveness &Live) {
   return true;
 }
 
+/// The payload goes first, then the small values, then the rest.
+static uint64_t getRank(const Candidate &X, const Strategy &S) {
+  constexpr uint64_t SmallRank = uint64_t(1) << 62;
+  if (X.W->isFixed())
+    return UINT64_MAX;
+  if (isSmall(*X.W))
+    return SmallRank + (S.Rotates ? 0 : X.Length);
+  if (S.Sequence == Order::WidestFirst)
+    return divideCeil(X.W->getBytes(), GRFBytes);
+  return S.Sequence == Order::LongestFirst
+             ? uint64_t(X.Length) * X.W->ColumnBytes
+             : 0;
+}
+
 std::optional<Assignment> Gen::assignWebs(const Code &C, const Liveness &Live,
                                           ArrayRef<Web> Webs, unsigned GRFCount,
                                           bool MaySplit) {
@@ -172,20 +187,12 @@ std::optional<Assignment> Gen::assignWebs(const Code &C, const Liveness &Live,
                                             {Order::LongestFirst, false}};
   std::vector<Candidate> Candidates(Webs.begin(), Webs.end());
   for (const Strategy &S : ArrayRef(Strategies).drop_front(MaySplit ? 2 : 0)) {
-    auto GetKey = [&](const Candidate &X) {
-      bool Small = isSmall(*X.W);
-      int Kind = X.W->isFixed() ? 0 : Small ? 1 : 2;
-      int64_t Bytes = X.W->getBytes(), Size = 0;
-      if (Small)
-        Size = S.Rotates ? 0 : X.Length;
-      else if (S.Sequence == Order::WidestFirst)
-        Size = alignTo(Bytes, GRFBytes);
-      else if (S.Sequence == Order::LongestFirst)
-        Size = int64_t(X.Length) * X.W->ColumnBytes;
-      return std::tuple(Kind, -Size, X.Start, X.W);
-    };
-    sort(Candidates, [&](const Candidate &A, const Candidate &B) {
-      return GetKey(A) < GetKey(B);
+    for (Candidate &X : Candidates)
+      X.Rank = getRank(X, S);
+    sort(Candidates, [](const Candidate &A, const Candidate &B) {
+      return A.Rank != B.Rank     ? A.Rank > B.Rank
+             : A.Start != B.Start ? A.Start < B.Start
+                                  : A.W < B.W;
     });
 
     Assigner A(C, GRFCount, S.Rotates);

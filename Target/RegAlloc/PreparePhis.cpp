@@ -58,29 +58,17 @@ static void sinkUpdate(MachineInstr &Update, Register Old) {
     MBB.insertAfter(LastUse, MI->removeFromParent());
 }
 
-/// The block that runs before both \p A and \p B, if it is one of them or the
-/// only predecessor of both.
-static MachineBasicBlock *getBranchPoint(MachineBasicBlock *A,
-                                         MachineBasicBlock *B) {
-  MachineBasicBlock *BeforeA = A->getSinglePredecessor();
-  MachineBasicBlock *BeforeB = B->getSinglePredecessor();
-  return BeforeB == A         ? A
-         : BeforeA == B       ? B
-         : BeforeA == BeforeB ? BeforeA
-                              : nullptr;
-}
-
 /// A loop's variable often gets the same constant on the way into the loop and
 /// on the way around it. One move before the branch serves both.
 static bool shareConstant(MachineInstr &Kept, MachineInstr &Other) {
   MachineRegisterInfo &MRI = Kept.getMF()->getRegInfo();
-  MachineBasicBlock *MBB = getBranchPoint(Kept.getParent(), Other.getParent());
-  if (!MBB || !Kept.isIdenticalTo(Other, MachineInstr::IgnoreVRegDefs))
+  MachineBasicBlock *Fork = Other.getParent()->getSinglePredecessor();
+  if (!Fork || !Kept.isIdenticalTo(Other, MachineInstr::IgnoreVRegDefs))
     return false;
-  if (MBB != Kept.getParent())
-    MBB->insert(MBB == Other.getParent() ? MachineBasicBlock::iterator(Other)
-                                         : MBB->getFirstTerminator(),
-                Kept.removeFromParent());
+  if (Fork == Kept.getParent()->getSinglePredecessor())
+    Fork->insert(Fork->getFirstTerminator(), Kept.removeFromParent());
+  else if (Fork != Kept.getParent())
+    return false;
   Register Replaced = Other.getOperand(0).getReg();
   Other.eraseFromParent();
   MRI.replaceRegWith(Replaced, Kept.getOperand(0).getReg());

@@ -80,10 +80,8 @@ static bool areHalves(const MachineInstr &Low, const MachineInstr &High) {
   });
 }
 
-/// Makes \p Low do the work of \p High too, in 32 lanes with no mask.
-static bool widen(MachineInstr &Low, const MachineInstr &High) {
-  if (!areHalves(Low, High))
-    return false;
+/// Makes \p Low do the work of its other half too, in 32 lanes with no mask.
+static bool widen(MachineInstr &Low) {
   Control Half = getControl(Low), Whole = Half;
   Whole.ExecSize = 32;
   Whole.ChannelOffset = 0;
@@ -166,11 +164,12 @@ static void joinPairs(MachineBasicBlock &MBB,
       auto [Earlier, At] = Singles.lookup(OtherAddress);
       if (!Earlier || Position - At > MaxDistance ||
           getControl(*Earlier).ExecSize != getControl(MI).ExecSize ||
-          Earlier->getOpcode() != MI.getOpcode() || !canHoist(MI, *Earlier))
+          Earlier->getOpcode() != MI.getOpcode())
         return false;
       MachineInstr &Low = OtherAddress < Address ? *Earlier : MI;
       MachineInstr &High = OtherAddress < Address ? MI : *Earlier;
-      if (!(IsHalf ? widen : pack)(Low, High))
+      if ((IsHalf && !areHalves(Low, High)) || !canHoist(MI, *Earlier) ||
+          !(IsHalf ? widen(Low) : pack(Low, High)))
         return false;
       MI.moveBefore(Earlier);
       High.eraseFromParent();
