@@ -81,6 +81,9 @@ public:
 };
 
 class BlockScheduler {
+  /// Empty if the block is to stay as it is.
+  SmallVector<MachineInstr *> Run;
+  /// Built only when something is to move.
   DependenceGraph Graph;
   Pressure Initial;
 
@@ -227,7 +230,6 @@ BlockScheduler::BlockScheduler(MachineBasicBlock &MBB,
     return Sum;
   };
 
-  SmallVector<MachineInstr *> Run;
   for (MachineInstr &MI : MBB) {
     if (Run.empty() && staysAtTop(MI))
       Initial += GetDefined(MI);
@@ -235,9 +237,8 @@ BlockScheduler::BlockScheduler(MachineBasicBlock &MBB,
       Run.push_back(&MI);
   }
   if (Run.size() < 2 || any_of(make_pointee_range(Run), hasHiddenDependences))
-    return;
+    Run.clear();
 
-  Graph = buildGraph(Run);
   Reads.resize(Run.size());
   DenseMap<Register, unsigned> Numbers;
   for (auto [Node, MI] : enumerate(Run)) {
@@ -339,7 +340,7 @@ SmallVector<unsigned> BlockScheduler::orderOnDemand(bool DeferAll) const {
 }
 
 int BlockScheduler::reducePressure(Pressure Limit) {
-  if (Graph.empty())
+  if (Run.empty())
     return Initial.Bytes;
   // How far over the limits an order is, and for how long; then its peak.
   auto Rate = [&](ArrayRef<unsigned> Order) {
@@ -353,8 +354,11 @@ int BlockScheduler::reducePressure(Pressure Limit) {
     return Cost;
   };
 
-  SmallVector<unsigned> Best = to_vector(seq<unsigned>(Graph.size()));
+  SmallVector<unsigned> Best = to_vector(seq<unsigned>(Run.size()));
   std::pair<int64_t, int> BestCost = Rate(Best);
+  if (!BestCost.first)
+    return BestCost.second;
+  Graph = buildGraph(Run);
   for (bool DeferAll : {false, true}) {
     if (!BestCost.first)
       break;
@@ -369,8 +373,9 @@ int BlockScheduler::reducePressure(Pressure Limit) {
 }
 
 void BlockScheduler::hideLatency(Pressure Limit) {
-  if (Graph.empty())
+  if (Run.empty())
     return;
+  Graph = buildGraph(Run);
   // The pressure before each node if the rest were issued in program order.
   RangeMaximum Profile(getProfile(to_vector(seq<unsigned>(Graph.size()))));
   Counts Left = countUsers();
