@@ -79,49 +79,6 @@ static void addBranch(MachineIRBuilder &B, MachineBasicBlock &MBB) {
   B.buildBr(*MBB.getNextNode());
 }
 
-/// Moves the terminators and the successors of \p From to \p To.
-static void moveExits(MachineBasicBlock &From, MachineBasicBlock &To) {
-  To.splice(To.end(), &From, From.getFirstTerminator(), From.end());
-  To.transferSuccessorsAndUpdatePHIs(&From);
-}
-
-/// LLVM 22 overlooks a loop's divergent exits when the lanes part in the loop's
-/// header, so such a branch has a block of its own during the analysis.
-static MachineUniformityInfo analyzeUniformity(MachineFunction &MF,
-                                               MachineDominatorTree &DT,
-                                               MachineCycleInfo &Cycles) {
-  Cycles.compute(MF);
-  SmallVector<MachineBasicBlock *> Headers;
-  for (MachineBasicBlock &MBB : MF) {
-    const MachineCycle *Loop = Cycles.getCycle(&MBB);
-    if (Loop && Loop->getHeader() == &MBB && MBB.succ_size() > 1 &&
-        all_of(MBB.successors(),
-               [&](MachineBasicBlock *Succ) { return Loop->contains(Succ); }))
-      Headers.push_back(&MBB);
-  }
-  for (MachineBasicBlock *Header : Headers) {
-    MachineBasicBlock *Fork = MF.CreateMachineBasicBlock();
-    MF.insert(std::next(Header->getIterator()), Fork);
-    moveExits(*Header, *Fork);
-    Header->addSuccessor(Fork);
-  }
-  if (!Headers.empty()) {
-    Cycles.clear();
-    Cycles.compute(MF);
-  }
-  DT.recalculate(MF);
-  MachineUniformityInfo UI = computeMachineUniformityInfo(
-      MF, Cycles, DT, /*HasBranchDivergence=*/true);
-
-  for (MachineBasicBlock *Header : Headers) {
-    MachineBasicBlock *Fork = Header->getNextNode();
-    Header->removeSuccessor(Fork);
-    moveExits(*Fork, *Header);
-    Fork->eraseFromParent();
-  }
-  return UI;
-}
-
 void Gen::assignShapes(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
   // Debug values would keep registers alive, and -g must not change the code.
@@ -130,9 +87,11 @@ void Gen::assignShapes(MachineFunction &MF) {
       if (MI.isDebugInstr())
         MI.eraseFromParent();
 
-  MachineDominatorTree DT;
+  MachineDominatorTree DT(MF);
   MachineCycleInfo Cycles;
-  MachineUniformityInfo UI = analyzeUniformity(MF, DT, Cycles);
+  Cycles.compute(MF);
+  MachineUniformityInfo UI = computeMachineUniformityInfo(
+      MF, Cycles, DT, /*HasBranchDivergence=*/true);
 
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)

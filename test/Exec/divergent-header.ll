@@ -2,11 +2,12 @@
 ; RUN: %exec %s --binary %t.zebin
 
 ; The lanes part in the loop's header, and only one side can leave. They leave
-; in different iterations, so the counter is not uniform after the loop.
+; in different iterations, so after the loop neither the counter nor a load
+; that it indexes is uniform.
 
 ; HOST: turns, out = random(i32, 32, 0, 9), garbage(i32, 32)
 ; HOST: run("leave", 32, 32, out, turns, i32(1))
-; HOST: expect(out, turns)
+; HOST: expect(out, turns + turns[turns])
 
 target triple = "spir64"
 
@@ -31,6 +32,9 @@ latch:
   %next = add i32 %i, 1
   br label %header
 exit:
-  store i32 %i, ptr addrspace(1) %to
+  %at = getelementptr i32, ptr addrspace(1) %turns, i32 %i
+  %other = load i32, ptr addrspace(1) %at
+  %sum = add i32 %i, %other
+  store i32 %sum, ptr addrspace(1) %to
   ret void
 }

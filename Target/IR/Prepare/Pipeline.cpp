@@ -3,7 +3,6 @@
 #include "IR/Passes.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LowerSwitch.h"
 
 using namespace llvm;
@@ -12,7 +11,6 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   // Control flow comes first: uniformity depends on where lanes rejoin.
   FPM.addPass(LowerSwitchPass());
   FPM.addPass(SimplifyFlowPass());
-  FPM.addPass(LoopSimplifyPass());
 
   FPM.addPass(LowerArgumentsPass());
   if (Optimize) {

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace llvm::Gen;
 using namespace llvm::PatternMatch;
 
-/// Element \p Index of \p Vector, seen through what builds vectors.
+/// Element \p Index of \p Vector, seen through insertions.
 static Value *getElement(IRBuilderBase &B, Value *Vector, unsigned Index) {
   Value *Element;
   uint64_t At;
@@ -21,18 +21,6 @@ static Value *getElement(IRBuilderBase &B, Value *Vector, unsigned Index) {
                                    m_ConstantInt(At))))
     if (At == Index)
       return Element;
-  // The vectorizer takes a vector out of a merged load with these two.
-  if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(Vector)) {
-    int Lane = Shuffle->getMaskValue(Index);
-    int Size = cast<FixedVectorType>(Shuffle->getOperand(0)->getType())
-                   ->getNumElements();
-    return Lane < 0
-               ? PoisonValue::get(Vector->getType()->getScalarType())
-               : getElement(B, Shuffle->getOperand(Lane / Size), Lane % Size);
-  }
-  if (auto *Cast = dyn_cast<BitCastInst>(Vector))
-    return B.CreateBitCast(getElement(B, Cast->getOperand(0), Index),
-                           Cast->getType()->getScalarType());
   return B.CreateExtractElement(Vector, Index);
 }
 

@@ -1,8 +1,9 @@
 // gen-simplify-flow: leaves only the control flow that goto and join can
 // express.
 //
-// Every loop gets one entry. A thread ends once, for all its lanes, so there is
-// one return, to which lanes that reach `unreachable` go too.
+// Every loop gets one entry and one latch. A thread ends once, for all its
+// lanes, so there is one return, to which lanes that reach `unreachable` go
+// too.
 
 #include "IR/Passes.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -12,6 +13,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/FixIrreducible.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -31,6 +33,17 @@ static void unifyExits(Function &F) {
   }
 }
 
+/// LLVM 22's uniformity analysis overlooks a loop's divergent exits when the
+/// lanes part in its header, so such a header keeps only its phis.
+static void splitForkingHeaders(const LoopInfo &LI) {
+  SmallVector<BasicBlock *> Headers;
+  for (const Loop *L : LI.getLoopsInPreorder())
+    if (succ_size(L->getHeader()) > 1 && !L->isLoopExiting(L->getHeader()))
+      Headers.push_back(L->getHeader());
+  for (BasicBlock *Header : Headers)
+    Header->splitBasicBlock(Header->getFirstNonPHIIt());
+}
+
 PreservedAnalyses Gen::SimplifyFlowPass::run(Function &F,
                                              FunctionAnalysisManager &FAM) {
   for (BasicBlock &BB : F)
@@ -46,7 +59,9 @@ PreservedAnalyses Gen::SimplifyFlowPass::run(Function &F,
     // redirected, LLVM 22 drops the phi operands of the other edge.
     SplitAllCriticalEdges(F);
     FAM.invalidate(F, PreservedAnalyses::none());
-    FixIrreduciblePass().run(F, FAM);
+    FAM.invalidate(F, FixIrreduciblePass().run(F, FAM));
   }
+  FAM.invalidate(F, LoopSimplifyPass().run(F, FAM));
+  splitForkingHeaders(FAM.getResult<LoopAnalysis>(F));
   return PreservedAnalyses::none();
 }
