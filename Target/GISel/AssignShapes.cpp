@@ -109,8 +109,9 @@ void Gen::assignShapes(MachineFunction &MF) {
   copyLoopResults(B, UI);
   for (MachineBasicBlock &MBB : MF) {
     addBranch(B, MBB);
-    for (MachineInstr &Phi : MBB.phis())
-      copyPhiOperands(B, Phi);
+    // In a loop of one block, a copy can land right after the phis.
+    for (MachineInstr *Phi : to_vector(make_pointer_range(MBB.phis())))
+      copyPhiOperands(B, *Phi);
   }
   MF.getProperties().setRegBankSelected();
 }
