@@ -14,9 +14,12 @@ typedef _Float16 half;
 #define VECTORS(T)                                                             \
   typedef T T##2 __attribute__((ext_vector_type(2)));                          \
   typedef T T##3 __attribute__((ext_vector_type(3)));                          \
-  typedef T T##4 __attribute__((ext_vector_type(4)));
-VECTORS(uchar)
-VECTORS(ushort) VECTORS(uint) VECTORS(ulong) VECTORS(float)
+  typedef T T##4 __attribute__((ext_vector_type(4)))
+VECTORS(uchar);
+VECTORS(ushort);
+VECTORS(uint);
+VECTORS(ulong);
+VECTORS(float);
 
 #define kernel static
 #define global
@@ -24,10 +27,7 @@ VECTORS(ushort) VECTORS(uint) VECTORS(ulong) VECTORS(float)
 #define local static
 #define intel_reqd_sub_group_size(Size)
 
-    enum {
-      MaxItems = 128,
-      StackBytes = 1 << 17
-    };
+enum { MaxItems = 128, StackBytes = 1 << 17 };
 static uint GroupSize, SubGroupSize, Group, Item;
 static ucontext_t Scheduler, Items[MaxItems];
 
