@@ -4,16 +4,30 @@
 #include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
 #include "Late/GenAsmPrinter.h"
+#include "llvm-c/Core.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 
+/// Whether the tool that loaded the plugin has an LLVM other than the plugin's.
+static bool isInAnotherLLVM() {
+  void *Theirs = dlsym(RTLD_DEFAULT, "LLVMContextCreate");
+  return Theirs && Theirs != reinterpret_cast<void *>(&LLVMContextCreate);
+}
+
 // Loading the library is enough, as `llc -load` calls nothing in it.
 static const bool Registered = [] {
+  if (isInAnotherLLVM()) {
+    errs() << "error: Gen is a plugin for LLVM " << LLVM_VERSION_MAJOR << '.'
+           << LLVM_VERSION_MINOR << ", and this tool uses another LLVM\n";
+    // The tool would go on to call the plugin with objects of its own layout.
+    std::_Exit(1);
+  }
   registerGenMC();
   RegisterTargetMachine<GenTargetMachine> TargetMachine(getTheGenTarget());
   registerGenAsmPrinter();

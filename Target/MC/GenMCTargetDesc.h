@@ -4,12 +4,12 @@
 #define GEN_MC_GENMCTARGETDESC_H
 
 #include "Base/Opcodes.h"
+#include "llvm/Support/FormattedStream.h"
 
 #define GET_SUBTARGETINFO_ENUM
 #include "GenGenSubtargetInfo.inc"
 
 namespace llvm {
-class formatted_raw_ostream;
 class MCAsmBackend;
 class MCAsmInfo;
 class MCCodeEmitter;
