@@ -12,8 +12,9 @@ namespace llvm::Gen {
 
 inline void reportError(const Function &F, const Twine &Message,
                         const DebugLoc &Loc = DebugLoc()) {
+  // Clang prints only the message and the location, not the function.
   F.getContext().diagnose(DiagnosticInfoUnsupported(
-      F, Message,
+      F, Message + " (in '" + F.getName() + "')",
       Loc ? DiagnosticLocation(Loc) : DiagnosticLocation(F.getSubprogram())));
 }
 

@@ -4,7 +4,7 @@
 // DEFINE: %{says} = 2>&1 | FileCheck %s --check-prefix
 
 // RUN: %{refuse} -DLOCAL=131073 %{says} LOCAL && not ls %t
-// LOCAL: limits.cl:{{.*}} error: the kernel needs 131073 bytes of local memory; the limit is 131072
+// LOCAL: limits.cl:{{.*}} error: the kernel needs 131073 bytes of local memory; the limit is 131072 (in 'k')
 // RUN: gen-clang -O2 -c %s -o %t -DLOCAL=131072
 
 // RUN: %{refuse} -DPRIVATE=16388 %{says} PRIVATE && not ls %t
