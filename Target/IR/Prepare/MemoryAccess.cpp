@@ -72,8 +72,8 @@ static SmallVector<Piece> getPieces(const Location &L, llvm::Type *Ty) {
       Room = std::min({Room, Aligned, L.Granule});
     unsigned Bytes = std::min({Widest, Aligned, bit_floor(Room)});
     unsigned Count = Bytes >= 4 ? Room / Bytes : 1;
-    // One word or dword for each lane may lie at any global address.
-    if (L.Space == Memory::Flat && Bytes < 4 && !(L.Flags & Access::Uniform))
+    // A lone word or dword may lie at any global address.
+    if (L.Space == Memory::Flat && Bytes < 4)
       Bytes = std::min(4u, bit_floor(Room));
     if (Count > 4)
       Count = bit_floor(Count);

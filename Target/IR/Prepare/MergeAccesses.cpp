@@ -1,7 +1,9 @@
 // gen-merge-accesses: runs LLVM's load and store vectorizer, whose time grows
 // with the square of the accesses in a block, on pieces of bounded size.
 
+#include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
@@ -11,8 +13,8 @@ using namespace llvm;
 /// A multiple of every vector length, so that a regular run loses no merge.
 static constexpr unsigned AccessesPerPiece = 768;
 
-PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
-                                              FunctionAnalysisManager &FAM) {
+static PreservedAnalyses mergeInPieces(Function &F,
+                                       FunctionAnalysisManager &FAM) {
   SmallVector<Instruction *> Starts;
   for (BasicBlock &BB : F) {
     unsigned Count = 0;
@@ -33,4 +35,31 @@ PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
   for (BasicBlock *Piece : reverse(Pieces))
     MergeBlockIntoPredecessor(Piece);
   return PreservedAnalyses::none();
+}
+
+/// Whether \p Store is volatile, but cannot reach anything outside the GPU.
+static bool isInternalVolatile(const StoreInst &Store) {
+  return Store.isVolatile() && !Store.isAtomic() &&
+         is_contained({Gen::AddressSpace::Private, Gen::AddressSpace::Local},
+                      Store.getPointerAddressSpace());
+}
+
+PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
+                                              FunctionAnalysisManager &FAM) {
+  // LLVM merges nothing across a volatile store, which might not return. These
+  // do, so they pose as unordered ones, which are neither merged nor moved.
+  SmallVector<StoreInst *> Disguised;
+  for (Instruction &I : instructions(F))
+    if (auto *Store = dyn_cast<StoreInst>(&I);
+        Store && isInternalVolatile(*Store)) {
+      Store->setVolatile(false);
+      Store->setOrdering(AtomicOrdering::Unordered);
+      Disguised.push_back(Store);
+    }
+  PreservedAnalyses Preserved = mergeInPieces(F, FAM);
+  for (StoreInst *Store : Disguised) {
+    Store->setOrdering(AtomicOrdering::NotAtomic);
+    Store->setVolatile(true);
+  }
+  return Preserved;
 }
