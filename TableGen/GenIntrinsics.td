@@ -114,6 +114,9 @@ let hasSideEffects = true, mayLoad = true, mayStore = true,
     isConvergent = true in {
   // Waits for the group's other threads. It is no fence.
   def G_GEN_BARRIER : GenIntrinsic<"barrier", (outs), (ins)>;
+  // The two halves of a barrier.
+  def G_GEN_BARRIER_ARRIVE : GenIntrinsic<"barrier.arrive", (outs), (ins)>;
+  def G_GEN_BARRIER_WAIT : GenIntrinsic<"barrier.wait", (outs), (ins)>;
   // An acquire and release fence on a Gen::FenceMemory mask, in a Gen::Scope.
   def G_GEN_FENCE : GenIntrinsic<"fence", (outs),
       (ins untyped_imm_0:$memory, untyped_imm_0:$scope)>;
@@ -188,6 +191,18 @@ let mayLoad = true in {
 let mayStore = true in
 def G_GEN_IMAGE_STORE : GenIntrinsic<"image.store", (outs),
     (ins type1:$coords, type2:$slot, type0:$texel)>;
+
+// Raw bytes of a 2D image, from byte $x of row $y on, which all lanes share.
+// Each lane has one integer of each of up to four rows, or eight of bytes.
+defvar ImageBlock = (ins type1:$x, type1:$y, type1:$slot);
+let isConvergent = true in {
+  let mayLoad = true in
+  def G_GEN_IMAGE_BLOCK_LOAD
+      : GenIntrinsic<"image.block.load", Value, ImageBlock, NeverUniform>;
+  let mayStore = true in
+  def G_GEN_IMAGE_BLOCK_STORE : GenIntrinsic<"image.block.store", (outs),
+      !con(ImageBlock, (ins type0:$data))>;
+}
 
 //===-- Generic instructions that no call names ---------------------------===//
 

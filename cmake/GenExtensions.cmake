@@ -2,15 +2,20 @@
 
 set(GEN_OPENCL_EXTENSIONS
   cl_ext_float_atomics
+  cl_intel_bfloat16_conversions
   cl_intel_required_subgroup_size
+  cl_intel_split_work_group_barrier
   cl_intel_subgroup_2d_block_io
+  cl_intel_subgroup_buffer_prefetch
   cl_intel_subgroup_local_block_io
   cl_intel_subgroup_matrix_multiply_accumulate
+  cl_intel_subgroup_matrix_multiply_accumulate_tf32
   cl_intel_subgroups
   cl_intel_subgroups_char
   cl_intel_subgroups_long
   cl_intel_subgroups_short
   cl_khr_byte_addressable_store
+  cl_khr_expect_assume
   cl_khr_extended_bit_ops
   cl_khr_fp16
   cl_khr_fp64
@@ -36,6 +41,12 @@ set(GEN_OPENCL_FEATURES
   __opencl_c_atomic_order_seq_cst
   __opencl_c_atomic_scope_all_devices
   __opencl_c_atomic_scope_device
+  __opencl_c_ext_fp16_global_atomic_add
+  __opencl_c_ext_fp16_global_atomic_load_store
+  __opencl_c_ext_fp16_global_atomic_min_max
+  __opencl_c_ext_fp16_local_atomic_add
+  __opencl_c_ext_fp16_local_atomic_load_store
+  __opencl_c_ext_fp16_local_atomic_min_max
   __opencl_c_ext_fp32_global_atomic_add
   __opencl_c_ext_fp32_global_atomic_min_max
   __opencl_c_ext_fp32_local_atomic_add
@@ -54,6 +65,8 @@ set(GEN_OPENCL_FEATURES
   __opencl_c_work_group_collective_functions)
 
 # Only devices with a sampler have these.
-set(GEN_OPENCL_IMAGE_EXTENSIONS cl_khr_3d_image_writes cl_khr_mipmap_image)
+set(GEN_OPENCL_IMAGE_EXTENSIONS
+  cl_khr_3d_image_writes cl_khr_depth_images
+  cl_khr_mipmap_image cl_khr_mipmap_image_writes)
 set(GEN_OPENCL_IMAGE_FEATURES
   __opencl_c_3d_image_writes __opencl_c_images __opencl_c_read_write_images)

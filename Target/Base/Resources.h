@@ -11,6 +11,12 @@ namespace llvm::Gen {
 constexpr unsigned NumSurfaceSlots = 240;
 constexpr unsigned NumSamplerSlots = 16;
 
+/// The rows of one block of an image, which a message must hold at either
+/// width: it moves 256 bytes, in rows of at most 64.
+constexpr unsigned getMaxImageBlockRows(unsigned ElementBits) {
+  return ElementBits == 8 ? 8 : 4;
+}
+
 /// What Clang's type target("spirv.Image", ...) says.
 struct ImageType {
   // These have SPIR-V's values.

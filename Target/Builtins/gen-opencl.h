@@ -6,15 +6,15 @@
 #define __GEN_OPENCL_H
 #pragma clang system_header
 
-#define cl_intel_subgroup_2d_block_io 1
-#define cl_intel_subgroup_matrix_multiply_accumulate 1
 #define FP_FAST_FMA 1
 #define FP_FAST_FMAF 1
 #define FP_FAST_FMA_HALF 1
 
 #ifndef __IMAGE_SUPPORT__
 #undef cl_khr_3d_image_writes
+#undef cl_khr_depth_images
 #undef cl_khr_mipmap_image
+#undef cl_khr_mipmap_image_writes
 #undef __opencl_c_3d_image_writes
 #undef __opencl_c_images
 #undef __opencl_c_read_write_images
@@ -23,29 +23,90 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define __GEN __attribute__((overloadable, convergent))
+#define __GEN_PURE __attribute__((overloadable, const))
 
 #define __GEN_VECTORS(F, T) F(T) F(T##2) F(T##3) F(T##4) F(T##8) F(T##16)
 
-// Clang keeps these for OpenCL C 2.0, but Intel's compiler has them in 1.2. The
-// macros are enough to make Clang declare an extension's functions.
+// Clang keeps these for OpenCL C 2.0, but Intel's compiler has them in 1.2.
 #if __OPENCL_C_VERSION__ == 120
 #pragma clang diagnostic ignored "-Wignored-pragmas"
-#define cl_khr_extended_bit_ops 1
-#define cl_khr_subgroup_ballot 1
-#define cl_khr_subgroup_clustered_reduce 1
-#define cl_khr_subgroup_extended_types 1
-#define cl_khr_subgroup_non_uniform_arithmetic 1
-#define cl_khr_subgroup_non_uniform_vote 1
-#define cl_khr_subgroup_rotate 1
-#define cl_khr_subgroup_shuffle 1
-#define cl_khr_subgroup_shuffle_relative 1
-#define cl_khr_subgroups 1
-#define __GEN_CTZ(T) T __attribute__((overloadable, const)) ctz(T);
+#define __opencl_c_integer_dot_product_input_4x8bit 1
+#define __opencl_c_integer_dot_product_input_4x8bit_packed 1
+#define __GEN_CTZ(T) T __GEN_PURE ctz(T);
 #define __GEN_CTZS(T) __GEN_VECTORS(__GEN_CTZ, T) __GEN_VECTORS(__GEN_CTZ, u##T)
 __GEN_CTZS(char) __GEN_CTZS(short) __GEN_CTZS(int) __GEN_CTZS(long)
 #endif
 
-// cl_intel_subgroups, with its char, short, long and local-memory extensions.
+// Intel's compiler has native_ functions of half and double, whose scalars
+// here convert to float. To declare one overload hides all that Clang has.
+
+#define __GEN_UNARY(NAME, T) T __GEN_PURE NAME(T);
+#define __GEN_BINARY(NAME, T) T __GEN_PURE NAME(T, T);
+#define __GEN_NATIVE_VECTORS(F, NAME, T)                                       \
+  F(NAME, T##2) F(NAME, T##3) F(NAME, T##4) F(NAME, T##8) F(NAME, T##16)
+#define __GEN_NATIVE(F, NAME)                                                  \
+  F(NAME, float) __GEN_NATIVE_VECTORS(F, NAME, float)                          \
+  __GEN_NATIVE_VECTORS(F, NAME, half) __GEN_NATIVE_VECTORS(F, NAME, double)
+__GEN_NATIVE(__GEN_UNARY, native_cos) __GEN_NATIVE(__GEN_UNARY, native_sin)
+__GEN_NATIVE(__GEN_UNARY, native_tan) __GEN_NATIVE(__GEN_UNARY, native_exp)
+__GEN_NATIVE(__GEN_UNARY, native_exp2) __GEN_NATIVE(__GEN_UNARY, native_exp10)
+__GEN_NATIVE(__GEN_UNARY, native_log) __GEN_NATIVE(__GEN_UNARY, native_log2)
+__GEN_NATIVE(__GEN_UNARY, native_log10) __GEN_NATIVE(__GEN_UNARY, native_recip)
+__GEN_NATIVE(__GEN_UNARY, native_rsqrt) __GEN_NATIVE(__GEN_UNARY, native_sqrt)
+__GEN_NATIVE(__GEN_BINARY, native_divide) __GEN_NATIVE(__GEN_BINARY, native_powr)
+
+// It also accepts saturation towards double, where no value is out of range.
+#define convert_double_sat convert_double
+#define convert_double_sat_rte convert_double_rte
+#define convert_double_sat_rtn convert_double_rtn
+#define convert_double_sat_rtp convert_double_rtp
+#define convert_double_sat_rtz convert_double_rtz
+#define convert_double2_sat convert_double2
+#define convert_double2_sat_rte convert_double2_rte
+#define convert_double2_sat_rtn convert_double2_rtn
+#define convert_double2_sat_rtp convert_double2_rtp
+#define convert_double2_sat_rtz convert_double2_rtz
+#define convert_double3_sat convert_double3
+#define convert_double3_sat_rte convert_double3_rte
+#define convert_double3_sat_rtn convert_double3_rtn
+#define convert_double3_sat_rtp convert_double3_rtp
+#define convert_double3_sat_rtz convert_double3_rtz
+#define convert_double4_sat convert_double4
+#define convert_double4_sat_rte convert_double4_rte
+#define convert_double4_sat_rtn convert_double4_rtn
+#define convert_double4_sat_rtp convert_double4_rtp
+#define convert_double4_sat_rtz convert_double4_rtz
+#define convert_double8_sat convert_double8
+#define convert_double8_sat_rte convert_double8_rte
+#define convert_double8_sat_rtn convert_double8_rtn
+#define convert_double8_sat_rtp convert_double8_rtp
+#define convert_double8_sat_rtz convert_double8_rtz
+#define convert_double16_sat convert_double16
+#define convert_double16_sat_rte convert_double16_rte
+#define convert_double16_sat_rtn convert_double16_rtn
+#define convert_double16_sat_rtp convert_double16_rtp
+#define convert_double16_sat_rtz convert_double16_rtz
+
+// cl_intel_bfloat16_conversions, and those of the extension for tf32 matrices.
+
+#define __GEN_CONVERSIONS(N)                                                   \
+  ushort##N __GEN_PURE intel_convert_bfloat16##N##_as_ushort##N(float##N);     \
+  float##N __GEN_PURE intel_convert_as_bfloat16##N##_float##N(ushort##N);      \
+  float##N __GEN_PURE intel_convert_tfloat32##N##_as_float##N(float##N);
+__GEN_CONVERSIONS() __GEN_CONVERSIONS(2) __GEN_CONVERSIONS(3)
+__GEN_CONVERSIONS(4) __GEN_CONVERSIONS(8) __GEN_CONVERSIONS(16)
+
+// cl_intel_split_work_group_barrier
+
+void __GEN intel_work_group_barrier_arrive(cl_mem_fence_flags);
+void __GEN intel_work_group_barrier_wait(cl_mem_fence_flags);
+#if __OPENCL_C_VERSION__ >= 200
+void __GEN intel_work_group_barrier_arrive(cl_mem_fence_flags, memory_scope);
+void __GEN intel_work_group_barrier_wait(cl_mem_fence_flags, memory_scope);
+#endif
+
+// cl_intel_subgroups, with its extensions for other types, local memory and
+// prefetching.
 
 #define __GEN_SHUFFLES(T)                                                      \
   T __GEN intel_sub_group_shuffle(T, uint);                                    \
@@ -68,13 +129,24 @@ __GEN_SHUFFLES(double)
 // The extension has only scalar half, but CLBlast shuffles vectors of it.
 __GEN_VECTORS(__GEN_SHUFFLES, half)
 
+#if defined(__IMAGE_SUPPORT__) &&                                              \
+    (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_read_write_images))
+#define __GEN_READ_WRITE(DECLARATIONS) DECLARATIONS
+#else
+#define __GEN_READ_WRITE(DECLARATIONS)
+#endif
+
 #define __GEN_BLOCK(S, T, N)                                                   \
   T##N __GEN intel_sub_group_block_read##S##N(const __global T *);             \
   T##N __GEN intel_sub_group_block_read##S##N(const __local T *);              \
   T##N __GEN intel_sub_group_block_read##S##N(__read_only image2d_t, int2);    \
   void __GEN intel_sub_group_block_write##S##N(__global T *, T##N);            \
   void __GEN intel_sub_group_block_write##S##N(__local T *, T##N);             \
-  void __GEN intel_sub_group_block_write##S##N(__write_only image2d_t, int2, T##N);
+  void __GEN intel_sub_group_block_write##S##N(__write_only image2d_t, int2, T##N); \
+  void __GEN intel_sub_group_block_prefetch##S##N(const __global T *);         \
+  __GEN_READ_WRITE(                                                            \
+    T##N __GEN intel_sub_group_block_read##S##N(__read_write image2d_t, int2); \
+    void __GEN intel_sub_group_block_write##S##N(__read_write image2d_t, int2, T##N);)
 #define __GEN_BLOCKS(S, T)                                                     \
   __GEN_BLOCK(S, T, ) __GEN_BLOCK(S, T, 2) __GEN_BLOCK(S, T, 4) __GEN_BLOCK(S, T, 8)
 __GEN_BLOCKS(, uint) __GEN_BLOCKS(_ui, uint) __GEN_BLOCKS(_ul, ulong)
@@ -135,12 +207,15 @@ __GEN_MAD(f16_f16_matrix_mad_k16, short, int, float)
 __GEN_MAD(f16_f16_matrix_mad_k16, short, int, half)
 __GEN_MAD(bf16_bf16_matrix_mad_k16, short, int, float)
 __GEN_MAD(bf16_bf16_matrix_mad_k16, short, int, short)
+float __GEN intel_sub_group_tf32_tf32_matrix_mad_k8(float, float8, float);
+float2 __GEN intel_sub_group_tf32_tf32_matrix_mad_k8(float, float8, float2);
+float4 __GEN intel_sub_group_tf32_tf32_matrix_mad_k8(float2, float8, float4);
+float8 __GEN intel_sub_group_tf32_tf32_matrix_mad_k8(float4, float8, float8);
 
 // Gen's own query: the width, height, depth and layers of one mip level.
 
 #ifdef __IMAGE_SUPPORT__
-#define __GEN_IMAGE_SIZE(T)                                                    \
-  int4 __attribute__((overloadable, const)) gen_get_image_size(T, int);
+#define __GEN_IMAGE_SIZE(T) int4 __GEN_PURE gen_get_image_size(T, int);
 #define __GEN_IMAGE_SIZES(ACCESS)                                              \
   __GEN_IMAGE_SIZE(ACCESS image1d_t) __GEN_IMAGE_SIZE(ACCESS image1d_array_t)  \
   __GEN_IMAGE_SIZE(ACCESS image2d_t) __GEN_IMAGE_SIZE(ACCESS image2d_array_t)  \
@@ -150,9 +225,8 @@ __GEN_IMAGE_SIZE(__read_only image3d_t)
 #ifdef cl_khr_3d_image_writes
 __GEN_IMAGE_SIZE(__write_only image3d_t)
 #endif
-#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_read_write_images)
-__GEN_IMAGE_SIZES(__read_write) __GEN_IMAGE_SIZE(__read_write image3d_t)
-#endif
+__GEN_READ_WRITE(
+  __GEN_IMAGE_SIZES(__read_write) __GEN_IMAGE_SIZE(__read_write image3d_t))
 #endif
 
 #endif

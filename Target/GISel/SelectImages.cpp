@@ -1,5 +1,6 @@
-// Selects sampler and typed messages. Both take each coordinate as a plane of
-// dwords, and return each channel as one.
+// Selects the messages that reach images. Sampler and typed messages take each
+// coordinate as a plane of dwords, and return each channel as one. Block
+// messages move rows of bytes.
 
 #include "GISel/Selection.h"
 
@@ -51,4 +52,94 @@ void Selection::selectImage(MachineInstr &MI) {
     setSurface(M, GetArg(1).getReg());
   }
   send(MI, Control::lanes(Width), M);
+}
+
+/// A message, as yet without its data, for the columns from \p FirstByte on.
+Message Selection::getImageBlockMessage(MachineInstr &MI, unsigned FirstByte,
+                                        unsigned RowBytes, unsigned Rows) {
+  auto GetArg = [&](unsigned N) {
+    return MI.getOperand(MI.getNumDefs() + N).getReg();
+  };
+  // Dwords 5 to 7 of the payload hold X, Y and the block's size.
+  Register Payload;
+  auto Write = [&](unsigned Dword, unsigned Opcode, ArrayRef<Operand> Sources) {
+    Register Next = createRegister({false, 4, 8});
+    MachineInstr &Def =
+        emit(Opcode, getDst(Next, Type::UD, 4 * Dword), Sources);
+    if (Payload)
+      keepRest(Def, 0, Payload);
+    Payload = Next;
+  };
+  if (FirstByte)
+    Write(5, ADD,
+          {getUniform(GetArg(0), Type::UD),
+           Operand::immediate(Type::UD, FirstByte)});
+  else
+    Write(5, MOV, getUniform(GetArg(0), Type::UD, FoldImm));
+  Write(6, MOV, getUniform(GetArg(1), Type::UD, FoldImm));
+  Write(7, MOV, Operand::immediate(Type::UD, (RowBytes - 1) | (Rows - 1) << 8));
+
+  Message M;
+  M.Unit = SFID::TGM;
+  M.Address = {Payload, Region::strided(Type::UD, 1)};
+  setSurface(M, GetArg(2));
+  LSCDescriptor Desc;
+  Desc.Data = DataSize::D8;
+  Desc.Model = AddressModel::BTI;
+  Desc.Op = MI.getNumDefs() ? LSCOp::LoadBlock2D : LSCOp::StoreBlock2D;
+  (MI.getNumDefs() ? Desc.DstLength : M.DataLength) =
+      divideCeil(RowBytes * Rows, GRFBytes);
+  M.Desc = Desc.encode();
+  return M;
+}
+
+/// Fills \p Dst with whole GRFs, each named by a register and its index there.
+void Selection::gatherGRFs(Register Dst,
+                           ArrayRef<std::pair<Register, unsigned>> GRFs) {
+  auto At = [](Register Reg, unsigned Index) {
+    return Operand(Reg, Region::strided(Type::UD, 1, Index * GRFBytes));
+  };
+  Register Partial;
+  for (auto [Index, From] : enumerate(GRFs)) {
+    Register Next =
+        Index + 1 == GRFs.size() ? Dst : MRI.cloneVirtualRegister(Dst);
+    MachineInstr &Move = build(MOV, Control::lanes(16, /*NoMask=*/true),
+                               At(Next, Index), At(From.first, From.second));
+    if (Partial)
+      keepRest(Move, 0, Partial);
+    Partial = Next;
+  }
+}
+
+/// A message's rows are at most one GRF wide, so wider ones go in columns.
+void Selection::selectImageBlock(MachineInstr &MI) {
+  bool Loads = MI.getNumDefs();
+  Register Data = MI.getOperand(Loads ? 0 : 3).getReg();
+  unsigned Rows = MRI.getType(Data).getSizeInBytes() / getBytes(Data);
+  unsigned RowBytes = getBytes(Data) * Width;
+  unsigned Columns = divideCeil(RowBytes, GRFBytes);
+  Register Block =
+      Loads ? getPackedDst(Data) : getMessageData(Data, true, /*Packed=*/true);
+
+  SmallVector<std::pair<Register, unsigned>> Loaded(Rows * Columns);
+  for (unsigned Column : seq(Columns)) {
+    Register Part = Block;
+    if (Columns > 1)
+      Part = createRegister({false, 4, Rows * GRFBytes / 4});
+    SmallVector<std::pair<Register, unsigned>> Stored;
+    for (unsigned Row : seq(Rows)) {
+      Loaded[Row * Columns + Column] = {Part, Row};
+      Stored.push_back({Block, Row * Columns + Column});
+    }
+    if (!Loads && Columns > 1)
+      gatherGRFs(Part, Stored);
+    Message M =
+        getImageBlockMessage(MI, Column * GRFBytes, RowBytes / Columns, Rows);
+    (Loads ? M.Dst : M.Data) = {Part, Region::strided(Type::UD, 1)};
+    send(MI, Control::scalar(), M);
+  }
+  if (Loads && Columns > 1)
+    gatherGRFs(Block, Loaded);
+  if (Loads)
+    unpack(Data, Block);
 }

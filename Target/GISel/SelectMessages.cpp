@@ -263,11 +263,7 @@ void Selection::selectMatrix(MachineInstr &MI) {
   unpack(Dst, Packed);
 }
 
-void Selection::selectBarrier() {
-  uint64_t GroupSize = getRequiredGroupSize(MF.getFunction());
-  if (GroupSize && GroupSize <= Width)
-    return;
-
+void Selection::signalBarrier() {
   if (!BarrierPayload) {
     // Dword 2 holds the barrier's number, then twice the group's thread count.
     constexpr unsigned ActiveThreadsOnly = 0x100;
@@ -286,8 +282,18 @@ void Selection::selectBarrier() {
   M.Unit = SFID::Gateway;
   M.Desc = BarrierDesc;
   M.Address = asPayload(BarrierPayload);
+  Builder::send(Control::scalar(), M);
+}
+
+void Selection::selectBarrier(unsigned Opcode) {
+  uint64_t GroupSize = getRequiredGroupSize(MF.getFunction());
+  if (GroupSize && GroupSize <= Width)
+    return;
+  if (Opcode != G_GEN_BARRIER_WAIT)
+    signalBarrier();
+  if (Opcode == G_GEN_BARRIER_ARRIVE)
+    return;
   Control C = Control::scalar();
-  Builder::send(C, M);
   C.Function = uint8_t(SyncFunction::Barrier);
   build(SYNC, C, Operand(), Operand::immediate(Type::UD, 0));
 }

@@ -280,11 +280,17 @@ bool Selection::selectInstruction(MachineInstr &MI) {
   case G_GEN_IMAGE_STORE:
     selectImage(MI);
     return true;
+  case G_GEN_IMAGE_BLOCK_LOAD:
+  case G_GEN_IMAGE_BLOCK_STORE:
+    selectImageBlock(MI);
+    return true;
   case G_GEN_DPAS:
     selectMatrix(MI);
     return true;
   case G_GEN_BARRIER:
-    selectBarrier();
+  case G_GEN_BARRIER_ARRIVE:
+  case G_GEN_BARRIER_WAIT:
+    selectBarrier(MI.getOpcode());
     return true;
   case G_GEN_FENCE:
     selectFence(MI);

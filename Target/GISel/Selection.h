@@ -140,11 +140,16 @@ private:
   void selectBlockPayload(MachineInstr &MI);
   void selectBlockMessage(MachineInstr &MI);
   void selectMatrix(MachineInstr &MI);
-  void selectBarrier();
+  void signalBarrier();
+  void selectBarrier(unsigned Opcode);
   void selectFence(MachineInstr &MI);
 
   // SelectImages.cpp
   void selectImage(MachineInstr &MI);
+  Message getImageBlockMessage(MachineInstr &MI, unsigned FirstByte,
+                               unsigned RowBytes, unsigned Rows);
+  void gatherGRFs(Register Dst, ArrayRef<std::pair<Register, unsigned>> GRFs);
+  void selectImageBlock(MachineInstr &MI);
 
   // SelectAcrossLanes.cpp
   Register emitBallot(Register Cond);

@@ -18,6 +18,7 @@ gen_add_component(GenIR USES_TABLES
   Legalize/Expansion.cpp
   Legalize/LegalizeIntegers.cpp
   Legalize/Library.cpp
+  Legalize/LowerBFloats.cpp
   Legalize/LowerGenericPointers.cpp
   Legalize/MergeAllocas.cpp
   Legalize/PrepareInlining.cpp

@@ -67,6 +67,9 @@ void LSCMessage::printShape() {
   static constexpr const char *DataSizes[] = {
       "d8", "d16", "d32", "d64", "d8u32", "d16u32", "d16u32h", "d?"};
   static constexpr unsigned Lengths[] = {1, 2, 3, 4, 8, 16, 32, 64};
+  // A block of an image is raw bytes.
+  if (isBlock2D() && Unit == SFID::TGM)
+    return;
   OS << '.' << DataSizes[Desc >> 9 & 7];
   bool IsTransposed = Desc >> 15 & 1;
   if (isBlock2D()) {

@@ -1,7 +1,8 @@
-// Executes 2D block loads, stores and prefetches.
+// Executes 2D block loads, stores and prefetches, of memory and of images.
 
 #include "Error.h"
 #include "MessageUnit.h"
+#include <algorithm>
 
 using namespace gensim;
 
@@ -123,4 +124,47 @@ void MessageUnit::executeBlock2D(const Send &S) {
         writeSized(S.Dst + Slot, Bytes, readSized(Element, Bytes));
     }
   }
+}
+
+/// The limits are vISA's, and what happens at the edges is as
+/// cl_intel_subgroups says: texels of four bytes are clamped, and smaller ones
+/// not checked.
+void MessageUnit::executeImageBlock(const Send &S) {
+  const Message &M = S.M;
+  bool Stores = M.Kind == MessageKind::Store2D;
+  std::optional<ImageRows> Rows =
+      findImage(S, M.Model == AddressModel::BSS, S.ExDesc >> 24).getRows();
+  requireBlock(Rows && Rows->TexelBytes <= 4,
+               "the image is 2D, with texels of at most 4 bytes");
+  int64_t X = readAs<int32_t>(S.Payload + 20),
+          Y = readAs<int32_t>(S.Payload + 24);
+  unsigned Width = S.Payload[28] + 1, Height = S.Payload[29] + 1;
+  unsigned Pitch = std::max(4u, roundUpToPowerOfTwo(Width));
+  requireBlock(Width <= 64 && Pitch * Height <= 256,
+               "a block of an image is at most 64 bytes wide, and 256 in all");
+  requireBlock(!Stores || X % 4 == 0, "X is a multiple of 4 bytes");
+  requireBlock((Stores ? M.getPayloadLength() - M.DataStart : M.DstLength) ==
+                   countGRFs(Pitch * Height),
+               "the message's length fits the block");
+  if (!Stores)
+    Junk.fill(S.Dst, M.DstLength * GRFBytes);
+
+  int64_t RowBytes = int64_t(Rows->Width) * Rows->TexelBytes;
+  for (unsigned Row = 0; Row != Height; ++Row)
+    for (unsigned Byte = 0; Byte != Width; ++Byte) {
+      int64_t AtX = X + Byte;
+      int64_t AtY = std::clamp<int64_t>(Y + Row, 0, Rows->Height - 1);
+      bool InRow = AtX >= 0 && AtX < RowBytes;
+      if (!InRow && Rows->TexelBytes != 4) {
+        requireBlock(!Stores, "a store of small texels stays in their row");
+        continue;
+      }
+      if (!InRow)
+        AtX = (AtX < 0 ? 0 : RowBytes - 4) + (AtX & 3);
+      uint8_t *At = Rows->Data ? Rows->Data + AtY * Rows->Pitch + AtX : nullptr;
+      if (!Stores)
+        S.Dst[Row * Pitch + Byte] = At ? *At : 0;
+      else if (At && InRow && AtY == Y + Row)
+        *At = S.Data[Row * Pitch + Byte];
+    }
 }

@@ -371,7 +371,8 @@ void MessageUnit::execute(Thread &T, const Instruction &I, uint32_t Enabled,
                                            : executeUntyped(S);
   case MessageKind::Load2D:
   case MessageKind::Store2D:
-    return executeBlock2D(S);
+    return M.Target == SharedFunction::TGM ? executeImageBlock(S)
+                                           : executeBlock2D(S);
   case MessageKind::Sample:
     return executeSample(S);
   case MessageKind::ScratchLoad:

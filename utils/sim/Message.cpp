@@ -51,7 +51,8 @@ static void decodeFence(Message &M, const Device &Dev) {
 }
 
 static void decodeOffset(Message &M, const Device &Dev) {
-  if (M.Kind == MessageKind::Load2D || M.Kind == MessageKind::Store2D) {
+  if (M.Target != SharedFunction::TGM &&
+      (M.Kind == MessageKind::Load2D || M.Kind == MessageKind::Store2D)) {
     M.Offset = getSignedField(M.ExDesc, 21, 12);
     M.OffsetY = getSignedField(M.ExDesc, 31, 22);
     requireValid(M.Offset * M.MemoryBytes % 4 == 0 &&
@@ -82,9 +83,15 @@ static void decodeBlock2D(const Instruction &I, Message &M) {
   M.VNNI = getField(M.Desc, 7, 7);
   M.Transposed = getField(M.Desc, 15, 15);
   M.DataStart = 1;
-  requireValid(M.Target == SharedFunction::UGM &&
-                   M.Model == AddressModel::Flat && I.ExecSize == 1,
-               "a 2D block message is flat, SIMD1 and goes to ugm");
+  if (M.Target == SharedFunction::TGM)
+    requireValid(M.Model != AddressModel::Flat && M.Model != AddressModel::SS &&
+                     I.ExecSize == 1 && !getField(M.Desc, 15, 7),
+                 "a typed 2D block message is SIMD1, names an image and moves "
+                 "plain bytes");
+  else
+    requireValid(M.Target == SharedFunction::UGM &&
+                     M.Model == AddressModel::Flat && I.ExecSize == 1,
+                 "a 2D block message is flat, SIMD1 and goes to ugm");
   requireValid(M.MemoryBytes == M.RegisterBytes,
                "a 2D block has d8, d16, d32 or d64 elements");
   requireValid(M.Gathers || M.Src0Length == 1,

@@ -87,6 +87,7 @@ private:
 
   // Block2D.cpp
   void executeBlock2D(const Send &S);
+  void executeImageBlock(const Send &S);
 
   // Texture.cpp
   Image &findImage(const Send &S, bool Bindless, uint32_t Index) const;

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace gensim {
 
@@ -36,6 +37,13 @@ struct SampleRequest {
   TexelCoords Offset = {};
 };
 
+/// The memory of level 0 of a 2D image.
+struct ImageRows {
+  uint8_t *Data;
+  uint64_t Pitch;
+  uint32_t Width, Height, TexelBytes;
+};
+
 class Image {
 public:
   virtual ~Image() = default;
@@ -58,6 +66,8 @@ public:
   /// image or if a texel does not have \p Bytes bytes.
   virtual uint8_t *getTexelMemory(TexelCoords Coords, int32_t LOD,
                                   unsigned Bytes) = 0;
+  /// Returns nothing if the image is not 2D.
+  virtual std::optional<ImageRows> getRows() = 0;
   /// Whether a Texel holds floats, which a 16-bit result has to convert.
   virtual bool hasFloatTexels() const = 0;
 };

@@ -22,9 +22,10 @@ using namespace llvm::Gen;
 /// Beyond this a value is no longer a sensible thing to keep in registers.
 static constexpr unsigned MaxValueBits = 1 << 20, MaxIntegerBits = 4096;
 
-static bool isSupported(llvm::Type *Ty) {
+static bool isSupported(llvm::Type *Ty, bool TakesBFloats) {
   switch (Ty->getTypeID()) {
   case llvm::Type::BFloatTyID:
+    return TakesBFloats;
   case llvm::Type::X86_FP80TyID:
   case llvm::Type::FP128TyID:
   case llvm::Type::PPC_FP128TyID:
@@ -40,15 +41,18 @@ static bool isSupported(llvm::Type *Ty) {
   case llvm::Type::FixedVectorTyID:
   case llvm::Type::ArrayTyID:
   case llvm::Type::StructTyID:
-    return all_of(Ty->subtypes(), isSupported);
+    return all_of(Ty->subtypes(), [&](llvm::Type *Member) {
+      return isSupported(Member, TakesBFloats);
+    });
   default:
     return true;
   }
 }
 
 llvm::Type *Gen::findUnsupportedType(const Instruction &I) {
+  bool TakesBFloats = canLowerBFloats(I);
   auto IsBad = [&](llvm::Type *Ty) {
-    return !isSupported(Ty) ||
+    return !isSupported(Ty, TakesBFloats) ||
            ((Ty->isVectorTy() || Ty->isAggregateType()) && Ty->isSized() &&
             I.getDataLayout().getTypeSizeInBits(Ty) > MaxValueBits);
   };
@@ -121,6 +125,16 @@ bool Gen::isWellFormed(const CallInst &Call, const IntrinsicInfo &Info) {
   case G_GEN_IMAGE_STORE:
     return HasDwords(Info.HasResult ? Ty : TypeOf(2), 4) &&
            HasDwords(TypeOf(0), 4) && TypeOf(1)->isIntegerTy(32);
+  case G_GEN_IMAGE_BLOCK_LOAD:
+  case G_GEN_IMAGE_BLOCK_STORE: {
+    llvm::Type *Data = Info.HasResult ? Ty : TypeOf(3);
+    return Data->isIntOrIntVectorTy() && isPowerOf2_32(getLength(Data)) &&
+           getLength(Data) <=
+               getMaxImageBlockRows(Data->getScalarSizeInBits()) &&
+           is_contained({8u, 16u, 32u, 64u}, Data->getScalarSizeInBits()) &&
+           all_of(seq(3u),
+                  [&](unsigned N) { return TypeOf(N)->isIntegerTy(32); });
+  }
   case G_GEN_FENCE:
     return IsAtMost(1, Scope::System);
   default:
@@ -221,7 +235,7 @@ PreservedAnalyses CheckInputPass::run(Function &F, FunctionAnalysisManager &) {
     return PreservedAnalyses::all();
   for (const Argument &Arg : F.args())
     if (llvm::Type *Ty = Arg.getType()->getScalarType();
-        !isSupported(Ty) ||
+        !isSupported(Ty, /*TakesBFloats=*/false) ||
         (Ty->isPointerTy() &&
          Ty->getPointerAddressSpace() == AddressSpace::Generic))
       reportError(F, "kernel arguments of type '" + to_string(*Arg.getType()) +

@@ -155,6 +155,7 @@ PreservedAnalyses ExpandOperationsPass::run(Module &M,
     for (Function *F : Work) {
       EliminateUnreachableBlocks(*F);
       ScalarizePass().run(*F, FAM);
+      LowerBFloatsPass().run(*F, FAM);
       expandOperations(*F);
     }
     Work = linkLibrary(M);

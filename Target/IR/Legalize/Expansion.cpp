@@ -104,6 +104,29 @@ Value *Gen::createRoundedCast(IRBuilderBase &B, Value *X, bool FromSigned,
   return B.CreateSelect(Wrong, createStep(B, Nearest, Up), Nearest);
 }
 
+Value *Gen::createShortFloat(IRBuilderBase &B, Value *X, unsigned Dropped) {
+  constexpr uint32_t QuietBit = 1 << 22;
+  Value *Bits = createBits(B, X);
+  uint32_t Mask = maskTrailingOnes<uint32_t>(Dropped);
+  Value *Odd = B.CreateAnd(B.CreateLShr(Bits, Dropped), 1);
+  Value *Rounded = B.CreateAdd(B.CreateAdd(Bits, Odd),
+                               ConstantInt::get(Bits->getType(), Mask / 2));
+  Value *Quiet = B.CreateOr(Bits, QuietBit);
+  return B.CreateAnd(B.CreateSelect(B.CreateFCmpUNO(X, X), Quiet, Rounded),
+                     ~Mask);
+}
+
+Value *Gen::createBFloatBits(IRBuilderBase &B, Value *X) {
+  return B.CreateTrunc(B.CreateLShr(createShortFloat(B, X, 16), 16),
+                       X->getType()->getWithNewType(B.getInt16Ty()));
+}
+
+Value *Gen::createFromBFloatBits(IRBuilderBase &B, Value *Bits) {
+  llvm::Type *Ty = Bits->getType()->getWithNewType(B.getFloatTy());
+  return B.CreateBitCast(
+      B.CreateShl(B.CreateZExt(Bits, getIntegerType(Ty)), 16), Ty);
+}
+
 static bool containsExpression(const Value *V) {
   return isa<ConstantExpr>(V) ||
          (isa<ConstantAggregate>(V) &&

@@ -43,6 +43,13 @@ Value *createSaturatingCast(IRBuilderBase &B, Value *X, bool FromSigned,
 Value *createRoundedCast(IRBuilderBase &B, Value *X, bool FromSigned,
                          llvm::Type *Ty, RoundingMode Mode);
 
+/// The bits of the float \p X, rounded to nearest even so that the lowest
+/// \p Dropped are zero. That is 16 for a bfloat and 13 for a tf32.
+Value *createShortFloat(IRBuilderBase &B, Value *X, unsigned Dropped);
+/// Convert between a float and the i16 that holds a bfloat.
+Value *createBFloatBits(IRBuilderBase &B, Value *X);
+Value *createFromBFloatBits(IRBuilderBase &B, Value *Bits);
+
 SyncScope::ID getSyncScope(LLVMContext &Ctx, Scope Reach);
 /// Whether \p Pointer, which may be generic, points into \p Space.
 Value *createIsInAddressSpace(IRBuilderBase &B, Value *Pointer, unsigned Space);
@@ -52,6 +59,8 @@ bool expandConstantExpressions(Function &F);
 bool usesGenericPointers(const Function &F);
 /// A type in \p I that no pass can legalise, or null.
 llvm::Type *findUnsupportedType(const Instruction &I);
+/// Whether gen-lower-bfloats handles \p I, should it have or use a bfloat.
+bool canLowerBFloats(const Instruction &I);
 /// Whether a call of llvm.gen.* has the operands that its table entry states.
 bool isWellFormed(const CallInst &Call, const IntrinsicInfo &Info);
 

@@ -106,11 +106,14 @@ void Scalarizer::forEachAccess(
   }
 }
 
-/// A vector of odd elements is packed in memory like one integer.
+/// A vector of odd elements is packed in memory like one integer, and
+/// no vector of bfloats may remain.
 llvm::Type *Scalarizer::getMemoryType(llvm::Type *Ty) {
   llvm::Type *Element = Ty->getScalarType();
   if (getLength(Ty) == 1)
     return Element;
+  if (Element->isBFloatTy())
+    return getIntegerType(Ty);
   return Element->isIntegerTy(1) || isOddInteger(Element)
              ? B.getIntNTy(Ty->getPrimitiveSizeInBits())
              : Ty;

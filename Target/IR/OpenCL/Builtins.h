@@ -83,6 +83,8 @@ Value *createLinearLocalId(BuiltinCall &C);
 Value *createGroupSize(BuiltinCall &C);
 /// A group barrier that orders the Gen::FenceMemory mask \p Memory.
 void createGroupBarrier(BuiltinCall &C, unsigned Memory);
+/// Fetches the cache line at each work-item's global \p Pointer.
+void createPrefetch(BuiltinCall &C, Value *Pointer);
 
 /// The Gen::Scope of a memory_scope value; the widest if it is not constant.
 Scope getScope(const Value *MemoryScope);

@@ -93,9 +93,31 @@ static Value *lowerStore(BuiltinCall &C) {
   return C.CreateAlignedStore(Data, Address, Alignment);
 }
 
+static Value *lowerToBFloat(BuiltinCall &C) {
+  return C[0]->getType()->getScalarType()->isFloatTy()
+             ? createBFloatBits(C, C[0])
+             : nullptr;
+}
+
+static Value *lowerFromBFloat(BuiltinCall &C) {
+  return C[0]->getType()->isIntOrIntVectorTy(16) ? createFromBFloatBits(C, C[0])
+                                                 : nullptr;
+}
+
+static Value *lowerToTensorFloat(BuiltinCall &C) {
+  llvm::Type *Ty = C[0]->getType();
+  return Ty->getScalarType()->isFloatTy()
+             ? C.CreateBitCast(createShortFloat(C, C[0], 13), Ty)
+             : nullptr;
+}
+
 ArrayRef<Builtin> Gen::getConversionBuiltins() {
-  static constexpr Builtin Table[] = {{"convert_*", "n", lowerConvert},
-                                      {"vload*", "sp", lowerLoad},
-                                      {"vstore*", "nsp", lowerStore}};
+  static constexpr Builtin Table[] = {
+      {"convert_*", "n", lowerConvert},
+      {"intel_convert_bfloat16*", "f", lowerToBFloat},
+      {"intel_convert_as_bfloat16*", "i", lowerFromBFloat},
+      {"intel_convert_tfloat32*", "f", lowerToTensorFloat},
+      {"vload*", "sp", lowerLoad},
+      {"vstore*", "nsp", lowerStore}};
   return Table;
 }

@@ -4,6 +4,7 @@
 #include "Base/Device.h"
 #include "IR/Legalize/Expansion.h"
 #include "IR/OpenCL/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -413,6 +414,17 @@ static Value *lowerBlockWrite(BuiltinCall &C) {
   return C.done();
 }
 
+/// The suffix is like "_us4". Each lane touches its share of the block.
+static Value *lowerBlockPrefetch(BuiltinCall &C) {
+  unsigned Rows = 1, Bytes = C.Sig.Parameters[0].Bits / 8;
+  StringRef Count = C.Suffix.drop_until(isDigit);
+  if (!Count.empty() && Count.getAsInteger(10, Rows))
+    return nullptr;
+  Value *Offset = C.CreateMul(getLane(C), C.getInt32(Rows * Bytes));
+  createPrefetch(C, C.CreatePtrAdd(C[0], C.CreateZExt(Offset, C.getInt64Ty())));
+  return C.done();
+}
+
 static Value *lowerBroadcast(BuiltinCall &C) {
   return moveAcrossLanes(C, G_GEN_BROADCAST, C[0], C[1]);
 }
@@ -464,6 +476,7 @@ ArrayRef<Builtin> Gen::getGroupBuiltins() {
 
       {"intel_sub_group_block_read*", "p", lowerBlockRead},
       {"intel_sub_group_block_write*", "pi", lowerBlockWrite},
+      {"intel_sub_group_block_prefetch*", "p", lowerBlockPrefetch},
 
       {"sub_group_*", "n?s", lowerCollective},
       {"intel_sub_group_*", "n", lowerCollective},

@@ -71,14 +71,21 @@ static void storeResult(BuiltinCall &C, Value *V) {
                        Align(V->getType()->getScalarSizeInBits() / 8));
 }
 
-/// For the intrinsics that give a result and a value to store.
+/// For the intrinsics that give a result and a value to store. They are called
+/// for each element, as InstCombine breaks their vector forms after a shuffle.
 static Value *lowerToPair(BuiltinCall &C, Intrinsic::ID ID) {
-  SmallVector<llvm::Type *, 2> Types = {C[0]->getType()};
+  SmallVector<llvm::Type *, 2> Types = {C[0]->getType()->getScalarType()};
   if (ID == Intrinsic::frexp)
-    Types.push_back(Types[0]->getWithNewType(C.getInt32Ty()));
-  CallInst *Pair = C.CreateIntrinsic(ID, Types, C[0]);
-  storeResult(C, C.CreateExtractValue(Pair, 1));
-  return C.CreateExtractValue(Pair, 0);
+    Types.push_back(C.getInt32Ty());
+  SmallVector<Value *, 16> Stored;
+  Value *Result = mapElements(C, C[0], [&](ArrayRef<Value *> X) {
+    CallInst *Pair = C.CreateIntrinsic(ID, Types, X);
+    Stored.push_back(C.CreateExtractValue(Pair, 1));
+    return C.CreateExtractValue(Pair, 0);
+  });
+  storeResult(C, Result->getType()->isVectorTy() ? createVector(C, Stored)
+                                                 : Stored[0]);
+  return Result;
 }
 
 /// The library function \p Name, storing the integer that \p Second gives.

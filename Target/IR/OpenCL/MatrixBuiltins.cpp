@@ -120,6 +120,7 @@ static std::optional<Gen::Type> parseMatrixType(StringRef Name) {
   return StringSwitch<std::optional<Gen::Type>>(Name)
       .Case("f16", Gen::Type::HF)
       .Case("bf16", Gen::Type::BF)
+      .Case("tf32", Gen::Type::TF32)
       .Case("i8", Gen::Type::B)
       .Case("u8", Gen::Type::UB)
       .Case("i4", Gen::Type::S4)
@@ -135,9 +136,16 @@ static Value *lowerMultiplyAccumulate(BuiltinCall &C) {
   std::optional<Gen::Type> B = parseMatrixType(Types.split('_').second);
   llvm::Type *Ty = C[2]->getType();
   unsigned Rows = getLength(Ty);
-  if (!A || !B || Depth.empty() || Rows > 8 ||
-      C[0]->getType() != Ty->getWithNewType(C.getInt16Ty()) ||
-      C[1]->getType() != FixedVectorType::get(C.getInt32Ty(), 8))
+  if (!A || !B || Depth.empty() || Rows > 8)
+    return nullptr;
+  // A row of A is 32 bytes, so two rows of tf32 lie side by side in the lanes.
+  bool IsTF32 = A == Gen::Type::TF32;
+  llvm::Type *ATy = IsTF32 ? getScalarIfSingle(FixedVectorType::get(
+                                 C.getFloatTy(), divideCeil(Rows, 2)))
+                           : Ty->getWithNewType(C.getInt16Ty());
+  if (C[0]->getType() != ATy ||
+      C[1]->getType() !=
+          FixedVectorType::get(IsTF32 ? C.getFloatTy() : C.getInt32Ty(), 8))
     return nullptr;
   Gen::Type Sum = Gen::Type::D;
   if (isFloat(*A))

@@ -149,6 +149,18 @@ static Value *lowerBarrier(BuiltinCall &C) {
   return C.done();
 }
 
+static Value *lowerArrive(BuiltinCall &C) {
+  lowerFence(C, 1);
+  return C.createGen(G_GEN_BARRIER_ARRIVE, C.getVoidTy());
+}
+
+static Value *lowerWait(BuiltinCall &C) {
+  C.createGen(G_GEN_BARRIER_WAIT, C.getVoidTy());
+  if (C.Args.size() > 1 && getScope(C[1]) != Scope::Group)
+    lowerFence(C, 1);
+  return C.done();
+}
+
 void Gen::createGroupBarrier(BuiltinCall &C, unsigned Memory) {
   createFence(C, Memory, Scope::Group);
   C.createGen(G_GEN_BARRIER, C.getVoidTy());
@@ -200,6 +212,13 @@ static Value *lowerAsyncCopy(BuiltinCall &C, Value *Stride) {
   return C.Args.back();
 }
 
+void Gen::createPrefetch(BuiltinCall &C, Value *Pointer) {
+  Value *Zero = C.getInt32(0);
+  C.createGen(G_GEN_PREFETCH, C.getVoidTy(),
+              {C.CreatePtrToInt(Pointer, C.getInt64Ty()), Zero,
+               C.getInt32(unsigned(Memory::Flat)), Zero, Zero, C.getInt32(1)});
+}
+
 /// Touches the first few cache lines, or one if the length is not constant.
 static Value *lowerPrefetch(BuiltinCall &C) {
   constexpr uint64_t LineBytes = 64, MaxBytes = 4 * LineBytes;
@@ -208,14 +227,9 @@ static Value *lowerPrefetch(BuiltinCall &C) {
   if (auto *Count = dyn_cast<ConstantInt>(C[1]))
     Bytes =
         Count->getLimitedValue(MaxBytes) * Element.Length * Element.Bits / 8;
-  Value *Address = C.CreatePtrToInt(C[0], C.getInt64Ty());
-  Value *Zero = C.getInt32(0);
   for (uint64_t Offset = 0; Offset < std::min(Bytes, MaxBytes);
        Offset += LineBytes)
-    C.createGen(G_GEN_PREFETCH, C.getVoidTy(),
-                {C.CreateAdd(Address, C.getInt64(Offset)), Zero,
-                 C.getInt32(unsigned(Memory::Flat)), Zero, Zero,
-                 C.getInt32(1)});
+    createPrefetch(C, C.CreatePtrAdd(C[0], C.getInt64(Offset)));
   return C.done();
 }
 
@@ -245,6 +259,8 @@ ArrayRef<Builtin> Gen::getWorkItemBuiltins() {
 
       {"barrier", "s", lowerBarrier},
       {"work_group_barrier", "s?s", lowerBarrier},
+      {"intel_work_group_barrier_arrive", "s?s", lowerArrive},
+      {"intel_work_group_barrier_wait", "s?s", lowerWait},
       GEN_BUILTIN("sub_group_barrier", "s?s", lowerFence(C, 1)),
       GEN_BUILTIN("atomic_work_item_fence", "sss", lowerFence(C, 2)),
       {"mem_fence", "s", lowerLegacyFence},

@@ -81,6 +81,13 @@ static bool usesMatrixHardware(Function &F) {
   });
 }
 
+static bool usesImageBlocks(Function &F) {
+  return any_of(instructions(F), [](Instruction &I) {
+    return is_contained({G_GEN_IMAGE_BLOCK_LOAD, G_GEN_IMAGE_BLOCK_STORE},
+                        getIntrinsicOpcode(&I));
+  });
+}
+
 /// A group runs on the eight engines of one core.
 static uint64_t getMaxGroupSize(const Device &D, unsigned Width,
                                 unsigned GRFCount) {
@@ -113,6 +120,9 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   // Leave half of the scratch space for spills.
   uint64_t PrivateBytes = F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
   if (WastesLanes || PrivateBytes * 32 > MaxScratchBytes / 2)
+    return 16;
+  // A row of 32 dwords is too wide for one message.
+  if (usesImageBlocks(F))
     return 16;
 
   // The payload, the uniform values and the temporaries of selection.

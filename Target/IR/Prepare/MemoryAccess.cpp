@@ -38,6 +38,9 @@ Value *ByteString::read(IRBuilderBase &B, unsigned Offset,
   Value *Result = nullptr;
   for (; Part != Parts.end() && Part->first < Offset + Bytes; ++Part) {
     auto [Start, Bits] = *Part;
+    // An element that is poison must not spoil its neighbours.
+    if (Bits->getType()->getIntegerBitWidth() < 8 * Bytes)
+      Bits = B.CreateFreeze(Bits);
     if (Start < Offset)
       Bits = B.CreateLShr(Bits, 8 * (Offset - Start));
     Bits = B.CreateZExtOrTrunc(Bits, B.getIntNTy(8 * Bytes));

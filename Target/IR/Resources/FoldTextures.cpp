@@ -266,7 +266,7 @@ bool TextureFolder::run() {
 
   SmallVector<ImageCall> Calls = findImageCalls(F);
   for (const ImageCall &C : Calls)
-    if (C.Kind == ImageCall::Write)
+    if (C.Texel)
       Written.insert_range(findRoots(C.getImage()));
   for (const ImageCall &Original : Calls) {
     // Its operands may be calls that have been folded since.

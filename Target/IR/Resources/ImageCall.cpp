@@ -56,6 +56,19 @@ static bool matchAccess(ImageCall &C, ArrayRef<Use> Rest) {
   return Rest.empty();
 }
 
+static bool matchBlock(ImageCall &C, ArrayRef<Use> Rest) {
+  if (C.Kind == ImageCall::BlockWrite && !Rest.empty())
+    C.Texel = Rest.consume_back();
+  if (Rest.size() != 1 || C.Shape.Dim != ImageType::D2 || C.Shape.IsArray)
+    return false;
+  C.Coords = Rest.front();
+  llvm::Type *Ty = (C.Texel ? C.Texel : C.Call)->getType();
+  return hasElements(C.Coords, /*IsFloat=*/false, 2) &&
+         Ty->isIntOrIntVectorTy() && isPowerOf2_32(getLength(Ty)) &&
+         getLength(Ty) <= 16 &&
+         is_contained({8u, 16u, 32u, 64u}, Ty->getScalarSizeInBits());
+}
+
 std::optional<ImageCall> ImageCall::match(Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
@@ -71,11 +84,16 @@ std::optional<ImageCall> ImageCall::match(Instruction &I) {
   Name = Name.take_front(Length);
 
   ImageCall C = {Call,
-                 Name.starts_with("read_image")    ? Read
-                 : Name.starts_with("write_image") ? Write
-                                                   : Query,
+                 StringSwitch<CallKind>(Name)
+                     .StartsWith("read_image", Read)
+                     .StartsWith("write_image", Write)
+                     .StartsWith("intel_sub_group_block_read", BlockRead)
+                     .StartsWith("intel_sub_group_block_write", BlockWrite)
+                     .Default(Query),
                  Name, *Shape};
   ArrayRef<Use> Rest(Call->arg_begin() + 1, Call->arg_end());
+  if (C.Kind == BlockRead || C.Kind == BlockWrite)
+    return matchBlock(C, Rest) ? std::optional(C) : std::nullopt;
   if (C.Kind != Query)
     return matchAccess(C, Rest) ? std::optional(C) : std::nullopt;
   if (Name == LevelSizeName && !Rest.empty() &&

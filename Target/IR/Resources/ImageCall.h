@@ -9,7 +9,8 @@
 namespace llvm::Gen {
 
 struct ImageCall {
-  enum CallKind { Read, Write, Query };
+  /// A block is a sub-group's rectangle of raw bytes.
+  enum CallKind { Read, Write, BlockRead, BlockWrite, Query };
 
   CallInst *Call;
   CallKind Kind;

@@ -42,6 +42,7 @@ class ImageLowering {
   Elements sample(const ImageCall &C, llvm::Type *ResultTy);
   void lowerRead(const ImageCall &C);
   void lowerWrite(const ImageCall &C);
+  void lowerBlock(const ImageCall &C);
   void recordInlineSamplers();
   void eraseHandles();
 
@@ -311,6 +312,31 @@ void ImageLowering::lowerWrite(const ImageCall &C) {
                   {join(Coords), Slots.get(C.getImage()), join(split(Texel))});
 }
 
+void ImageLowering::lowerBlock(const ImageCall &C) {
+  llvm::Type *Ty = (C.Texel ? C.Texel : C.Call)->getType();
+  llvm::Type *Element = Ty->getScalarType();
+  unsigned Rows = Ty->getPrimitiveSizeInBits() / Ty->getScalarSizeInBits();
+  unsigned Step =
+      std::min(Rows, getMaxImageBlockRows(Ty->getScalarSizeInBits()));
+  Elements Coords = getCoords(C);
+  Elements Data = C.Texel ? split(C.Texel, Rows) : Elements();
+  for (unsigned Row = 0; Row != Rows; Row += Step) {
+    Elements Args = {Coords[0], B.CreateAdd(Coords[1], B.getInt32(Row)),
+                     Slots.get(C.getImage())};
+    if (C.Texel) {
+      Args.push_back(join(ArrayRef(Data).slice(Row, Step)));
+      createIntrinsic(B, G_GEN_IMAGE_BLOCK_STORE, B.getVoidTy(), Args);
+      continue;
+    }
+    llvm::Type *Part =
+        Step == 1 ? Element : FixedVectorType::get(Element, Step);
+    Data.append(
+        split(createIntrinsic(B, G_GEN_IMAGE_BLOCK_LOAD, Part, Args), Step));
+  }
+  if (!C.Texel)
+    C.Call->replaceAllUsesWith(join(Data));
+}
+
 void ImageLowering::recordInlineSamplers() {
   if (NumSamplers > NumSamplerSlots)
     return reportError(F, "the kernel has " + Twine(NumSamplers) +
@@ -354,6 +380,8 @@ void ImageLowering::run(ArrayRef<ImageCall> Calls) {
       lowerWrite(C);
     else if (C.Kind == ImageCall::Read)
       lowerRead(C);
+    else if (C.Kind != ImageCall::Query)
+      lowerBlock(C);
     else
       C.Call->replaceAllUsesWith(C.buildQuery(
           B, [&](ArgKind Kind) { return getProperty(C.getImage(), Kind); }));

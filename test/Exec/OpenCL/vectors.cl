@@ -26,7 +26,33 @@ kernel void halves(global half *out, global const half *in) {
 
 kernel void unaligned(global char *out, char4 v) { vstore4(v, 0, out + 1); }
 
+// The element past the end of a vector of three is poison, but not its neighbours.
+kernel void undefined_elements(global uchar2 *bytes, global ushort4 *words, global const uchar3 *in) {
+  uchar3 x = in[get_global_id(0)];
+  bytes[get_global_id(0)] = x.hi;
+  words[get_global_id(0)] = (ushort4)(convert_ushort3(x).odd, convert_ushort3(x).hi + (ushort)1);
+}
+
+// Loaded vectors of three reach these through a shuffle.
+kernel void two_results(global float3 *out, global int3 *exponents, global const float3 *in) {
+  float3 whole, cosine;
+  out[0] = frexp(in[0], exponents);
+  out[1] = modf(in[1], &whole);
+  out[2] = sincos(in[2], &cosine);
+  out[3] = whole, out[4] = cosine;
+}
+
 /* HOST
+x, pairs, words = random(u8, (20, 4)), garbage(u8, (20, 2)), garbage(u16, (20, 4))
+run("undefined_elements", 20, 20, pairs, words, x)
+expect([pairs[:, 0], words[:, 0], words[:, 2]], [x[:, 2], x[:, 1], x[:, 2] + u16(1).reshape(1)])
+
+x, out, exponents = random(f32, (3, 4), -9, 9), garbage(f32, (5, 4)), garbage(i32, 4)
+run("two_results", 1, 1, out, exponents, x)
+want = np.array([np.frexp(x[0])[0], np.modf(x[1])[0], np.sin(x[2]), np.trunc(x[1]), np.cos(x[2])])
+expect(out[:, :3], want[:, :3], atol=2e-7)
+expect(exponents[:3], np.frexp(x[0, :3])[1])
+
 out = np.zeros(6, i8)
 run("unaligned", 1, 1, out, i32(0x04030201))
 expect(out, [0, 1, 2, 3, 4, 0])

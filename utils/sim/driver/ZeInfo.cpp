@@ -198,6 +198,8 @@ constexpr Named<ImageType> ImageTypes[] = {
     {"image_1d_array", ImageType::Image1DArray},
     {"image_2d", ImageType::Image2D},
     {"image_2d_array", ImageType::Image2DArray},
+    {"image_2d_depth", ImageType::Image2D},
+    {"image_2d_array_depth", ImageType::Image2DArray},
     {"image_3d", ImageType::Image3D}};
 
 constexpr Named<SamplerInfo::Addressing> SamplerModes[] = {

@@ -82,6 +82,7 @@ static OrderLayout layoutOf(ChannelOrder Order) {
   case ChannelOrder::BGRA:
     return {4, {2, 1, 0, 3}};
   case ChannelOrder::R:
+  case ChannelOrder::Depth:
   case ChannelOrder::Intensity:
   case ChannelOrder::Luminance:
     break;
@@ -177,7 +178,8 @@ const std::vector<ImageFormat> &ImageFormat::supported() {
   static const std::vector<ImageFormat> Formats = [] {
     using O = ChannelOrder;
     using T = ChannelType;
-    std::vector<ImageFormat> All = {{O::BGRA, T::UNorm8}};
+    std::vector<ImageFormat> All = {
+        {O::BGRA, T::UNorm8}, {O::Depth, T::UNorm16}, {O::Depth, T::Float}};
     for (O Order : {O::R, O::RG, O::RGBA})
       for (T Type :
            {T::SNorm8, T::SNorm16, T::UNorm8, T::UNorm16, T::SInt8, T::SInt16,
@@ -228,6 +230,13 @@ uint8_t *Texture::findTexel(TexelCoords Coords, int32_t LOD) const {
 uint8_t *Texture::getTexelMemory(TexelCoords Coords, int32_t LOD,
                                  unsigned Bytes) {
   return Bytes == Format.texelBytes() ? findTexel(Coords, LOD) : nullptr;
+}
+
+std::optional<ImageRows> Texture::getRows() {
+  if (Type != ImageType::Image2D)
+    return std::nullopt;
+  return ImageRows{Data, level(0).Pitch[1], Size[0], Size[1],
+                   Format.texelBytes()};
 }
 
 Texel Texture::load(TexelCoords Coords, int32_t LOD) const {

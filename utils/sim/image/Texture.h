@@ -18,6 +18,7 @@ enum class ChannelOrder : uint32_t {
   BGRA = 0x10B6,
   Intensity = 0x10B8,
   Luminance = 0x10B9,
+  Depth = 0x10BD,
 };
 
 enum class ChannelType : uint32_t {
@@ -104,6 +105,7 @@ public:
   Texel getSize(int32_t LOD) const override;
   uint8_t *getTexelMemory(TexelCoords Coords, int32_t LOD,
                           unsigned Bytes) override;
+  std::optional<ImageRows> getRows() override;
   bool hasFloatTexels() const override { return !Format.isInteger(); }
 
 private:
