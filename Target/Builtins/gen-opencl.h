@@ -55,38 +55,6 @@ __GEN_NATIVE(__GEN_UNARY, native_log10) __GEN_NATIVE(__GEN_UNARY, native_recip)
 __GEN_NATIVE(__GEN_UNARY, native_rsqrt) __GEN_NATIVE(__GEN_UNARY, native_sqrt)
 __GEN_NATIVE(__GEN_BINARY, native_divide) __GEN_NATIVE(__GEN_BINARY, native_powr)
 
-// It also accepts saturation towards double, where no value is out of range.
-#define convert_double_sat convert_double
-#define convert_double_sat_rte convert_double_rte
-#define convert_double_sat_rtn convert_double_rtn
-#define convert_double_sat_rtp convert_double_rtp
-#define convert_double_sat_rtz convert_double_rtz
-#define convert_double2_sat convert_double2
-#define convert_double2_sat_rte convert_double2_rte
-#define convert_double2_sat_rtn convert_double2_rtn
-#define convert_double2_sat_rtp convert_double2_rtp
-#define convert_double2_sat_rtz convert_double2_rtz
-#define convert_double3_sat convert_double3
-#define convert_double3_sat_rte convert_double3_rte
-#define convert_double3_sat_rtn convert_double3_rtn
-#define convert_double3_sat_rtp convert_double3_rtp
-#define convert_double3_sat_rtz convert_double3_rtz
-#define convert_double4_sat convert_double4
-#define convert_double4_sat_rte convert_double4_rte
-#define convert_double4_sat_rtn convert_double4_rtn
-#define convert_double4_sat_rtp convert_double4_rtp
-#define convert_double4_sat_rtz convert_double4_rtz
-#define convert_double8_sat convert_double8
-#define convert_double8_sat_rte convert_double8_rte
-#define convert_double8_sat_rtn convert_double8_rtn
-#define convert_double8_sat_rtp convert_double8_rtp
-#define convert_double8_sat_rtz convert_double8_rtz
-#define convert_double16_sat convert_double16
-#define convert_double16_sat_rte convert_double16_rte
-#define convert_double16_sat_rtn convert_double16_rtn
-#define convert_double16_sat_rtp convert_double16_rtp
-#define convert_double16_sat_rtz convert_double16_rtz
-
 // cl_intel_bfloat16_conversions, and those of the extension for tf32 matrices.
 
 #define __GEN_CONVERSIONS(N)                                                   \

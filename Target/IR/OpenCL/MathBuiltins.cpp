@@ -4,6 +4,7 @@
 #include "IR/Legalize/Library.h"
 #include "IR/OpenCL/Builtins.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -191,6 +192,8 @@ static Value *lowerCross(BuiltinCall &C) {
 }
 
 static Value *scale(BuiltinCall &C, Value *X, Value *Factor) {
+  if (PatternMatch::match(Factor, PatternMatch::m_FPOne()))
+    return X;
   return mapElements(C, X, [&](ArrayRef<Value *> Element) {
     return C.CreateFMul(Element[0], Factor);
   });
@@ -244,19 +247,25 @@ static Value *lowerHypot(BuiltinCall &C) {
 static Value *lowerNormalize(BuiltinCall &C, bool Fast) {
   Value *X = C[0];
   bool AsItIs = prepareSquares(C, X, Fast);
-  if (!AsItIs)
-    X = scale(C, X, getSafeScale(C, X).first);
-  Value *Sum = createDot(C, X, X);
+  Value *One = ConstantFP::get(X->getType()->getScalarType(), 1);
+  Value *Factor = AsItIs ? One : getSafeScale(C, X).first;
+  Value *Scaled = scale(C, X, Factor);
+  Value *Sum = createDot(C, Scaled, Scaled);
+  // Scaling down comes last, or a small element would underflow.
+  Value *Shrinks = C.CreateFCmpOLT(Factor, One);
+  X = C.CreateSelect(Shrinks, X, Scaled);
   if (!Fast && !C.getFastMathFlags().noInfs()) {
     // Infinite elements count as 1, and the others then as 0.
     Value *Unit = C.CreateUIToFP(C.createIsFPClass(X, fcInf), X->getType());
     Value *Infinite = C.createIsFPClass(Sum, fcInf);
     X = C.CreateSelect(Infinite, C.CreateCopySign(Unit, X), X);
-    Sum = createDot(C, X, X);
+    Sum = C.CreateSelect(Infinite, createDot(C, Unit, Unit), Sum);
+    Shrinks = C.CreateAnd(C.CreateNot(Infinite), Shrinks);
   }
-  Sum = C.CreateSelect(C.createIsFPClass(Sum, fcZero),
-                       ConstantFP::get(Sum->getType(), 1), Sum);
-  return C.CreateFPTrunc(scale(C, X, createRsqrt(C, Sum)), C[0]->getType());
+  Sum = C.CreateSelect(C.createIsFPClass(Sum, fcZero), One, Sum);
+  X = scale(C, X, createRsqrt(C, Sum));
+  return C.CreateFPTrunc(scale(C, X, C.CreateSelect(Shrinks, Factor, One)),
+                         C[0]->getType());
 }
 
 #define GEN_INTRINSIC(NAME, ARGUMENTS, ID)                                     \

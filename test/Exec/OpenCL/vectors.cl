@@ -42,7 +42,14 @@ kernel void two_results(global float3 *out, global int3 *exponents, global const
   out[3] = whole, out[4] = cosine;
 }
 
+kernel void unit(global float2 *x) { x[get_global_id(0)] = normalize(x[get_global_id(0)]); }
+
 /* HOST
+x = np.array([[2.0**79, 1.1 * 2.0**-38], [2.0**127, -2.0**127], [2.0**-149, 2.0**-60], [3, 4]], f32)
+want = x / np.linalg.norm(x.astype(f64), axis=1)[:, None]
+run("unit", 4, 4, x)
+expect(x, want, rtol=3e-7)
+
 x, pairs, words = random(u8, (20, 4)), garbage(u8, (20, 2)), garbage(u16, (20, 4))
 run("undefined_elements", 20, 20, pairs, words, x)
 expect([pairs[:, 0], words[:, 0], words[:, 2]], [x[:, 2], x[:, 1], x[:, 2] + u16(1).reshape(1)])
