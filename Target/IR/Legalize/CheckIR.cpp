@@ -150,7 +150,7 @@ static std::string quote(const Value &V) {
 
 static std::string checkCall(CallInst &Call) {
   if (Call.isInlineAsm())
-    return "inline assembly is not supported";
+    return isEmptyAssembly(Call) ? "" : "inline assembly is not supported";
   Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return isa<Function>(Call.getCalledOperand())
@@ -170,8 +170,8 @@ static std::string checkCall(CallInst &Call) {
       Callee->getName() == SamplerInitializerName)
     return "";
   if (Callee->getName() == "printf")
-    return "printf needs string literals as its format and for each %s, and an "
-           "argument for each conversion";
+    return "the format of printf, and each of its %s, must be a string that "
+           "the program defines as a constant";
   return "call of undefined function " + quote(*Callee);
 }
 

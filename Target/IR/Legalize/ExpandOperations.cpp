@@ -7,6 +7,7 @@
 #include "IR/Legalize/Library.h"
 #include "IR/Passes.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -17,6 +18,13 @@
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+bool Gen::isEmptyAssembly(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const auto *Asm =
+      Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+  return Asm && I.getType()->isVoidTy() && Asm->getAsmString().trim().empty();
+}
 
 /// Gives the call itself if it is to be dropped with no replacement.
 static Value *expandHint(IntrinsicInst &I) {
@@ -114,7 +122,7 @@ static void expandOperations(Function &F) {
       auto *I = cast_or_null<Instruction>(Work.pop_back_val());
       if (!I)
         continue;
-      if (isInstructionTriviallyDead(I)) {
+      if (isInstructionTriviallyDead(I) || isEmptyAssembly(*I)) {
         I->eraseFromParent();
         continue;
       }

@@ -59,6 +59,8 @@ bool expandConstantExpressions(Function &F);
 bool usesGenericPointers(const Function &F);
 /// A type in \p I that no pass can legalise, or null.
 llvm::Type *findUnsupportedType(const Instruction &I);
+/// Whether \p I is inline assembly that is there only to hinder the optimiser.
+bool isEmptyAssembly(const Instruction &I);
 /// Whether gen-lower-bfloats handles \p I, should it have or use a bfloat.
 bool canLowerBFloats(const Instruction &I);
 /// Whether a call of llvm.gen.* has the operands that its table entry states.

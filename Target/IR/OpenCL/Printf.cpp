@@ -6,6 +6,7 @@
 #include "Base/Kernel.h"
 #include "IR/Legalize/Expansion.h"
 #include "IR/OpenCL/Builtins.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -50,33 +51,86 @@ struct Record {
 };
 } // namespace
 
-/// The address of a copy, in the section that the host reads, of the literal
-/// that \p V points into; null unless it is a literal or a choice of them.
-static Value *getHostString(Value *V, unsigned Depth = 0) {
-  auto *Ty = PointerType::get(V->getContext(), AddressSpace::Constant);
-  if (StringRef Text; getConstantStringInfo(V, Text)) {
-    Constant *Data = ConstantDataArray::getString(V->getContext(), Text);
-    auto *Copy = new GlobalVariable(
-        *cast<GlobalValue>(getUnderlyingObject(V, 0))->getParent(),
-        Data->getType(), true, GlobalValue::PrivateLinkage, Data, "printf.text",
-        nullptr, GlobalValue::NotThreadLocal, AddressSpace::Constant);
-    Copy->setSection(StringSection);
-    Copy->setAlignment(Align(1));
-    return Copy;
+/// A copy of \p Data in the section that the host reads.
+static Constant *copyForHost(IRBuilder<> &B, Constant *Data) {
+  auto *Copy = new GlobalVariable(
+      *B.GetInsertBlock()->getModule(), Data->getType(), true,
+      GlobalValue::PrivateLinkage, Data, "printf.text", nullptr,
+      GlobalValue::NotThreadLocal, AddressSpace::Constant);
+  Copy->setSection(StringSection);
+  Copy->setAlignment(Align(1));
+  return Copy;
+}
+
+static Constant *copyForHost(IRBuilder<> &B, StringRef Text) {
+  return copyForHost(B, ConstantDataArray::getString(B.getContext(), Text));
+}
+
+static Constant *getConstantContents(const Value *V) {
+  auto *Global = dyn_cast<GlobalVariable>(V);
+  return Global && Global->isConstant() && Global->hasDefinitiveInitializer()
+             ? const_cast<Constant *>(Global->getInitializer())
+             : nullptr;
+}
+
+using Texts = SmallSetVector<GlobalVariable *, 4>;
+
+/// Adds the texts that the pointers in \p Table lead to.
+static void addTexts(Constant *Table, Texts &Found) {
+  if (!Table->getType()->isPointerTy()) {
+    for (Value *Entry : Table->operands())
+      addTexts(cast<Constant>(Entry), Found);
+    return;
   }
-  if (!isa<SelectInst, PHINode>(V) || Depth == 8 || V->getType() != Ty)
+  Value *Object = getUnderlyingObject(Table, 0);
+  if (Constant *Data = getConstantContents(Object);
+      Data && !Data->needsRelocation())
+    Found.insert(cast<GlobalVariable>(Object));
+}
+
+/// Finds all the constants that \p Pointer may point into, directly or by way
+/// of a constant table.
+static bool findTexts(Value *Pointer, Texts &Found) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  for (const Value *Object : Objects) {
+    auto *Load = dyn_cast<LoadInst>(Object);
+    Constant *Data = getConstantContents(
+        Load ? getUnderlyingObject(Load->getPointerOperand(), 0) : Object);
+    if (!Data && !isa<ConstantPointerNull, UndefValue>(Object))
+      return false;
+    if (Data)
+      addTexts(Load ? Data : cast<Constant>(const_cast<Value *>(Object)),
+               Found);
+  }
+  return true;
+}
+
+/// Where the host finds the string that \p V points to; null unless that is
+/// among the program's constants.
+static Value *getHostString(IRBuilder<> &B, Value *V) {
+  if (isa<Constant>(V) && cast<Constant>(V)->isNullValue())
+    return copyForHost(B, "(null)");
+  if (!V->getType()->isPointerTy())
     return nullptr;
-  Instruction *Choice = cast<Instruction>(V)->clone();
-  Choice->insertBefore(cast<Instruction>(V)->getIterator());
-  for (Use &Operand : drop_begin(Choice->operands(), isa<SelectInst>(V))) {
-    Value *String = getHostString(Operand, Depth + 1);
-    if (!String) {
-      Choice->eraseFromParent();
-      return nullptr;
-    }
-    Operand = String;
+  if (StringRef Text; getConstantStringInfo(V, Text))
+    return copyForHost(B, Text);
+  Texts Found;
+  if (!findTexts(V, Found))
+    return nullptr;
+
+  Value *Address = B.CreatePtrToInt(V, B.getInt64Ty());
+  Value *Result = copyForHost(B, "(null)");
+  for (GlobalVariable *Text : Found) {
+    Value *Offset =
+        B.CreateSub(Address, B.CreatePtrToInt(Text, B.getInt64Ty()));
+    Value *Size = B.getInt64(
+        Text->getDataLayout().getTypeAllocSize(Text->getValueType()));
+    Value *Copy =
+        B.CreatePtrAdd(copyForHost(B, Text->getInitializer()), Offset);
+    Result = B.CreateSelect(B.CreateICmpULT(Offset, Size), Copy, Result);
   }
-  return Choice;
+  return Result;
 }
 
 void Record::addVector(Value *V) {
@@ -95,13 +149,13 @@ void Record::addVector(Value *V) {
 bool Record::addArgument(Value *V, bool IsString) {
   llvm::Type *Ty = V->getType();
   unsigned Bits = Ty->getScalarSizeInBits();
-  if (Ty->isPointerTy()) {
-    Value *Address = IsString ? getHostString(V) : V;
+  if (IsString || Ty->isPointerTy()) {
+    Value *Address = IsString ? getHostString(B, V) : V;
     if (!Address)
       return false;
     add(IsString ? Tag::String : Tag::Pointer);
     addAddress(Address);
-  } else if (IsString || Bits < 8 || Bits > 64 || !isPowerOf2_32(Bits) ||
+  } else if (Bits < 8 || Bits > 64 || !isPowerOf2_32(Bits) ||
              Ty->isScalableTy()) {
     return false;
   } else if (Ty->isVectorTy()) {
@@ -134,21 +188,20 @@ Value *Gen::lowerPrintf(CallInst &Call) {
     return nullptr;
   IRBuilder<> B(&Call);
   Record Data{B};
-  Value *Format = getHostString(Call.getArgOperand(0));
+  Value *Format = getHostString(B, Call.getArgOperand(0));
   if (!Format)
     return nullptr;
   Data.addAddress(Format);
 
-  // The driver reads one argument for each conversion, so the counts must
-  // agree.
+  // The driver reads one argument for each conversion, so a missing one is
+  // zero.
   StringRef Text;
   bool Known = getConstantStringInfo(Format, Text);
   SmallString<16> Letters = getConversions(Text);
   unsigned Count = Known ? Letters.size() : Call.arg_size() - 1;
-  if (Count >= Call.arg_size())
-    return nullptr;
   for (unsigned Index = 0; Index != Count; ++Index) {
-    Value *Arg = Call.getArgOperand(Index + 1);
+    Value *Arg = Index + 1 < Call.arg_size() ? Call.getArgOperand(Index + 1)
+                                             : B.getInt32(0);
     if (!Data.addArgument(Arg, Known ? Letters[Index] == 's'
                                      : Arg->getType() == Format->getType()))
       return nullptr;

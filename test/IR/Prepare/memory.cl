@@ -69,7 +69,23 @@ kernel void by_value(global long *out, Options fixed, Options indexed, short4 v)
   out[l] = fixed.tag + fixed.wide + fixed.table[4] + indexed.table[l % 5] + v.z;
 }
 
+// The uniform loads merge across the volatile stores, although they are not aligned.
+// RUN: %gen-clang -O2 -S %s -o - | FileCheck %s
+// CHECK-LABEL: .kernel staged
+// CHECK-COUNT-2: load.ugm.d32.a64
+// CHECK-NOT: load.ugm
+kernel void staged(global uchar *out, global const uchar *in) {
+  volatile local uchar copy[8];
+  for (int i = 0; i < 8; i++)
+    copy[i] = in[i + 1];
+  out[get_local_id(0)] = copy[7 - get_local_id(0)];
+}
+
 /* HOST
+x, out = random(u8, 9), garbage(u8, 8)
+run("staged", 8, 8, out, x)
+expect(out, x[:0:-1])
+
 l = np.arange(40)
 packed = np.dtype([("a", u8), ("b", u64), ("c", u16), ("d", u32)])
 source, out = random(u8, 40 * 15), garbage(u8, 40 * 15)
