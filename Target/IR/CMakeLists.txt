@@ -23,6 +23,7 @@ gen_add_component(GenIR USES_TABLES
   Legalize/MergeAllocas.cpp
   Legalize/PrepareInlining.cpp
   Legalize/Scalarize.cpp
+  Legalize/ShareCalls.cpp
   Legalize/ValueSplitter.cpp
   OpenCL/AtomicBuiltins.cpp
   OpenCL/ConversionBuiltins.cpp

@@ -65,6 +65,8 @@ static void addFrontEndPasses(ModulePassManager &MPM) {
   MPM.addPass(GlobalDCEPass());
   MPM.addPass(LowerBuiltinsPass());
   addFunctionPasses(MPM, createSROA());
+  MPM.addPass(ShareCallsPass());
+  MPM.addPass(GlobalDCEPass());
   MPM.addPass(AlwaysInlinerPass());
   MPM.addPass(GlobalDCEPass());
   addFunctionPasses(MPM, createSROA(), createAddressSpaceInference(),

@@ -98,9 +98,14 @@ static void reduceAddresses(Function &F, FunctionAnalysisManager &FAM) {
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   DenseMap<const Loop *, unsigned> NumPhis;
   SmallPtrSet<Value *, 16> Bases;
+  // Asked once for each loop, as it takes a walk over all its blocks.
+  DenseMap<const Loop *, const BasicBlock *> Latches;
+  for (const Loop *L : LI.getLoopsInPreorder())
+    if (L->isLoopSimplifyForm())
+      Latches[L] = L->getLoopLatch();
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
     const Loop *L = LI.getLoopFor(BB);
-    if (!L || !L->isLoopSimplifyForm() || !DT.dominates(BB, L->getLoopLatch()))
+    if (!Latches.contains(L) || !DT.dominates(BB, Latches[L]))
       continue;
     for (Instruction &I : *BB) {
       if (!hasAddressOperands(getIntrinsicOpcode(&I)) ||
