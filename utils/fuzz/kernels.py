@@ -19,6 +19,11 @@ static inline int truncate_float(float x) {{ return x > -2e9f && x < 2e9f ? (int
 static inline long truncate_double(double x) {{ return x > -9e18 && x < 9e18 ? (long)x : 7; }}
 #define truncate(x) (sizeof(x) == 8 ? truncate_double(x) : truncate_float(x))
 static inline ulong bits(double x) {{ return x == x ? as_ulong(x) : 1; }}
+static uint stir(uint *state, uint x) {{
+for (uint i = 0; i < x % 3; ++i) state[i] = state[i] * 5 + x;
+return state[0] ^ state[1];
+}}
+static uint stir_twice(uint *state, uint x) {{ return stir(state, stir(state, x) >> 3); }}
 """
 SIGNATURE = """\
 kernel void test(global ulong *out, global uint *owned, global uint *shared,
@@ -52,6 +57,7 @@ class Kernel:
         self._arrays: dict[str, tuple[str, int]] = {}
         self._names = 0
         self._budget = rng.choice([6, 12, 12, 24, 40])
+        self._call_weight = rng.choice([0, 2, 6])
 
         declarations = self._declare(rng.choice([3, 6, 6, 12, 12, 48]))
         body = self._block(Place(), self._budget // 2)
@@ -67,6 +73,7 @@ class Kernel:
             text += f"__attribute__((intel_reqd_sub_group_size({self.sub_group_size})))\n"
         text += SIGNATURE + f"global ulong *mine = out + id * {self.outputs_per_item};\n"
         text += f"global uint *own = owned + id * {OWN_WORDS};\nint fuel = 24;\n"
+        text += "uint left[2] = {{id, 1}}, right[2] = {{2, first}};\n"
         text += "".join(f"local {t} local_{t}[96];\n" for t in ("uchar", "uint", "ulong"))
         text += "".join(node.text + "\n" for node in declarations) + "{}{}}}\n"
         self.root = Node(text, [body, stores])
@@ -128,6 +135,7 @@ class Kernel:
     def _statement(self, place: Place) -> Node:
         self._budget -= 1
         makers = [self._assign] * 6 + [self._access] * 3 + [self._leave] * 2
+        makers += [self._call] * self._call_weight
         if place.depth < 4:
             makers += [self._branch] * 3 + [self._loop] * 3 + [self._switch, self._tangle]
         if place.converged:
@@ -163,6 +171,11 @@ class Kernel:
             Node(f"{target} = {operation}(&own[{rng.randrange(OWN_WORDS)}], {{}});", [value]),
             Node(f"{target} = atomic_cmpxchg(&own[1], {{}} & 1, {{}});", [index, value]),
         ])
+
+    def _call(self, place: Place) -> Node:
+        name, state = self._rng.choice(["stir", "stir_twice"]), self._rng.choice(["left", "right"])
+        return Node(f"{self._integer_variable()} = {name}({state}, {{}});",
+                    [self._value("uint", self._rng.random() < 0.3)])
 
     def _leave(self, place: Place) -> Node:
         ways = ["break;"] * 2 * place.may_break + ["continue;"] * place.may_continue
