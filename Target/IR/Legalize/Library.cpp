@@ -44,8 +44,9 @@ Value *Gen::createMathCall(IRBuilderBase &B, StringRef Name,
 
 SmallVector<Function *> Gen::linkLibrary(Module &M) {
   SmallVector<std::string> Wanted;
+  // The linker defines even a declaration that has lost its calls.
   for (Function &F : M)
-    if (F.isDeclaration() && isLibraryFunction(F) && !F.use_empty())
+    if (F.isDeclaration() && isLibraryFunction(F))
       Wanted.push_back(F.getName().str());
   if (Wanted.empty())
     return {};

@@ -44,7 +44,19 @@ kernel void two_results(global float3 *out, global int3 *exponents, global const
 
 kernel void unit(global float2 *x) { x[get_global_id(0)] = normalize(x[get_global_id(0)]); }
 
+// Half of each of these is never used.
+kernel void one_result(global double *x) {
+  int exponent, unused;
+  frexp(x[0], &exponent);
+  x[0] = exponent;
+  x[1] = remquo(x[1], 3, &unused);
+}
+
 /* HOST
+x = f64([40, 7])
+run("one_result", 1, 1, x)
+expect(x, [6, 1])
+
 x = np.array([[2.0**79, 1.1 * 2.0**-38], [2.0**127, -2.0**127], [2.0**-149, 2.0**-60], [3, 4]], f32)
 want = x / np.linalg.norm(x.astype(f64), axis=1)[:, None]
 run("unit", 4, 4, x)
