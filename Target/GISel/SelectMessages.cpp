@@ -24,7 +24,9 @@ Register Selection::getPlanes(ArrayRef<Register> Elements, Shape S) {
     if (MRI.getVRegDef(Element)->getOpcode() == G_IMPLICIT_DEF)
       continue;
     Operand From = getWhole(Element, Ty);
-    if (!isPerLane(Element) && getBytes(Element) == S.ElementBytes)
+    // Only bytes can move into packed bytes, and no immediate is one.
+    if (!isPerLane(Element) && getBytes(Element) == S.ElementBytes &&
+        S.ElementBytes > 1)
       From = getSource(Element, Ty, FoldImm);
     Pieces.push_back(
         {From, Region::strided(Ty, 1, Index * S.getPlaneBytes(Width))});
