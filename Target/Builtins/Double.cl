@@ -40,7 +40,7 @@ double __gen_ldexp_f64(double X, int N) {
   return X * power_of_two(min(max(N, -1022), 1023));
 }
 
-// Divides the significands by Markstein's method, and scales the quotient.
+// Divides the significands, and scales the quotient.
 double __gen_divide_f64(double X, double Y) {
   bool TinyX = fabs(X) < DBL_MIN, TinyY = fabs(Y) < DBL_MIN;
   double NormalX = X * (TinyX ? 0x1p64 : 1), NormalY = Y * (TinyY ? 0x1p64 : 1);
@@ -49,9 +49,12 @@ double __gen_divide_f64(double X, double Y) {
   double A = significand(NormalX), B = significand(NormalY);
   double R = unit_rcp((float)B);
   R = fma(fma(-B, R, 1.0), R, R);
-  R = fma(fma(-B, R, 1.0), R, R);
   double Q = A * R;
   Q = fma(fma(-B, Q, A), R, Q);
+  // Q is wrong only near a tie, which no further iteration is sure to decide.
+  // The remainder is exact, and does.
+  double Step = fabs(A) < fabs(B) ? 0x1p-53 : 0x1p-52, Rest = fma(-B, Q, A);
+  Q += fabs(2 * Rest) > fabs(B * Step) ? copysign(Step, Rest * B) : 0;
 
   Exponent = min(max(Exponent, -1100), 1100);
   double First = power_of_two(Exponent >> 1);
@@ -59,7 +62,7 @@ double __gen_divide_f64(double X, double Y) {
   double Result = Q * First * Second;
   if (rarely(Exponent < -1021)) {
     // Rounding a second time goes wrong only where Q is a tie and inexact.
-    double Rest = fma(-B, Q, A) * R;
+    Rest = fma(-B, Q, A) * R;
     double Lost = fma(-Result * 0x1p600, 0x1p-100, Q * First * (Second * 0x1p500));
     if (fabs(Lost) == 0x1p-575 && Lost * Rest > 0)
       Result += copysign(0x1p-1074, Lost);
@@ -86,7 +89,9 @@ double __gen_sqrt_f64(double X) {
   Root = fma(Root, Error, Root);
   Slope = fma(Slope, Error, Slope);
   Root = fma(fma(-Root, Root, M), Slope, Root);
-  Root = fma(fma(-Root, Root, M), Slope, Root);
+  // Tuckerman's exact test says whether a neighbour is nearer.
+  double Rest = fma(-Root, Root, M), Bound = Root * 0x1p-52;
+  Root += Rest > Bound ? 0x1p-52 : Rest <= -Bound ? -0x1p-52 : 0;
   Root = with_high_word(Root, high_word(Root) + ((uint)Half << 20));
   return X > 0 && X < INFINITY ? Root : X < 0 ? NAN : X;
 }
