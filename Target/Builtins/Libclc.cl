@@ -12,20 +12,27 @@
 #define SIGN(T, F, NAME) int F(T X) { int N; lgamma_r(X, &N); return N; }
 #define QUOTIENT(T, F, NAME) int F(T X, T Y) { int N; remquo(X, Y, &N); return N; }
 
-BOTH(acospi, UNARY) BOTH(asinpi, UNARY) BOTH(atan2pi, BINARY)
-BOTH(atanpi, UNARY) BOTH(cospi, UNARY) BOTH(erf, UNARY)
-BOTH(gamma_sign, SIGN) BOTH(ilogb, TO_INT) BOTH(lgamma, UNARY)
-BOTH(logb, UNARY) BOTH(sinpi, UNARY) BOTH(tanpi, UNARY)
+// libclc loses the signs that OpenCL gives to the zeros of these.
+#define ZERO_AS(T, F, NAME, SIGN) \
+  T F(T X) { T R = NAME(X); return R == 0 ? copysign(R, SIGN) : R; }
+#define ODD(T, F, NAME) ZERO_AS(T, F, NAME, X)
+#define EVEN(T, F, NAME) ZERO_AS(T, F, NAME, (T)1)
+#define ALTERNATING(T, F, NAME) ZERO_AS(T, F, NAME, 2 * rint(X * 0.5f) == rint(X) ? X : -X)
 
-DOUBLE(acos, UNARY) DOUBLE(acosh, UNARY) DOUBLE(asin, UNARY)
-DOUBLE(asinh, UNARY) DOUBLE(atan, UNARY) DOUBLE(atan2, BINARY)
+BOTH(acospi, UNARY) BOTH(asinpi, ODD) BOTH(atan2pi, BINARY)
+BOTH(atanpi, ODD) BOTH(cospi, EVEN) BOTH(erf, ODD)
+BOTH(gamma_sign, SIGN) BOTH(ilogb, TO_INT) BOTH(lgamma, UNARY)
+BOTH(logb, UNARY) BOTH(sinpi, ODD) BOTH(tanpi, ALTERNATING)
+
+DOUBLE(acos, UNARY) DOUBLE(acosh, UNARY) DOUBLE(asin, ODD)
+DOUBLE(asinh, UNARY) DOUBLE(atan, ODD) DOUBLE(atan2, BINARY)
 DOUBLE(atanh, UNARY) DOUBLE(cbrt, UNARY) DOUBLE(cos, UNARY)
 DOUBLE(cosh, UNARY) DOUBLE(erfc, UNARY) DOUBLE(exp, UNARY)
-DOUBLE(exp10, UNARY) DOUBLE(exp2, UNARY) DOUBLE(expm1, UNARY)
+DOUBLE(exp10, UNARY) DOUBLE(exp2, UNARY) DOUBLE(expm1, ODD)
 DOUBLE(fmod, BINARY) DOUBLE(log, UNARY) DOUBLE(log10, UNARY)
 DOUBLE(log1p, UNARY) DOUBLE(log2, UNARY) DOUBLE(pown, WITH_INT)
 DOUBLE(quotient, QUOTIENT) DOUBLE(remainder, BINARY) DOUBLE(rootn, WITH_INT)
-DOUBLE(sin, UNARY) DOUBLE(sinh, UNARY) DOUBLE(tan, UNARY)
+DOUBLE(sin, ODD) DOUBLE(sinh, UNARY) DOUBLE(tan, ODD)
 DOUBLE(tanh, UNARY)
 // clang-format on
 

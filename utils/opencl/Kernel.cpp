@@ -123,7 +123,7 @@ static void setArgument(cl_kernel Handle, cl_uint Index, size_t Size,
     Arg.Size = Size;
     break;
   case ParameterKind::Sampler:
-    require(Value, CL_INVALID_ARG_VALUE);
+    require(Value, CL_INVALID_SAMPLER);
     Arg.Sampling =
         SamplerObject::from(readHandle<cl_sampler>(Size, Value)).State;
     break;

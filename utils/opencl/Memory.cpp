@@ -197,6 +197,8 @@ static cl_mem createImageWithProperties(cl_context Owner,
   uint32_t Longest = *std::max_element(
       Texels.Size.begin(), Texels.Size.begin() + Texels.dimensions());
   Texels.MipLevels = std::clamp(Desc->num_mip_levels, 1u, 32u);
+  require(!Desc->buffer || Desc->image_type != CL_MEM_OBJECT_IMAGE2D,
+          CL_INVALID_OPERATION);
   require(IsView == bool(Desc->buffer) && Longest >> (Texels.MipLevels - 1) &&
               (Texels.MipLevels == 1 || (!Host && !IsView)),
           CL_INVALID_IMAGE_DESCRIPTOR);

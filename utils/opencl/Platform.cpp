@@ -368,7 +368,9 @@ static cl_context createContextFromType(const cl_context_properties *List,
       require(reinterpret_cast<cl_platform_id>(List[1]) == getPlatformHandle(),
               CL_INVALID_PLATFORM);
     else
-      require(*List == CL_CONTEXT_INTEROP_USER_SYNC, CL_INVALID_PROPERTY);
+      require(*List == CL_CONTEXT_INTEROP_USER_SYNC &&
+                  (List[1] == CL_TRUE || List[1] == CL_FALSE),
+              CL_INVALID_PROPERTY);
   }
   require(OnError || !Data);
   checkDeviceType(Type);
