@@ -3,6 +3,7 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -37,6 +38,32 @@ static PreservedAnalyses mergeInPieces(Function &F,
   return PreservedAnalyses::none();
 }
 
+/// LLVM 22's vectorizer compares the indices of two GEPs on one pointer without
+/// looking at their types, and so takes a[i] for ((long *)a)[i]. Each further
+/// type therefore gets its own copy of the pointer.
+static bool separateStrides(Function &F) {
+  DenseMap<Value *, Type *> FirstType;
+  DenseMap<std::pair<Value *, Type *>, Instruction *> Copies;
+  for (Instruction &I : instructions(F)) {
+    auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+    if (!GEP || GEP->hasAllConstantIndices())
+      continue;
+    Value *Base = GEP->getPointerOperand();
+    Type *Ty = GEP->getSourceElementType();
+    if (FirstType.try_emplace(Base, Ty).first->second == Ty)
+      continue;
+    Instruction *&Copy = Copies[{Base, Ty}];
+    if (!Copy) {
+      auto *Def = dyn_cast<Instruction>(Base);
+      Copy = GetElementPtrInst::CreateInBounds(
+          Ty, Base, ConstantInt::get(F.getContext(), APInt(64, 0)), "",
+          Def ? *Def->getInsertionPointAfterDef() : F.front().begin());
+    }
+    GEP->setOperand(0, Copy);
+  }
+  return !Copies.empty();
+}
+
 /// Whether \p Store is volatile, but cannot reach anything outside the GPU.
 static bool isInternalVolatile(const StoreInst &Store) {
   return Store.isVolatile() && !Store.isAtomic() &&
@@ -46,6 +73,10 @@ static bool isInternalVolatile(const StoreInst &Store) {
 
 PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
+  bool Changed = separateStrides(F);
+  if (Changed)
+    FAM.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
+
   // LLVM merges nothing across a volatile store, which might not return. These
   // do, so they pose as unordered ones, which are neither merged nor moved.
   SmallVector<StoreInst *> Disguised;
@@ -61,5 +92,5 @@ PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
     Store->setOrdering(AtomicOrdering::NotAtomic);
     Store->setVolatile(true);
   }
-  return Preserved;
+  return Changed ? PreservedAnalyses::none() : Preserved;
 }

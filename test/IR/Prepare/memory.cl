@@ -81,7 +81,22 @@ kernel void staged(global uchar *out, global const uchar *in) {
   out[get_local_id(0)] = copy[7 - get_local_id(0)];
 }
 
+// One index with two element sizes gives addresses that are not neighbours.
+kernel void two_strides(global uint *out, global uint *in, int bias) {
+  int i = get_local_id(0) ^ bias;
+  out[get_local_id(0)] = in[i] - ((global uint2 *)in)[i].y;
+  ((global uint2 *)in)[i + 32].y = 7;
+  in[i + 32] = 8;
+}
+
 /* HOST
+x, out, at = random(u32, 80), garbage(u32, 8), np.arange(8) ^ 3
+want = x.copy()
+want[65::2], want[32:40] = 7, 8
+run("two_strides", 8, 8, out, x, i32(3))
+expect(out, want[at] - want[2 * at + 1])
+expect(x, want)
+
 x, out = random(u8, 9), garbage(u8, 8)
 run("staged", 8, 8, out, x)
 expect(out, x[:0:-1])
