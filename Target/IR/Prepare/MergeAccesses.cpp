@@ -3,19 +3,20 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
-#include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/NoFolder.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 /// A multiple of every vector length, so that a regular run loses no merge.
 static constexpr unsigned AccessesPerPiece = 768;
 
-static PreservedAnalyses mergeInPieces(Function &F,
-                                       FunctionAnalysisManager &FAM) {
+static void mergeInPieces(Function &F, FunctionAnalysisManager &FAM) {
   SmallVector<Instruction *> Starts;
   for (BasicBlock &BB : F) {
     unsigned Count = 0;
@@ -24,44 +25,66 @@ static PreservedAnalyses mergeInPieces(Function &F,
           Count % AccessesPerPiece == 1)
         Starts.push_back(&I);
   }
-  if (Starts.empty())
-    return LoadStoreVectorizerPass().run(F, FAM);
 
   // In these orders each instruction moves once.
   SmallVector<BasicBlock *> Pieces;
   for (Instruction *Start : reverse(Starts))
     Pieces.push_back(Start->getParent()->splitBasicBlock(Start));
-  FAM.invalidate(F, PreservedAnalyses::none());
+  if (!Pieces.empty())
+    FAM.invalidate(F, PreservedAnalyses::none());
   LoadStoreVectorizerPass().run(F, FAM);
   for (BasicBlock *Piece : reverse(Pieces))
     MergeBlockIntoPredecessor(Piece);
-  return PreservedAnalyses::none();
 }
 
-/// LLVM 22's vectorizer compares the indices of two GEPs on one pointer without
-/// looking at their types, and so takes a[i] for ((long *)a)[i]. Each further
-/// type therefore gets its own copy of the pointer.
-static bool separateStrides(Function &F) {
-  DenseMap<Value *, Type *> FirstType;
-  DenseMap<std::pair<Value *, Type *>, Instruction *> Copies;
+/// \p Index, an extension, as a sum of an extension and a constant.
+static Value *pullOutConstant(IRBuilderBase &B, Instruction &Index) {
+  Value *Rest = Index.getOperand(0), *Inner;
+  bool Signed =
+      isa<SExtInst>(Index) ||
+      (Index.hasNonNeg() && match(Rest, m_NSWAdd(m_Value(), m_Value())));
+  APInt Sum(Index.getType()->getIntegerBitWidth(), 0);
+  for (const APInt *C;
+       Signed ? match(Rest, m_NSWAddLike(m_Value(Inner), m_APInt(C)))
+              : match(Rest, m_NUWAddLike(m_Value(Inner), m_APInt(C)));
+       Rest = Inner)
+    Sum += Signed ? C->sext(Sum.getBitWidth()) : C->zext(Sum.getBitWidth());
+  return B.CreateAdd(B.CreateIntCast(Rest, Index.getType(), Signed),
+                     B.getInt(Sum));
+}
+
+namespace {
+struct ReplacedIndex {
+  WeakVH GEP;
+  Instruction *Original;
+};
+} // namespace
+
+static Use &getLastIndex(User &GEP) { return *std::prev(GEP.op_end()); }
+
+/// LLVM 22's vectorizer compares extended indices by rules of its own, which
+/// overlook the types of the GEPs and some wrapping. It leaves a sum to scalar
+/// evolution, which is exact.
+static SmallVector<ReplacedIndex> hideExtensions(Function &F) {
+  SmallVector<ReplacedIndex> Replaced;
   for (Instruction &I : instructions(F)) {
-    auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-    if (!GEP || GEP->hasAllConstantIndices())
+    if (!isa<GetElementPtrInst>(I) || !I.getType()->isPointerTy() ||
+        !isa<SExtInst, ZExtInst>(getLastIndex(I)))
       continue;
-    Value *Base = GEP->getPointerOperand();
-    Type *Ty = GEP->getSourceElementType();
-    if (FirstType.try_emplace(Base, Ty).first->second == Ty)
-      continue;
-    Instruction *&Copy = Copies[{Base, Ty}];
-    if (!Copy) {
-      auto *Def = dyn_cast<Instruction>(Base);
-      Copy = GetElementPtrInst::CreateInBounds(
-          Ty, Base, ConstantInt::get(F.getContext(), APInt(64, 0)), "",
-          Def ? *Def->getInsertionPointAfterDef() : F.front().begin());
-    }
-    GEP->setOperand(0, Copy);
+    IRBuilder<NoFolder> B(&I);
+    Replaced.push_back({&I, cast<Instruction>(getLastIndex(I))});
+    getLastIndex(I) = pullOutConstant(B, *Replaced.back().Original);
   }
-  return !Copies.empty();
+  return Replaced;
+}
+
+/// A GEP that has moved above its old index keeps the new one.
+static void restoreExtensions(ArrayRef<ReplacedIndex> Replaced) {
+  for (const auto &[Handle, Original] : Replaced)
+    if (auto *GEP = cast_or_null<Instruction>(Handle);
+        GEP && (GEP->getParent() != Original->getParent() ||
+                Original->comesBefore(GEP)))
+      getLastIndex(*GEP) = Original;
 }
 
 /// Whether \p Store is volatile, but cannot reach anything outside the GPU.
@@ -73,9 +96,7 @@ static bool isInternalVolatile(const StoreInst &Store) {
 
 PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
-  bool Changed = separateStrides(F);
-  if (Changed)
-    FAM.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
+  SmallVector<ReplacedIndex> Replaced = hideExtensions(F);
 
   // LLVM merges nothing across a volatile store, which might not return. These
   // do, so they pose as unordered ones, which are neither merged nor moved.
@@ -87,10 +108,11 @@ PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
       Store->setOrdering(AtomicOrdering::Unordered);
       Disguised.push_back(Store);
     }
-  PreservedAnalyses Preserved = mergeInPieces(F, FAM);
+  mergeInPieces(F, FAM);
   for (StoreInst *Store : Disguised) {
     Store->setOrdering(AtomicOrdering::NotAtomic);
     Store->setVolatile(true);
   }
-  return Changed ? PreservedAnalyses::none() : Preserved;
+  restoreExtensions(Replaced);
+  return PreservedAnalyses::none();
 }

@@ -15,8 +15,9 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   FPM.addPass(LowerArgumentsPass());
   if (Optimize) {
     FPM.addPass(MergeAccessesPass());
-    // Merging vectors leaves shuffles behind.
+    // Merging vectors leaves shuffles and dead indices behind.
     FPM.addPass(ScalarizePass());
+    FPM.addPass(DCEPass());
   }
   FPM.addPass(LowerPointersPass());
 

@@ -74,6 +74,7 @@ kernel void by_value(global long *out, Options fixed, Options indexed, short4 v)
 // CHECK-LABEL: .kernel staged
 // CHECK-COUNT-2: load.ugm.d32.a64
 // CHECK-NOT: load.ugm
+// CHECK: end of thread
 kernel void staged(global uchar *out, global const uchar *in) {
   volatile local uchar copy[8];
   for (int i = 0; i < 8; i++)
