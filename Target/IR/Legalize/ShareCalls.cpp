@@ -10,6 +10,7 @@
 
 #include "Base/Kernel.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/CFG.h"
@@ -98,23 +99,99 @@ static bool reachesConvergent(ArrayRef<CallInst *> Calls,
   return false;
 }
 
-/// Carries the values that live across a call through the shared one.
-static void restoreDominance(Function &F) {
-  DominatorTree DT(F);
-  SmallVector<Instruction *> Values(make_pointer_range(instructions(F)));
-  for (Instruction *I : Values) {
-    SmallVector<Use *> Uses;
-    for (Use &U : I->uses())
-      if (!DT.dominates(I, U))
-        Uses.push_back(&U);
-    if (Uses.empty())
-      continue;
-    SSAUpdater Updater;
-    Updater.Initialize(I->getType(), I->getName());
-    Updater.AddAvailableValue(I->getParent(), I);
-    for (Use *U : Uses)
-      Updater.RewriteUse(*U);
+namespace {
+/// Carries the values that live across the calls through the shared block.
+/// Those of different calls take turns in one phi, so that the phis are no more
+/// than one call needs.
+class ValueCarrier {
+  struct Slot {
+    PHINode *Phi;
+    BitVector Taken;
+  };
+
+  BasicBlock &Shared;
+  /// The blocks that each call lay between.
+  SmallVector<BasicBlock *> Before, After;
+  DenseMap<BasicBlock *, unsigned> SiteOf;
+  DenseMap<llvm::Type *, SmallVector<Slot>> Slots;
+
+  BitVector findCrossedSites(Instruction &I) const;
+  PHINode *takeSlot(llvm::Type *Ty, const BitVector &Sites);
+  void carry(Instruction &I);
+
+public:
+  explicit ValueCarrier(BasicBlock &Shared) : Shared(Shared) {}
+  void addSite(BasicBlock *From, BasicBlock *To) {
+    SiteOf[To] = Before.size();
+    Before.push_back(From);
+    After.push_back(To);
   }
+  void run();
+};
+} // namespace
+
+/// Walks back from the uses of \p I as if the calls were still in place.
+BitVector ValueCarrier::findCrossedSites(Instruction &I) const {
+  BitVector Sites(Before.size());
+  SmallVector<BasicBlock *> Pending;
+  for (Use &U : I.uses()) {
+    auto *Phi = dyn_cast<PHINode>(U.getUser());
+    Pending.push_back(Phi ? Phi->getIncomingBlock(U)
+                          : cast<Instruction>(U.getUser())->getParent());
+  }
+  SmallPtrSet<BasicBlock *, 16> Seen = {I.getParent()};
+  while (!Pending.empty()) {
+    BasicBlock *BB = Pending.pop_back_val();
+    if (!Seen.insert(BB).second)
+      continue;
+    if (auto Site = SiteOf.find(BB); Site != SiteOf.end()) {
+      Sites.set(Site->second);
+      Pending.push_back(Before[Site->second]);
+    } else {
+      append_range(Pending, predecessors(BB));
+    }
+  }
+  return Sites;
+}
+
+PHINode *ValueCarrier::takeSlot(llvm::Type *Ty, const BitVector &Sites) {
+  // Mixed pointers could no longer be traced to their objects.
+  if (Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy())
+    for (Slot &S : Slots[Ty])
+      if (!S.Taken.anyCommon(Sites)) {
+        S.Taken |= Sites;
+        return S.Phi;
+      }
+  PHINode *Phi = PHINode::Create(Ty, Before.size(), "", Shared.begin());
+  for (BasicBlock *From : Before)
+    Phi->addIncoming(PoisonValue::get(Ty), From);
+  Slots[Ty].push_back({Phi, Sites});
+  return Phi;
+}
+
+void ValueCarrier::carry(Instruction &I) {
+  BitVector Sites = findCrossedSites(I);
+  SmallVector<Use *> Uses(make_pointer_range(I.uses()));
+  PHINode *Phi = takeSlot(I.getType(), Sites);
+  SSAUpdater Updater;
+  Updater.Initialize(I.getType(), I.getName());
+  Updater.AddAvailableValue(I.getParent(), &I);
+  for (unsigned Site : Sites.set_bits())
+    Updater.AddAvailableValue(After[Site], Phi);
+  for (unsigned Site : Sites.set_bits())
+    Phi->setIncomingValue(Site, Updater.GetValueAtEndOfBlock(Before[Site]));
+  for (Use *U : Uses)
+    Updater.RewriteUseAfterInsertions(*U);
+}
+
+void ValueCarrier::run() {
+  DominatorTree DT(*Shared.getParent());
+  SmallVector<Instruction *> Cut;
+  for (Instruction &I : instructions(Shared.getParent()))
+    if (any_of(I.uses(), [&](const Use &U) { return !DT.dominates(&I, U); }))
+      Cut.push_back(&I);
+  for (Instruction *I : Cut)
+    carry(*I);
 }
 
 static CallInst *share(ArrayRef<CallInst *> Calls) {
@@ -131,10 +208,12 @@ static CallInst *share(ArrayRef<CallInst *> Calls) {
   Merged->setDebugLoc(Calls.front()->getDebugLoc());
 
   SwitchInst *Return = nullptr;
+  ValueCarrier Carrier(*Shared);
   for (auto [Index, Call] : enumerate(Calls)) {
     BasicBlock *Before = Call->getParent();
     BasicBlock *After = Before->splitBasicBlock(Call, "returned");
     Before->getTerminator()->setSuccessor(0, Shared);
+    Carrier.addSite(Before, After);
     Site->addIncoming(B.getInt32(Index), Before);
     for (auto [Phi, Arg] : zip(Args, Call->args()))
       cast<PHINode>(Phi)->addIncoming(Arg, Before);
@@ -150,7 +229,7 @@ static CallInst *share(ArrayRef<CallInst *> Calls) {
     }
     Call->eraseFromParent();
   }
-  restoreDominance(F);
+  Carrier.run();
   // An object that all the calls are given can then live in registers.
   for (Use &Arg : Merged->args())
     if (Value *Common = cast<PHINode>(Arg)->hasConstantValue();
