@@ -140,9 +140,9 @@ static Value *lowerLegacyFence(BuiltinCall &C) {
   return C.done();
 }
 
-static Value *lowerBarrier(BuiltinCall &C) {
-  lowerFence(C, 1);
-  C.createGen(G_GEN_BARRIER, C.getVoidTy());
+/// The waiting half of a barrier, whole or split.
+static Value *lowerWait(BuiltinCall &C, unsigned Opcode) {
+  C.createGen(Opcode, C.getVoidTy());
   // A wider scope must also acquire what the other threads have just acquired.
   if (C.Args.size() > 1 && getScope(C[1]) != Scope::Group)
     lowerFence(C, 1);
@@ -154,11 +154,9 @@ static Value *lowerArrive(BuiltinCall &C) {
   return C.createGen(G_GEN_BARRIER_ARRIVE, C.getVoidTy());
 }
 
-static Value *lowerWait(BuiltinCall &C) {
-  C.createGen(G_GEN_BARRIER_WAIT, C.getVoidTy());
-  if (C.Args.size() > 1 && getScope(C[1]) != Scope::Group)
-    lowerFence(C, 1);
-  return C.done();
+static Value *lowerBarrier(BuiltinCall &C) {
+  lowerFence(C, 1);
+  return lowerWait(C, G_GEN_BARRIER);
 }
 
 void Gen::createGroupBarrier(BuiltinCall &C, unsigned Memory) {
@@ -260,7 +258,8 @@ ArrayRef<Builtin> Gen::getWorkItemBuiltins() {
       {"barrier", "s", lowerBarrier},
       {"work_group_barrier", "s?s", lowerBarrier},
       {"intel_work_group_barrier_arrive", "s?s", lowerArrive},
-      {"intel_work_group_barrier_wait", "s?s", lowerWait},
+      GEN_BUILTIN("intel_work_group_barrier_wait", "s?s",
+                  lowerWait(C, G_GEN_BARRIER_WAIT)),
       GEN_BUILTIN("sub_group_barrier", "s?s", lowerFence(C, 1)),
       GEN_BUILTIN("atomic_work_item_fence", "sss", lowerFence(C, 2)),
       {"mem_fence", "s", lowerLegacyFence},

@@ -73,19 +73,15 @@ static unsigned estimatePressure(Function &F, const UniformityInfo &UI,
   return *max_element(Change);
 }
 
-static bool usesMatrixHardware(Function &F) {
-  return any_of(instructions(F), [](Instruction &I) {
-    return is_contained({G_GEN_DPAS, G_GEN_BLOCK2D_LOAD, G_GEN_BLOCK2D_STORE,
-                         G_GEN_BLOCK2D_PREFETCH},
-                        getIntrinsicOpcode(&I));
+static bool usesAnyOf(Function &F, ArrayRef<unsigned> Opcodes) {
+  return any_of(instructions(F), [&](Instruction &I) {
+    return is_contained(Opcodes, getIntrinsicOpcode(&I));
   });
 }
 
-static bool usesImageBlocks(Function &F) {
-  return any_of(instructions(F), [](Instruction &I) {
-    return is_contained({G_GEN_IMAGE_BLOCK_LOAD, G_GEN_IMAGE_BLOCK_STORE},
-                        getIntrinsicOpcode(&I));
-  });
+static bool usesMatrixHardware(Function &F) {
+  return usesAnyOf(F, {G_GEN_DPAS, G_GEN_BLOCK2D_LOAD, G_GEN_BLOCK2D_STORE,
+                       G_GEN_BLOCK2D_PREFETCH});
 }
 
 /// A group runs on the eight engines of one core.
@@ -122,7 +118,7 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   if (WastesLanes || PrivateBytes * 32 > MaxScratchBytes / 2)
     return 16;
   // A row of 32 dwords is too wide for one message.
-  if (usesImageBlocks(F))
+  if (usesAnyOf(F, {G_GEN_IMAGE_BLOCK_LOAD, G_GEN_IMAGE_BLOCK_STORE}))
     return 16;
 
   // The payload, the uniform values and the temporaries of selection.

@@ -1,6 +1,7 @@
 // Recognises OpenCL's image built-ins, and says what the queries mean.
 
 #include "IR/Resources/ImageCall.h"
+#include "IR/Legalize/Expansion.h"
 #include "IR/Resources/ShaderResources.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
@@ -10,11 +11,6 @@ using namespace llvm::Gen;
 
 /// Gen's own query: the width, height, depth and layers of one level.
 static constexpr StringLiteral LevelSizeName = "gen_get_image_size";
-
-static unsigned getLength(const llvm::Type *Ty) {
-  auto *Vector = dyn_cast<FixedVectorType>(Ty);
-  return Vector ? Vector->getNumElements() : 1;
-}
 
 static bool isTexel(const llvm::Type *Ty) {
   const llvm::Type *Element = Ty->getScalarType();
