@@ -14,6 +14,7 @@
 #include "llvm/CodeGen/TargetLoweringObjectFileImpl.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/InitializePasses.h"
+#include "llvm/MC/TargetRegistry.h"
 
 using namespace llvm;
 
@@ -35,7 +36,8 @@ static Gen::MachinePassInfo PostLegalizerCombiner = {
 static Gen::MachinePassInfo ShapeAssignment = {
     "gen-assign-shapes", "Assign shapes", Gen::assignShapes};
 
-void llvm::registerGenPasses() {
+void LLVMInitializeGenTarget() {
+  RegisterTargetMachine<GenTargetMachine> TargetMachine(getTheGenTarget());
   initializeGlobalISel(*PassRegistry::getPassRegistry());
   for (const Gen::MachinePassInfo *Info :
        {&PreLegalizerCombiner, &PayloadSharing, &PostLegalizerCombiner,

@@ -39,9 +39,6 @@ public:
                             const TargetSubtargetInfo *STI) const override;
 };
 
-/// Registers Gen's legacy passes.
-void registerGenPasses();
-
 /// Runs Gen::addLoweringPasses under the legacy pass manager.
 ModulePass *createGenLowerIRPass(GenTargetMachine &TM);
 

@@ -3,7 +3,7 @@
 #include "GenTargetMachine.h"
 #include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
-#include "Late/GenAsmPrinter.h"
+#include "MC/GenTargetInfo.h"
 #include "llvm-c/Core.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
@@ -28,10 +28,10 @@ static const bool Registered = [] {
     // The tool would go on to call the plugin with objects of its own layout.
     std::_Exit(1);
   }
-  registerGenMC();
-  RegisterTargetMachine<GenTargetMachine> TargetMachine(getTheGenTarget());
-  registerGenAsmPrinter();
-  registerGenPasses();
+  LLVMInitializeGenTargetInfo();
+  LLVMInitializeGenTargetMC();
+  LLVMInitializeGenTarget();
+  LLVMInitializeGenAsmPrinter();
   return true;
 }();
 

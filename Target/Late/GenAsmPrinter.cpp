@@ -260,6 +260,6 @@ bool GenAsmPrinter::doFinalization(Module &M) {
   return false;
 }
 
-void llvm::registerGenAsmPrinter() {
+void LLVMInitializeGenAsmPrinter() {
   RegisterAsmPrinter<GenAsmPrinter> Printer(getTheGenTarget());
 }

@@ -6,8 +6,6 @@
 namespace llvm {
 class MachineFunction;
 
-void registerGenAsmPrinter();
-
 namespace Gen {
 struct KernelInfo;
 

@@ -1,3 +1,5 @@
+gen_add_component(GenInfo GenTargetInfo.cpp)
+
 gen_add_component(GenMC USES_TABLES
   Bits.cpp
   Compaction.cpp

@@ -1,4 +1,4 @@
-// Registers the target and its MC components.
+// Registers the MC components.
 
 #include "MC/GenMCTargetDesc.h"
 #include "Base/Device.h"
@@ -20,11 +20,6 @@ using namespace llvm;
 
 #define GET_SUBTARGETINFO_MC_DESC
 #include "GenGenSubtargetInfo.inc"
-
-Target &llvm::getTheGenTarget() {
-  static Target TheGenTarget;
-  return TheGenTarget;
-}
 
 namespace {
 /// Data directives are comments, which IGA skips and gen-mc reads.
@@ -85,20 +80,8 @@ static MCSubtargetInfo *createSubtargetInfo(const Triple &TT, StringRef CPU,
   return createGenMCSubtargetInfoImpl(TT, Name, Name, FS);
 }
 
-/// Leaves dxil to LLVM's DirectX target where that is built: two claims would
-/// make every look-up fail.
-static bool claimsArch(Triple::ArchType Arch) {
-  auto IsDirectX = [](const Target &T) {
-    return StringRef(T.getName()) == "dxil";
-  };
-  return Arch == Triple::spir64 ||
-         (Arch == Triple::dxil &&
-          none_of(TargetRegistry::targets(), IsDirectX));
-}
-
-void llvm::registerGenMC() {
+void LLVMInitializeGenTargetMC() {
   Target &T = getTheGenTarget();
-  TargetRegistry::RegisterTarget(T, "gen", "Intel Xe GPUs", "Gen", claimsArch);
   TargetRegistry::RegisterMCAsmInfo(T, createAsmInfo);
   TargetRegistry::RegisterMCInstrInfo(T, createInstrInfo);
   TargetRegistry::RegisterMCRegInfo(T, createRegisterInfo);

@@ -4,6 +4,7 @@
 #define GEN_MC_GENMCTARGETDESC_H
 
 #include "Base/Opcodes.h"
+#include "MC/GenTargetInfo.h"
 #include "llvm/Support/FormattedStream.h"
 
 #define GET_SUBTARGETINFO_ENUM
@@ -21,15 +22,12 @@ class MCStreamer;
 class MCSubtargetInfo;
 class MCTargetOptions;
 class MCTargetStreamer;
-class Target;
 class Triple;
 
 namespace Gen {
 struct Device;
 const Device &getDevice(const MCSubtargetInfo &STI);
 } // namespace Gen
-
-Target &getTheGenTarget();
 
 /// These are the same for every device.
 const MCInstrInfo &getGenMCInstrInfo();
@@ -46,9 +44,6 @@ MCTargetStreamer *createGenAsmTargetStreamer(MCStreamer &,
                                              formatted_raw_ostream &,
                                              MCInstPrinter *);
 MCTargetStreamer *createGenZebinStreamer(MCStreamer &, const MCSubtargetInfo &);
-
-/// Registers the target and its MC components.
-void registerGenMC();
 
 } // namespace llvm
 

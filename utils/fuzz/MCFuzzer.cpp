@@ -33,7 +33,8 @@ static std::optional<std::string> print(StringRef Text, Options O) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  [[maybe_unused]] static const bool Registered = (registerGenMC(), true);
+  [[maybe_unused]] static const bool Registered =
+      (LLVMInitializeGenTargetInfo(), LLVMInitializeGenTargetMC(), true);
   StringRef Text(reinterpret_cast<const char *>(Data), Size);
   Options O;
   if (Text.starts_with("\177ELF")) {

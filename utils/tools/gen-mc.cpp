@@ -47,7 +47,8 @@ int main(int Argc, char **Argv) {
       [](raw_ostream &OS) { OS << "gen-mc " GEN_VERSION "\n"; });
   cl::ParseCommandLineOptions(Argc, Argv,
                               "Assembler and disassembler for Intel Xe GPUs\n");
-  registerGenMC();
+  LLVMInitializeGenTargetInfo();
+  LLVMInitializeGenTargetMC();
 
   Gen::TranslateOptions Options;
   if (Raw || Disassemble)

@@ -25,7 +25,8 @@ struct TranslateOptions {
 };
 
 /// Assembles or disassembles the main buffer of \p Input, through which errors
-/// are reported. Returns whether there were none. Needs registerGenMC().
+/// are reported. Returns whether there were none. The target and its MC
+/// components must be registered.
 bool translate(SourceMgr &Input, const TranslateOptions &Options,
                raw_pwrite_stream &OS);
 
