@@ -27,6 +27,7 @@ gen_add_component(GenIR USES_TABLES
   Legalize/ValueSplitter.cpp
   OpenCL/AtomicBuiltins.cpp
   OpenCL/ConversionBuiltins.cpp
+  OpenCL/FoldFirstLane.cpp
   OpenCL/FoldLaunch.cpp
   OpenCL/GroupBuiltins.cpp
   OpenCL/IntegerBuiltins.cpp

@@ -6,6 +6,7 @@
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
+class LoopInfo;
 class PassBuilder;
 
 namespace Gen {
@@ -22,6 +23,10 @@ namespace Gen {
 
 /// Marks a function that gen-prepare-inlining has seen.
 constexpr StringLiteral PreparedAttr = "gen-prepared";
+
+/// LLVM 22's uniformity analysis overlooks a loop's divergent exits when the
+/// lanes part in its header, so such a header keeps only its phis.
+void splitForkingHeaders(const LoopInfo &LI);
 
 /// Lets -passes= name the passes.
 void registerPassNames(PassBuilder &PB);

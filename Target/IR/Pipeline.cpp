@@ -70,7 +70,8 @@ static void addFrontEndPasses(ModulePassManager &MPM) {
   MPM.addPass(AlwaysInlinerPass());
   MPM.addPass(GlobalDCEPass());
   addFunctionPasses(MPM, createSROA(), createAddressSpaceInference(),
-                    FoldLaunchPass(), KeepTolerancesPass());
+                    FoldLaunchPass(), FoldFirstLanePass(),
+                    KeepTolerancesPass());
   // Only now are the strings of every printf known.
   MPM.addPass(LowerBuiltinsPass());
 }

@@ -83,6 +83,9 @@ Value *createLinearLocalId(BuiltinCall &C);
 Value *createGroupSize(BuiltinCall &C);
 /// A group barrier that orders the Gen::FenceMemory mask \p Memory.
 void createGroupBarrier(BuiltinCall &C, unsigned Memory);
+/// The first active lane's \p X. Block reads and writes take their operands so:
+/// the specification wants all lanes to agree, but OpenVINO's kernels do not.
+Value *createFirstLane(BuiltinCall &C, Value *X);
 /// Fetches the cache line at each work-item's global \p Pointer.
 void createPrefetch(BuiltinCall &C, Value *Pointer);
 

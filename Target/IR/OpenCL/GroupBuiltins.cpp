@@ -387,10 +387,19 @@ static Value *lowerGroupBroadcast(BuiltinCall &C) {
 
 //===-- Block reads and writes --------------------------------------------===//
 
+Value *Gen::createFirstLane(BuiltinCall &C, Value *X) {
+  auto *Pointer = dyn_cast<PointerType>(X->getType());
+  if (!Pointer)
+    return moveAcrossLanes(C, G_GEN_READ_FIRST, X);
+  unsigned Bits = Pointer->getAddressSpace() == AddressSpace::Local ? 32 : 64;
+  return C.CreateIntToPtr(
+      createFirstLane(C, C.CreatePtrToInt(X, C.getIntNTy(Bits))), Pointer);
+}
+
 /// The lanes' elements of one row are neighbours in memory.
-static Value *getBlockAddress(BuiltinCall &C, llvm::Type *Element,
+static Value *getBlockAddress(BuiltinCall &C, Value *Block, llvm::Type *Element,
                               unsigned Row) {
-  Value *Own = C.CreateInBoundsGEP(Element, C[0],
+  Value *Own = C.CreateInBoundsGEP(Element, Block,
                                    C.CreateZExt(getLane(C), C.getInt64Ty()));
   return C.CreateInBoundsGEP(
       Element, Own, C.CreateMul(C.read(G_GEN_SIMD_WIDTH), C.getInt32(Row)));
@@ -400,16 +409,19 @@ static Value *lowerBlockRead(BuiltinCall &C) {
   llvm::Type *Element = C.getResultType()->getScalarType();
   if (!Element->isIntegerTy() || C.getResultType()->isScalableTy())
     return nullptr;
+  Value *Block = createFirstLane(C, C[0]);
   SmallVector<Value *> Rows;
   for (unsigned Row : seq(getLength(C.getResultType())))
-    Rows.push_back(C.CreateLoad(Element, getBlockAddress(C, Element, Row)));
+    Rows.push_back(
+        C.CreateLoad(Element, getBlockAddress(C, Block, Element, Row)));
   return Rows.size() == 1 ? Rows[0] : createVector(C, Rows);
 }
 
 static Value *lowerBlockWrite(BuiltinCall &C) {
+  Value *Block = createFirstLane(C, C[0]);
   for (unsigned Row : seq(getLength(C[1]->getType()))) {
     Value *Data = getElement(C, C[1], Row);
-    C.CreateStore(Data, getBlockAddress(C, Data->getType(), Row));
+    C.CreateStore(Data, getBlockAddress(C, Block, Data->getType(), Row));
   }
   return C.done();
 }
@@ -421,7 +433,9 @@ static Value *lowerBlockPrefetch(BuiltinCall &C) {
   if (!Count.empty() && Count.getAsInteger(10, Rows))
     return nullptr;
   Value *Offset = C.CreateMul(getLane(C), C.getInt32(Rows * Bytes));
-  createPrefetch(C, C.CreatePtrAdd(C[0], C.CreateZExt(Offset, C.getInt64Ty())));
+  Value *Block = createFirstLane(C, C[0]);
+  createPrefetch(C,
+                 C.CreatePtrAdd(Block, C.CreateZExt(Offset, C.getInt64Ty())));
   return C.done();
 }
 

@@ -59,8 +59,10 @@ bool BlockAccess::parse(BuiltinCall &C) {
               C[2],
               C[3],
               getElement(C, C[4], 0),
-              getElement(C, C[4], 1),
-              C.getInt32(Shape->pack())};
+              getElement(C, C[4], 1)};
+  for (Value *&Operand : Operands)
+    Operand = createFirstLane(C, Operand);
+  Operands.push_back(C.getInt32(Shape->pack()));
   if (C.Args.size() == 5)
     return true;
 

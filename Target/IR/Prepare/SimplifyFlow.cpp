@@ -33,9 +33,7 @@ static void unifyExits(Function &F) {
   }
 }
 
-/// LLVM 22's uniformity analysis overlooks a loop's divergent exits when the
-/// lanes part in its header, so such a header keeps only its phis.
-static void splitForkingHeaders(const LoopInfo &LI) {
+void Gen::splitForkingHeaders(const LoopInfo &LI) {
   SmallVector<BasicBlock *> Headers;
   for (const Loop *L : LI.getLoopsInPreorder())
     if (succ_size(L->getHeader()) > 1 && !L->isLoopExiting(L->getHeader()))
