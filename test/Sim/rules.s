@@ -34,6 +34,14 @@ add (16|M0) r20.0<1>:q r4.0<1;1,0>:q r2.0<1;1,0>:d
 mov (16|M0) r20.0<1>:w r2.0<1;1,0>:d
 // CHECK: 'packed_narrowing'{{.*}} a narrow destination has the stride
 
+//--- last_byte_of_a_lane
+mov (16|M0) r10.3<4>:b r2.0<1;1,0>:d
+// CHECK: last_byte_of_a_lane: 0 1000000 2000000
+
+//--- last_word_of_a_lane
+mov (16|M0) r10.1<2>:w r2.0<1;1,0>:d
+// CHECK: 'last_word_of_a_lane'{{.*}} a narrow destination is aligned
+
 //--- byte_src1
 add (16|M0) r20.0<1>:d r2.0<1;1,0>:d r2.0<4;1,0>:b
 // CHECK: 'byte_src1'{{.*}} src1 and src2 are never bytes
@@ -84,6 +92,20 @@ mov (16|M0) r20.0<1>:f r[a0.0]<1,0>:f
 (W) mov (1|M0) f0.0<1>:uw 1:uw
 (f0.0) mov (16|M0) r20.0<1>:d r[a0.0]<1,0>:d
 // CHECK: 'idle_lane_address'{{.*}} lane 5: a0.5 points outside the GRFs
+
+// The destination's upper lanes would lie past r127.
+//--- idle_lane_destination
+(W) mov (1|M0) a0.0<1>:uw 0x1FFC:uw {A@1}
+(W) mov (1|M0) f0.0<1>:uw 1:uw
+(f0.0) mov (8|M0) r[a0.0]<1>:d 9:w
+mov (16|M0) r10.0<1>:d r127.15<0;1,0>:d {I@1}
+// CHECK: idle_lane_destination: 9 9
+
+//--- active_lane_destination
+(W) mov (1|M0) a0.0<1>:uw 0x1FFC:uw {A@1}
+(W) mov (1|M0) f0.0<1>:uw 4:uw
+(f0.0) mov (8|M0) r[a0.0]<1>:d 9:w
+// CHECK: 'active_lane_destination'{{.*}} lane 2: a0.0 points outside the GRFs
 
 //--- vector_immediate
 mov (8|M0) r20.0<1>:d 0x76543210:v

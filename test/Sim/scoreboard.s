@@ -60,6 +60,11 @@ cmp (16|M0) (eq)f0.0 null<1>:f r2.0<1;1,0>:f 1.0:f
 cmp (16|M0) (eq)f0.0 null<1>:d r2.0<1;1,0>:d 1:w
 // CHECK: 'flag_across_pipes'{{.*}} F@1: a flag is written
 
+//--- predicate_reused
+(f0.0) sel (16|M0) r6.0<1>:f r2.0<1;1,0>:f 1.0:f
+cmp (16|M0) (eq)f0.0 null<1>:d r2.0<1;1,0>:d 1:w
+// CHECK: 'predicate_reused'{{.*}} F@1: a flag is written while it may still be read
+
 //--- load_waited
 send.ugm (16|M0) r6 r4 null:0 0x0 0x04100580 {$1}
 mov (16|M0) r10.0<1>:d r6.0<1;1,0>:d {$1.dst}
@@ -144,3 +149,13 @@ mov (16|M0) r2.0<1>:d 0:w {I@1}
 send.slm (16|M0) r6 r10 null:0 0x0 0x02100500 {$1}
 send.slm (16|M0) null r10 r2:1 0x0 0x02000504 {$2}
 // CHECK: 'slm_store_after_load'{{.*}} hasSLMWARIssue
+
+//--- predicate_reused_on_xe3 device=ptl
+(f0.0) sel (16|M0) r6.0<1>:f r2.0<1;1,0>:f 1.0:f
+cmp (16|M0) (eq)f0.0 null<1>:d r2.0<1;1,0>:d 1:w
+// CHECK: predicate_reused_on_xe3: 0
+
+//--- flag_source_reused_on_xe3 device=ptl
+(W) mov (1|M0) r6.0<1>:f f0.0<0;1,0>:uw
+cmp (16|M0) (eq)f0.0 null<1>:d r2.0<1;1,0>:d 1:w
+// CHECK: 'flag_source_reused_on_xe3'{{.*}} F@1: a flag is written while it may still be read

@@ -276,11 +276,14 @@ void gensim::resolveIndirect(Thread &T, const Instruction &I, uint32_t Enabled,
           Op.AddressRegister + (Op.AddressPerRow ? L / Op.Width : 0);
       Offsets[L] = readAs<uint16_t>(T.row(AddressRow) + Register * 2) +
                    Op.AddressOffset + Op.getLaneOffset(L);
-      // Even an idle lane reads its register.
+      // Even an idle lane reads its register, but it writes none.
+      bool Idle = !(Enabled >> L & 1);
+      if (Idle && &Op == &I.Dst)
+        continue;
       if (Offsets[L] + Op.size() > GRFCount * GRFBytes)
         failInLane(L, "a0.%u points outside the GRFs, at byte %u", Register,
                    Offsets[L]);
-      if (!(Enabled >> L & 1))
+      if (Idle)
         continue;
       if (Offsets[L] % Op.size())
         failInLane(L, "a0.%u points at the unaligned byte %u", Register,

@@ -74,7 +74,7 @@ static uint16_t getInterlocked(const std::vector<RowAccess> &Accesses) {
   return Registers;
 }
 
-static void computeFootprint(Instruction &I) {
+static void computeFootprint(Instruction &I, const Device &Dev) {
   std::vector<RowAccess> &Reads = I.Touched.Reads, &Writes = I.Touched.Writes;
   for (unsigned N = 0; N != I.NumSources; ++N)
     addOperand(I, I.Src[N], Reads);
@@ -85,15 +85,19 @@ static void computeFootprint(Instruction &I) {
     addOperand(I, I.getImplicitAcc(), Writes);
 
   unsigned FlagOffset = FlagRow * GRFBytes + I.getFlagBit() / 8;
+  std::vector<RowAccess> PredicateBits;
   if (I.Pred != Predicate::None)
-    addAccess(Reads, FlagOffset, (I.ExecSize + 7) / 8);
+    addAccess(PredicateBits, FlagOffset, (I.ExecSize + 7) / 8);
+  // Xe3 needs no wait to overwrite a predicate (vISA's needPredicateWAR).
+  if (Dev.Gen != Generation::Xe3)
+    Reads.insert(Reads.end(), PredicateBits.begin(), PredicateBits.end());
   if (I.writesFlag())
     addAccess(Writes, FlagOffset, (I.ExecSize + 7) / 8);
   if (I.Msg.DescInRegister)
     addAccess(Reads, AddressRow * GRFBytes, 4);
   if (I.Msg.ExDescInRegister)
     addAccess(Reads, AddressRow * GRFBytes + I.Msg.ExDescRegister * 4, 4);
-  I.InterlockedReads = getInterlocked(Reads);
+  I.InterlockedReads = getInterlocked(Reads) | getInterlocked(PredicateBits);
   I.InterlockedWrites = getInterlocked(Writes);
 }
 
@@ -132,7 +136,7 @@ static bool isRawMove(const Instruction &I) {
 static void analyze(Instruction &I, const Device &Dev) {
   I.Unit = getPipe(I);
   I.IsRawMove = isRawMove(I);
-  computeFootprint(I);
+  computeFootprint(I, Dev);
   I.Occupancy = getOccupancy(I);
   I.Latency = getLatency(I, Dev);
   // On Xe-HPC the pipe of a bare distance cannot be relied on, so it waits for

@@ -148,7 +148,8 @@ static void checkNarrowDestination(const Instruction &I) {
   requireRegion(
       Dst.VStride * Dst.size() % Bytes == 0,
       "a narrow destination has the stride of the execution type or more");
-  requireRegion(Dst.isIndirect() || Dst.Offset % Bytes <= (Dst.size() == 1),
+  // A byte may be any of its lane (vISA's supportsByteDestinationSubreg2Or3).
+  requireRegion(Dst.isIndirect() || Dst.size() == 1 || Dst.Offset % Bytes == 0,
                 "a narrow destination is aligned to the execution type");
 }
 
