@@ -56,6 +56,8 @@ defm Addend : SourceKind<D, [Negate, Words]>;
 defm AddendOrImm : SourceKind<D, [Negate, Words, Imm16]>;
 // The lanes of src2 must lie as the destination's do.
 defm LastAddend : SourceKind<D, [Negate, Words, Imm16, Aligned]>;
+// No factor of a product with a word takes a modifier.
+defm Multiplicand : SourceKind<D, [Words]>;
 defm UnsignedFactor : SourceKind<UW, [Imm, Aligned]>;
 defm SignedFactor : SourceKind<W, [Imm, Aligned]>;
 defm UnsignedWord : SourceKind<UW, [Imm]>;
@@ -147,8 +149,8 @@ def : Pat<(i32 (add (inner_add (i32 (AddendOrImm untyped:$a, i64:$aRegion)),
 
 multiclass WordProduct<SDNode op, PatFrag inner, ComplexPattern word,
                        ComplexPattern factor> {
-  def : Binary<op, i32, MUL, D, Addend, word>;
-  def : Pat<(i32 (add (inner (i32 (Addend untyped:$a, i64:$aRegion)),
+  def : Binary<op, i32, MUL, D, Multiplicand, word>;
+  def : Pat<(i32 (add (inner (i32 (Multiplicand untyped:$a, i64:$aRegion)),
                              (i32 (factor untyped:$b, i64:$bRegion))),
                       (i32 (AddendOrImm untyped:$c, i64:$cRegion)))),
             (MAD D, $c, $cRegion, $a, $aRegion, $b, $bRegion, 0)>;

@@ -38,6 +38,9 @@ struct Device {
   bool isXe3() const { return Arch == Generation::Xe3; }
   bool hasMessageOffsets() const { return !isXeHPC(); }
   bool hasSampler() const { return !isXeHPC(); }
+  /// The GRFs from r0 on that only the prologue writes. Preemption needs them.
+  unsigned getNumReservedGRFs() const { return isXe3() ? 2 : 1; }
+  bool canSendReservedGRFs() const { return !isXe3(); }
 
   /// The sizes that a thread's register file can have, smallest first.
   ArrayRef<unsigned> getGRFCounts() const;

@@ -39,6 +39,8 @@ enum : unsigned {
   Invariant = 2,
   /// All enabled lanes have the same address.
   Uniform = 4,
+  /// The address may be no multiple of the element's size.
+  Unaligned = 8,
 };
 } // namespace Access
 

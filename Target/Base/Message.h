@@ -51,6 +51,10 @@ constexpr AddressModel getAddressModel(uint32_t Desc) {
   return AddressModel(Desc >> 29 & 3);
 }
 
+/// A message that is not transposed has the lengths of at least this many
+/// lanes.
+constexpr unsigned MinMessageLanes = 16;
+
 constexpr uint32_t BarrierDesc = 0x02000004;
 constexpr uint32_t EndOfThreadDesc = 0x02000010;
 

@@ -78,6 +78,11 @@ namespace Gen {
 inline const Device &getDevice(const MachineFunction &MF) {
   return MF.getSubtarget<GenSubtarget>().getDevice();
 }
+
+/// Whether \p Reg keeps what it has after the prologue.
+inline bool isReservedGRF(Register Reg, const MachineFunction &MF) {
+  return isGRF(Reg) && getGRFNumber(Reg) < getDevice(MF).getNumReservedGRFs();
+}
 } // namespace Gen
 
 } // namespace llvm

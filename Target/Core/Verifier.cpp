@@ -7,6 +7,7 @@
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
+#include "MC/Encoding.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -38,6 +39,7 @@ class Checker {
   const char *checkOpcode() const;
   const char *checkErrata() const;
   const char *checkOverlap() const;
+  const char *checkDescriptors() const;
   const char *checkSend() const;
   const char *checkDPAS() const;
 
@@ -98,6 +100,8 @@ const char *Checker::checkLanes() const {
   bool SetsFlag = C.Cond != Condition::None && Opcode != SEL && Opcode != CSEL;
   if (SetsFlag && !CondFlag)
     return "a condition names the flag that it writes";
+  if (is(Dst, R0))
+    return "r0 stays as it is, for preemption";
   for (const RegisterAccess &Access : getFootprint(MI))
     if (Access.isGRF() && Access.Unit >= GRFCount && isDirect(Dst) &&
         all_of(Sources, isDirect))
@@ -204,6 +208,9 @@ const char *Checker::checkTypes() const {
   if ((is64Bit(DstTy) && anySource(IsTiny)) ||
       (IsTiny(DstTy) && anySource(is64Bit)))
     return "64-bit types do not convert to or from bytes or hf";
+  if (isFloat(DstTy) && isByte(Sources[0].Rgn.Ty) &&
+      (C.ExecSize == 1 || Sources[0].Rgn.isScalar()))
+    return "a scalar byte does not convert to a float";
   bool FromHalf = anySource([](Type Ty) { return Ty == Type::HF; });
   bool MixesHalf =
       DstTy == Type::HF ? anySource(isInteger) : isInteger(DstTy) && FromHalf;
@@ -248,6 +255,12 @@ const char *Checker::checkImmediates() const {
   return nullptr;
 }
 
+static const char *checkFactors(Region Other, Region Word) {
+  return getSize(Other.Ty) == 4 && (Other.hasModifier() || Word.hasModifier())
+             ? "no factor of a dword by a word takes a modifier"
+             : nullptr;
+}
+
 const char *Checker::checkOpcode() const {
   switch (Opcode) {
   case MUL:
@@ -256,15 +269,17 @@ const char *Checker::checkOpcode() const {
     if (getSize(Sources[1].Rgn.Ty) > 2 || is64Bit(Sources[0].Rgn.Ty))
       return "an integer mul takes a word in src1";
     if (getSize(Sources[0].Rgn.Ty) == 4 &&
-        (any_of(Sources, isAccumulator) || Sources[1].Rgn.hasModifier() ||
-         C.Saturate || C.Cond != Condition::None))
-      return "a mul of a dword takes no accumulator, no modifier on the word, "
-             "no saturation and no condition";
-    break;
+        (any_of(Sources, isAccumulator) || C.Saturate ||
+         C.Cond != Condition::None))
+      return "a mul of a dword takes no accumulator, no saturation and no "
+             "condition";
+    return checkFactors(Sources[0].Rgn, Sources[1].Rgn);
   case MAD:
-    if (isInteger(Sources[2].Rgn.Ty) && getSize(Sources[2].Rgn.Ty) > 2)
+    if (isFloat(Sources[2].Rgn.Ty))
+      break;
+    if (getSize(Sources[2].Rgn.Ty) > 2)
       return "an integer mad takes a word in src2";
-    break;
+    return checkFactors(Sources[1].Rgn, Sources[2].Rgn);
   case MACH:
   case MACL:
     if (C.ExecSize > 16 || Dst.Rgn.Offset || Dst.Rgn.VStride != 1)
@@ -332,11 +347,7 @@ const char *Checker::checkOverlap() const {
   return nullptr;
 }
 
-const char *Checker::checkSend() const {
-  for (const Operand &Op : {Dst, Sources[0], Sources[1]})
-    if (!Op.isReg() || Op.Rgn.Offset ||
-        !(isGRF(Op.getReg()) || is(Op, NULLREG)))
-      return "a payload starts on a GRF";
+const char *Checker::checkDescriptors() const {
   const MachineOperand &ExDesc = MI.getOperand(SendOperand::ExDesc);
   if (ExDesc.isReg() && ExDesc.getReg() != A0)
     return "ExDesc is an immediate or in a0";
@@ -345,6 +356,34 @@ const char *Checker::checkSend() const {
   constexpr unsigned Discard = 3;
   if (isFence(MI) && !D.isXeHPC() && (getDescriptor(MI) >> 12 & 7) == Discard)
     return "no fence discards (Wa_22017182272)";
+
+  uint32_t Desc = getDescriptor(MI);
+  if (getSFID(MI) == SFID::Sampler && !(Desc >> 19 & 1))
+    return "a sampler message has a header";
+  if (!isLSC(MI) || isFence(MI))
+    return nullptr;
+  if (ExDesc.isReg() && getAddressModel(Desc) == AddressModel::BTI &&
+      !hasExDescImm(D, getSFID(MI)) && !(C.Options & Option::LengthInExDesc))
+    return "a table index in a0 comes with the data length";
+  bool IsBlock = Desc >> 15 & 1 || getLSCOp(Desc) == LSCOp::LoadBlock2D ||
+                 getLSCOp(Desc) == LSCOp::StoreBlock2D;
+  if (!IsBlock && AddressSize(Desc >> 7 & 3) == AddressSize::A64 &&
+      getAddressLength(Desc) * GRFBytes < 8 * MinMessageLanes)
+    return "a message that is not transposed has the lengths of 16 lanes";
+  return nullptr;
+}
+
+const char *Checker::checkSend() const {
+  for (const Operand &Op : {Dst, Sources[0], Sources[1]})
+    if (!Op.isReg() || Op.Rgn.Offset ||
+        !(isGRF(Op.getReg()) || is(Op, NULLREG)))
+      return "a payload starts on a GRF";
+  if (const char *Rule = checkDescriptors())
+    return Rule;
+  if (!D.canSendReservedGRFs() && any_of(Sources, [&](const Operand &Op) {
+        return isReservedGRF(Op.getReg(), *MI.getMF());
+      }))
+    return "no payload is in a reserved GRF";
 
   Footprint Written = getFootprint(MI, SendOperand::Dst),
             Address = getFootprint(MI, SendOperand::Address),

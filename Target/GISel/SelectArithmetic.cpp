@@ -18,8 +18,9 @@ void Selection::emitConversion(Register Dst, Gen::Type DstTy, Register Src,
   }
 
   unsigned Folds = isFloat(SrcTy) ? FoldNegate | FoldAbs : KeepAligned;
+  // A scalar byte cannot become a float.
   if (!isFloat(SrcTy) && DstTy == Type::F)
-    Folds |= FoldWords | FoldBytes;
+    Folds |= FoldWords | (isPerLane(Src) ? FoldBytes : 0);
   Operand From = MRI.getType(Src).isValid() ? getSource(Src, SrcTy, Folds)
                                             : getWhole(Src, SrcTy);
 

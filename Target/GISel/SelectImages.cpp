@@ -7,6 +7,28 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
+/// A thread that can be preempted must give every sampler message a header.
+Register Selection::getSamplerHeader(unsigned Channels) {
+  Register &Header = SamplerHeaders[Channels];
+  if (Header)
+    return Header;
+  Builder Entry = atEntry();
+  Header = createRegister({false, 4, 8});
+  Entry.build(MOV, Control::lanes(8, /*NoMask=*/true), getDst(Header, Type::UD),
+              Operand(R0, Region::strided(Type::UD, 1)));
+  auto Write = [&](unsigned Dword, unsigned Opcode, ArrayRef<Operand> Sources) {
+    Register Old = std::exchange(Header, MRI.cloneVirtualRegister(Header));
+    keepRest(Entry.build(Opcode, Control::scalar(),
+                         getDst(Header, Type::UD, 4 * Dword), Sources),
+             0, Old);
+  };
+  // Dword 2 turns channels off. Bit 0 of dword 3 would pick a bindless sampler.
+  Write(2, MOV, Operand::immediate(Type::UD, (15 << Channels & 15) << 12));
+  Write(3, AND, {getPayload(12, Type::UD), Operand::immediate(Type::UD, ~1u)});
+  Write(4, MOV, Operand::immediate(Type::UD, 0));
+  return Header;
+}
+
 void Selection::selectImage(MachineInstr &MI) {
   unsigned Opcode = MI.getOpcode();
   bool Stores = Opcode == G_GEN_IMAGE_STORE;
@@ -30,11 +52,16 @@ void Selection::selectImage(MachineInstr &MI) {
     M.Dst = {Texel, Planes};
   }
 
+  Register Surface;
   if (Opcode == G_GEN_IMAGE_SAMPLE) {
     M.Unit = SFID::Sampler;
+    M.Data = M.Address;
+    M.DataLength = AddressLength;
+    M.Address = {getSamplerHeader(CountPlanes(Texel)), Planes};
+    constexpr uint32_t OneHeaderGRF = 1 << 19 | 1 << 25;
     M.Desc = GetArg(1).getImm() | GetArg(2).getImm() << 8 |
              GetArg(3).getImm() << 12 | Width / 16 << 17 | TexelLength << 20 |
-             AddressLength << 25;
+             OneHeaderGRF;
     if (GetArg(4).getImm() & Access::Invariant)
       MI.setMemRefs(
           MF, MF.getMachineMemOperand(MI.memoperands().front(),
@@ -49,9 +76,9 @@ void Selection::selectImage(MachineInstr &MI) {
     Desc.Model = AddressModel::BTI;
     M.Unit = SFID::TGM;
     M.Desc = Desc.encode();
-    setSurface(M, GetArg(1).getReg());
+    Surface = GetArg(1).getReg();
   }
-  send(MI, Control::lanes(Width), M);
+  send(MI, Control::lanes(Width), M, Surface);
 }
 
 /// A message, as yet without its data, for the columns from \p FirstByte on.
@@ -82,7 +109,6 @@ Message Selection::getImageBlockMessage(MachineInstr &MI, unsigned FirstByte,
   Message M;
   M.Unit = SFID::TGM;
   M.Address = {Payload, Region::strided(Type::UD, 1)};
-  setSurface(M, GetArg(2));
   LSCDescriptor Desc;
   Desc.Data = DataSize::D8;
   Desc.Model = AddressModel::BTI;
@@ -136,7 +162,7 @@ void Selection::selectImageBlock(MachineInstr &MI) {
     Message M =
         getImageBlockMessage(MI, Column * GRFBytes, RowBytes / Columns, Rows);
     (Loads ? M.Dst : M.Data) = {Part, Region::strided(Type::UD, 1)};
-    send(MI, Control::scalar(), M);
+    send(MI, Control::scalar(), M, MI.getOperand(Loads + 2).getReg());
   }
   if (Loads && Columns > 1)
     gatherGRFs(Block, Loaded);

@@ -1,6 +1,7 @@
 // Selects memory accesses, synchronisation and the matrix instruction.
 
 #include "GISel/Selection.h"
+#include "MC/Encoding.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
@@ -84,7 +85,11 @@ void Selection::unpack(Register Dst, Register Packed) {
          getWhole(Packed, getIntegerType(getBytes(Dst))));
 }
 
-void Selection::send(MachineInstr &MI, Control Lanes, Message M) {
+/// \p Surface is the binding-table index of a message that needs one.
+void Selection::send(MachineInstr &MI, Control Lanes, Message M,
+                     Register Surface) {
+  if (Surface)
+    setSurface(Lanes, M, Surface);
   // The two payloads may not overlap.
   if (M.DataLength && M.Data.getReg() == M.Address.getReg()) {
     Register Copy = MRI.createVirtualRegister(MRI.getRegClass(M.Data.getReg()));
@@ -95,15 +100,24 @@ void Selection::send(MachineInstr &MI, Control Lanes, Message M) {
   Builder::send(Lanes, M).cloneMemRefs(MF, MI);
 }
 
-void Selection::setSurface(Message &M, Register Index) {
+void Selection::setSurface(Control &C, Message &M, Register Index) {
   Operand Slot = getUniform(Index, Type::UD, FoldImm);
-  if (Slot.isReg()) {
-    M.ExDescReg = MRI.createVirtualRegister(&Uniform32RegClass);
-    emit(SHL, getDst(M.ExDescReg, Type::UD),
-         {Slot, Operand::immediate(Type::UD, 24)});
-  } else {
+  if (!Slot.isReg()) {
     M.ExDesc |= Slot.Value.getImm() << 24;
+    return;
   }
+  auto Update = [&](unsigned Opcode, Operand Old, uint32_t Constant) {
+    M.ExDescReg = MRI.createVirtualRegister(&Uniform32RegClass);
+    emit(Opcode, getDst(M.ExDescReg, Type::UD),
+         {Old, Operand::immediate(Type::UD, Constant)});
+  };
+  Update(SHL, Slot, 24);
+  if (hasExDescImm(TheDevice, M.Unit))
+    return;
+  // ExBSO would make a surface offset of the index.
+  C.Options |= Option::LengthInExDesc;
+  if (M.DataLength)
+    Update(OR, getWhole(M.ExDescReg, Type::UD), M.DataLength << 6);
 }
 
 static DataSize getDataSize(unsigned Bytes) {
@@ -145,14 +159,15 @@ void Selection::selectMemory(MachineInstr &MI) {
   Desc.Model = Access.getModel();
   Desc.Address =
       Access.getMemory() == Memory::Flat ? AddressSize::A64 : AddressSize::A32;
-  Desc.AddressLength = divideCeil(Lanes * getBytes(Address), GRFBytes);
   Desc.Data = getDataSize(Bytes);
   Desc.VectorLength =
       Value ? getNumElements(MRI.getType(Value)) : Access.extra(0).getImm();
-  // A transposed message must be aligned, which a lone dword may not be.
-  Desc.Transposed = !PerLane && Desc.VectorLength > 1;
+  bool IsAligned = Value && !(Access.getFlags() & Access::Unaligned);
+  Desc.Transposed = !PerLane && Bytes >= 4 && IsAligned;
+  unsigned Slots = Desc.Transposed ? 1 : std::max(Lanes, MinMessageLanes);
+  Desc.AddressLength = divideCeil(Slots * getBytes(Address), GRFBytes);
   unsigned Length =
-      divideCeil(Lanes * std::max(Bytes, 4u) * Desc.VectorLength, GRFBytes);
+      divideCeil(Slots * std::max(Bytes, 4u) * Desc.VectorLength, GRFBytes);
 
   Message M;
   M.Unit = Access.getMemory() == Memory::Local ? SFID::SLM : SFID::UGM;
@@ -168,15 +183,17 @@ void Selection::selectMemory(MachineInstr &MI) {
   M.Desc = Desc.encode();
 
   M.ExDesc = encodeOffset(Desc.Model, Access.offset().getImm());
-  if (Access.getMemory() == Memory::Surface)
-    setSurface(M, Access.getSlot());
-
-  M.Address = asPayload(getInClass(Address, PerLane));
+  // One lane's address is padded to the length of many.
+  M.Address = asPayload(
+      !PerLane && Desc.AddressLength > 1
+          ? getPlanes(getInClass(Address, false), {false, 8, MinMessageLanes})
+          : getInClass(Address, PerLane));
   M.DataLength = Sent.size() * Length;
   if (!Sent.empty())
     M.Data = asPayload(Sent.size() == 1 ? getMessageData(Sent[0], PerLane)
                                         : getPlanes(Sent, {true, Bytes, 2}));
-  send(MI, Control::lanes(Lanes, /*NoMask=*/!PerLane), M);
+  send(MI, Control::lanes(Lanes, /*NoMask=*/!PerLane), M,
+       Access.getMemory() == Memory::Surface ? Access.getSlot() : Register());
 }
 
 void Selection::selectBlockPayload(MachineInstr &MI) {
@@ -265,6 +282,16 @@ void Selection::selectMatrix(MachineInstr &MI) {
   unpack(Dst, Packed);
 }
 
+/// r0, or a copy of it where a message cannot start there.
+Register Selection::getThreadHeader() {
+  if (TheDevice.canSendReservedGRFs())
+    return R0;
+  Register Copy = MRI.createVirtualRegister(&Uniform512RegClass);
+  build(MOV, Control::lanes(16, /*NoMask=*/true), asPayload(Copy),
+        asPayload(R0));
+  return Copy;
+}
+
 void Selection::signalBarrier() {
   if (!BarrierPayload) {
     // Dword 2 holds the barrier's number, then twice the group's thread count.
@@ -320,7 +347,7 @@ void Selection::selectFence(MachineInstr &MI) {
     if (Unit != SFID::SLM)
       M.Desc |= Scopes[MI.getOperand(1).getImm()];
     M.Dst = asPayload(Replies.back());
-    M.Address = asPayload(R0);
+    M.Address = asPayload(getThreadHeader());
     Builder::send(Control::scalar(), M);
   }
   for (Register Reply : Replies)

@@ -43,8 +43,8 @@ std::optional<Operand> Selection::getImmediate(Register Reg, Gen::Type Ty,
 Operand Selection::getPayload(unsigned Byte, Gen::Type Ty) {
   unsigned Number = Byte / GRFBytes;
   Region Rgn = Region::scalar(Ty, Byte % GRFBytes);
-  if (Number == 0)
-    return {R0, Rgn};
+  if (Number < TheDevice.getNumReservedGRFs())
+    return {getGRF(Number), Rgn};
   Register &Copy = PayloadGRFs[Number];
   if (!Copy) {
     Copy = MRI.createVirtualRegister(&Uniform512RegClass);

@@ -71,6 +71,8 @@ private:
   // Values that are built once, in the entry block.
   DenseMap<unsigned, Register> PayloadGRFs;
   Register LaneIDs, BarrierPayload;
+  /// By the number of channels.
+  std::array<Register, 5> SamplerHeaders;
   DenseMap<Register, Operand> Spread;
   bool HasDivergentBranch;
   std::optional<MachinePostDominatorTree> PostDominators;
@@ -134,17 +136,20 @@ private:
   Register getMessageData(Register Data, bool PerLane, bool Packed = false);
   Register getPackedDst(Register Dst);
   void unpack(Register Dst, Register Packed);
-  void send(MachineInstr &MI, Control Lanes, Message M);
-  void setSurface(Message &M, Register Index);
+  void send(MachineInstr &MI, Control Lanes, Message M,
+            Register Surface = Register());
+  void setSurface(Control &C, Message &M, Register Index);
   void selectMemory(MachineInstr &MI);
   void selectBlockPayload(MachineInstr &MI);
   void selectBlockMessage(MachineInstr &MI);
   void selectMatrix(MachineInstr &MI);
+  Register getThreadHeader();
   void signalBarrier();
   void selectBarrier(unsigned Opcode);
   void selectFence(MachineInstr &MI);
 
   // SelectImages.cpp
+  Register getSamplerHeader(unsigned Channels);
   void selectImage(MachineInstr &MI);
   Message getImageBlockMessage(MachineInstr &MI, unsigned FirstByte,
                                unsigned RowBytes, unsigned Rows);

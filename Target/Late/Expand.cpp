@@ -100,11 +100,8 @@ static void expandEnd(MachineInstr &MI) {
   M.Unit = SFID::Gateway;
   M.Desc = EndOfThreadDesc;
   Operand Header(R0, Region::strided(Gen::Type::UD, 1));
-  M.Address = Header;
-  if (!getDevice(*MI.getMF()).isXe3()) {
-    M.Address = {chooseLastPayload(MI), Header.Rgn};
-    B.build(MOV, Control::lanes(16, /*NoMask=*/true), M.Address, {Header});
-  }
+  M.Address = {chooseLastPayload(MI), Header.Rgn};
+  B.build(MOV, Control::lanes(16, /*NoMask=*/true), M.Address, {Header});
   Control C = Control::scalar();
   C.EndOfThread = true;
   B.send(C, M);

@@ -3,6 +3,7 @@
 // flag that a compare with zero would.
 
 #include "Core/Footprint.h"
+#include "Core/GenSubtarget.h"
 #include "Late/Passes.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -22,8 +23,8 @@ static bool isPure(const MachineInstr &MI, const MachineRegisterInfo &MRI) {
       isFlag(MI.getOperand(0).getReg(), MRI) ||
       (getDenormalBits(MI) && !MRI.def_empty(CR0)))
     return false;
-  return all_of(MI.all_uses(), [](const MachineOperand &MO) {
-    return !MO.getReg().isPhysical() || MO.getReg() == R0;
+  return all_of(MI.all_uses(), [&](const MachineOperand &MO) {
+    return !MO.getReg().isPhysical() || isReservedGRF(MO.getReg(), *MI.getMF());
   });
 }
 

@@ -214,7 +214,8 @@ static bool hasHiddenDependences(const MachineInstr &MI) {
     if (!MO.isReg() || !MO.getReg().isPhysical())
       return false;
     return MO.getReg() == ACC0 || MO.getReg() == A0 ||
-           (!getForm(MI).hasRegions() && MO.getReg() != R0);
+           (!getForm(MI).hasRegions() &&
+            !isReservedGRF(MO.getReg(), *MI.getMF()));
   });
 }
 

@@ -78,6 +78,8 @@ struct State {
   SmallVector<OutOfOrder, 0> Tokens;
   /// The last instruction touched a state register.
   bool MustDrain = false;
+  /// Some path from the start has not written a0.
+  bool MayNotHaveAddress = false;
 
   bool merge(const State &Other);
   uint32_t getFreedBy(uint32_t Awaited) const;
@@ -136,8 +138,10 @@ static unsigned getDepth(Pipe P) {
 }
 
 bool State::merge(const State &Other) {
-  bool Grew = Other.MustDrain && !MustDrain;
+  bool Grew = (Other.MustDrain && !MustDrain) ||
+              (Other.MayNotHaveAddress && !MayNotHaveAddress);
   MustDrain |= Other.MustDrain;
+  MayNotHaveAddress |= Other.MayNotHaveAddress;
   for (const InOrder &New : Other.Pipes) {
     auto *Old = find_if(Pipes, [&](const InOrder &I) { return I.N == New.N; });
     if (Old != Pipes.end() && Old->Distance <= New.Distance)
@@ -181,9 +185,11 @@ void State::waitForDistance(Pipe P, unsigned Distance) {
 }
 
 /// Sends that a shared function gets in order also read their payloads so.
+/// Intel never counts on that for NoMask ones.
 static bool readInOrder(const MachineInstr &A, const MachineInstr &B) {
   return getForm(A).isSend() && getForm(B).isSend() && !getPredicate(A) &&
-         !getPredicate(B) && getControl(A).pack() == getControl(B).pack();
+         !getPredicate(B) && !getControl(A).NoMask &&
+         getControl(A).pack() == getControl(B).pack();
 }
 
 /// The tokens whose sources are free once those of \p Awaited are.
@@ -221,6 +227,7 @@ static bool isLocalMessage(const MachineInstr &MI) {
 
 void State::issue(const Node &N) {
   MustDrain = N.touches(StateUnit);
+  MayNotHaveAddress &= !N.touches(AddressUnit, /*OnlyWrites=*/true);
   if (N.InPipe) {
     // Whether a branch counts is in doubt. Leaving it out shortens distances.
     if (!N.MI->isBranch())
@@ -297,6 +304,8 @@ Waits Scoreboard::findWaits(const Node &N, const State &S) const {
     W.add(Pipe::All, 1);
     return W;
   }
+  if (S.MayNotHaveAddress && N.touches(AddressUnit, /*OnlyWrites=*/true))
+    W.add(Pipe::Float, 1);
   for (const InOrder &I : S.Pipes)
     if (needsDistance(*I.N, N))
       W.add(*I.N->InPipe, I.Distance);
@@ -620,6 +629,7 @@ void Scoreboard::findLoops() {
 
 void Scoreboard::solve() {
   Entries.assign(MF.size(), State());
+  Entries.front().MayNotHaveAddress = true;
   Changed = BitVector(MF.size(), true);
   // The entry states only grow, so this ends although waits shrink a state.
   while (Changed.any())

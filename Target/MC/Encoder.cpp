@@ -379,8 +379,9 @@ void Encoder::encodeExDesc() {
 void Encoder::encodeMessage() {
   put(Field::Function, C.Function, BadFunction);
   put(Field::EndOfThread, C.EndOfThread);
-  put(Field::DataLength, I.getOperand(SendOperand::DataLength).getImm(),
-      "has more than 31 GRFs of data");
+  if (!(C.Options & Option::LengthInExDesc))
+    put(Field::DataLength, I.getOperand(SendOperand::DataLength).getImm(),
+        "has more than 31 GRFs of data");
   Subject = "the destination";
   encodePayload(getDstFields(MessageFormat), SendOperand::Dst);
   for (unsigned N = 0; N != 2; ++N)

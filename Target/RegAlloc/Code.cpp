@@ -126,8 +126,10 @@ Access &Code::Describer::addBlock(const MachineInstr &MI, unsigned Operand,
                                   unsigned Bytes) {
   Access &A = add(MI, Operand, getRegion(MI, Operand).Offset, Bytes);
   RegisterLayout &L = getLayout(A.Reg);
-  L.Alignment = std::max<unsigned>(L.Alignment, GRFBytes);
   Control Lanes = getControl(MI);
+  // A padded address starts on an even GRF, as Intel's do.
+  bool IsPadded = Lanes.ExecSize == 1 && Operand == SendOperand::Address;
+  L.Alignment = std::max<unsigned>(L.Alignment, IsPadded ? Bytes : GRFBytes);
   A.IsMasked = !Lanes.NoMask && Lanes.ExecSize == SIMDWidth &&
                A.Begin % L.PartBytes == 0 && !L.isUniform();
   return A;
@@ -160,7 +162,7 @@ void Code::Describer::describeCopy(const MachineInstr &MI) {
     return;
   }
   addWhole(MI, 0);
-  if (From != R0)
+  if (!isReservedGRF(From, C.MF))
     getLayout(To).Fixed = From;
 }
 
@@ -310,6 +312,7 @@ void Code::Describer::describe(const MachineInstr &MI) {
 
 Code::Code(MachineFunction &MF, const PhysicalCFG &CFG)
     : MF(MF), CFG(CFG), Layouts(MF.getRegInfo().getNumVirtRegs()) {
+  append_range(ReservedGRFs, seq(getDevice(MF).getNumReservedGRFs()));
   Describer D(*this);
   auto Append = [&](MachineInstr *MI) {
     Instrs.push_back(MI);

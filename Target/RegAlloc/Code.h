@@ -110,7 +110,7 @@ private:
   std::vector<unsigned> FirstAccess;
   std::vector<RegisterLayout> Layouts;
   std::vector<Register> Registers;
-  SmallVector<unsigned> ReservedGRFs = {0};
+  SmallVector<unsigned> ReservedGRFs;
   unsigned NumParts = 0;
 };
 

@@ -111,8 +111,11 @@ static Value *getScratchAddress(IRBuilderBase &B, const Location &L,
 
 /// The operands that every memory intrinsic starts with.
 static SmallVector<Value *, 8> getAddress(IRBuilderBase &B, const Location &L,
-                                          unsigned PieceOffset = 0) {
-  int64_t Offset = uint64_t(L.Offset) + PieceOffset;
+                                          const Piece &P = {0, 1, 1}) {
+  int64_t Offset = uint64_t(L.Offset) + P.Offset;
+  unsigned Flags = L.Flags;
+  if (commonAlignment(L.Alignment, P.Offset) < P.Bytes)
+    Flags |= Access::Unaligned;
   Value *Address = L.Address;
   if (L.Space == Memory::Scratch)
     Address = getScratchAddress(B, L, Offset);
@@ -121,7 +124,7 @@ static SmallVector<Value *, 8> getAddress(IRBuilderBase &B, const Location &L,
         B.CreateAdd(Address, L.Space == Memory::Flat ? B.getInt64(Offset)
                                                      : B.getInt32(Offset));
   return {Address, L.Slot ? L.Slot : B.getInt32(0),
-          B.getInt32(unsigned(L.Space)), B.getInt32(0), B.getInt32(L.Flags)};
+          B.getInt32(unsigned(L.Space)), B.getInt32(0), B.getInt32(Flags)};
 }
 
 static llvm::Type *getType(IRBuilderBase &B, const Piece &P) {
@@ -155,9 +158,9 @@ Value *Gen::emitLoad(IRBuilderBase &B, const Location &From, llvm::Type *Ty) {
       From.Flags & Access::Volatile ? G_GEN_VOLATILE_LOAD : G_GEN_LOAD;
   ByteString Bytes;
   for (const Piece &P : getPieces(From, Ty))
-    appendElements(B, Bytes,
-                   createIntrinsic(B, Opcode, getType(B, P),
-                                   getAddress(B, From, P.Offset)));
+    appendElements(
+        B, Bytes,
+        createIntrinsic(B, Opcode, getType(B, P), getAddress(B, From, P)));
   return readElements(B, Bytes, 0, Ty);
 }
 
@@ -165,7 +168,7 @@ void Gen::emitStore(IRBuilderBase &B, const Location &To, Value *Data) {
   ByteString Bytes;
   appendElements(B, Bytes, Data);
   for (const Piece &P : getPieces(To, Data->getType())) {
-    SmallVector<Value *, 8> Args = getAddress(B, To, P.Offset);
+    SmallVector<Value *, 8> Args = getAddress(B, To, P);
     Args.push_back(readElements(B, Bytes, P.Offset, getType(B, P)));
     createIntrinsic(B, G_GEN_STORE, B.getVoidTy(), Args);
   }
