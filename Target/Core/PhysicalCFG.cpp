@@ -29,6 +29,11 @@ PhysicalCFG::PhysicalCFG(MachineFunction &MF) : Blocks(MF.size()) {
   findLoops();
   while (findJoins())
     ;
+  for (const MachineBasicBlock &MBB : MF) {
+    Block &B = Blocks[MBB.getNumber()];
+    B.Continues = !B.isJoin() && MBB.getSinglePredecessor() &&
+                  MBB.getSinglePredecessor() == MBB.getPrevNode();
+  }
 }
 
 void PhysicalCFG::findLoops() {

@@ -38,6 +38,8 @@ public:
     unsigned WaitingFrom = None;
     /// The first later block at which lanes may be waiting while this one runs.
     unsigned NextJoin = None;
+    /// Whether its lanes all come straight from the block before it.
+    bool Continues = false;
     /// The header of the innermost loop around this block.
     unsigned Loop = None;
     unsigned LoopDepth = 0;

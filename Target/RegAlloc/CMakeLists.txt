@@ -4,6 +4,7 @@ gen_add_component(GenRegAlloc USES_TABLES
   Flags.cpp
   LeaveSSA.cpp
   Liveness.cpp
+  Model.cpp
   PreparePhis.cpp
   RegAlloc.cpp
   Rewrite.cpp

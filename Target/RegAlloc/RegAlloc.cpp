@@ -6,7 +6,7 @@
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "RegAlloc/Spill.h"
-#include "RegAlloc/Steps.h"
+#include "RegAlloc/Validator.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -127,14 +127,12 @@ bool Allocator::tryAssign(unsigned GRFCount, Coalescing Kind, bool MaySplit) {
                                  std::min(divideCeil(End, GRFBytes), GRFCount));
   }
 
-  std::string Error = validate(C, *Addresses, Info.GRFCount);
-  if (!Error.empty()) {
+  Validator Original(C);
+  SmallVector<Register> Dropped = rewrite(C, *Addresses);
+  tidy(C, Current->Live, *Addresses);
+  if (std::string Error = Original.check(*Addresses, Dropped); !Error.empty())
     reportError(MF.getFunction(),
                 "internal error in register allocation: " + Error);
-    return true;
-  }
-  rewrite(C, *Addresses);
-  tidy(C, Current->Live, *Addresses);
   return true;
 }
 

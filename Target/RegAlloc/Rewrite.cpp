@@ -13,7 +13,7 @@ public:
       : C(C), Addresses(Addresses), MF(C.getFunction()), MRI(MF.getRegInfo()),
         SIMDWidth(getInfo(MF).SIMDWidth) {}
 
-  void run();
+  SmallVector<Register> run();
 
 private:
   unsigned getAddress(Register Reg) const {
@@ -137,16 +137,19 @@ void Rewriter::makePhysical(MachineInstr &MI) {
   }
 }
 
-void Rewriter::run() {
+SmallVector<Register> Rewriter::run() {
   for (Register Reg : C.getRegisters())
     if (MachineInstr *Def = getConstantDef(Reg, MRI))
       Constants[Reg] = {Def, range_size(MRI.use_operands(Reg))};
   for (unsigned Index : seq(C.size()))
     if (MachineInstr *MI = C.getInstr(Index))
       lowerCopies(*MI, C.getAccesses(Index));
-  for (auto [Def, Reads] : make_second_range(Constants))
-    if (Reads == 0)
+  SmallVector<Register> Dropped;
+  for (auto [Reg, Constant] : Constants)
+    if (auto [Def, Reads] = Constant; Reads == 0) {
       Def->eraseFromParent();
+      Dropped.push_back(Reg);
+    }
 
   for (MachineBasicBlock &MBB : MF) {
     MBB.clearLiveIns();
@@ -155,8 +158,9 @@ void Rewriter::run() {
   }
   MRI.clearVirtRegs();
   MF.getProperties().setNoVRegs().resetTracksLiveness();
+  return Dropped;
 }
 
-void Gen::rewrite(const Code &C, const Assignment &Addresses) {
-  Rewriter(C, Addresses).run();
+SmallVector<Register> Gen::rewrite(const Code &C, const Assignment &Addresses) {
+  return Rewriter(C, Addresses).run();
 }

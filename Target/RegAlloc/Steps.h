@@ -24,12 +24,9 @@ std::optional<Assignment> assignWebs(const Code &C, const Liveness &Live,
                                      ArrayRef<Web> Webs, unsigned GRFCount,
                                      bool MaySplit);
 
-/// Returns what is wrong with \p Addresses, or an empty string.
-std::string validate(const Code &C, const Assignment &Addresses,
-                     unsigned GRFCount);
-
 /// Makes every operand physical, and turns the copies that remain into moves.
-void rewrite(const Code &C, const Assignment &Addresses);
+/// Returns the constants that are in no register, as each use repeats them.
+SmallVector<Register> rewrite(const Code &C, const Assignment &Addresses);
 
 /// Improves what rewrite leaves.
 void tidy(const Code &C, const Liveness &Live, const Assignment &Addresses);

@@ -5,7 +5,6 @@
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/Verifier.h"
 #include "RegAlloc/Steps.h"
-#include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -23,14 +22,11 @@ static void dropRepeatedMoves(MachineFunction &MF, const PhysicalCFG &CFG) {
     const MachineInstr *MI = nullptr;
     unsigned Time = 0;
   };
-  // The thread runs the blocks in order, except at the two ends of a loop.
   std::array<Write, NumStorageUnits> Latest;
   unsigned Now = 0, Forgotten = 0;
-  MachineDominatorTree Dominators(MF);
   auto IsRepeated = [&](const MachineInstr &MI) {
     auto [Earlier, Time] = Latest[getGRFNumber(MI.getOperand(0).getReg())];
     return Time > Forgotten && Earlier->isIdenticalTo(MI) &&
-           Dominators.dominates(Earlier->getParent(), MI.getParent()) &&
            all_of(getFootprint(MI), [&, Time = Time](const RegisterAccess &A) {
              return A.IsWrite ? Latest[A.Unit].Time == Time
                               : Latest[A.Unit].Time < Time;
@@ -38,7 +34,7 @@ static void dropRepeatedMoves(MachineFunction &MF, const PhysicalCFG &CFG) {
   };
 
   for (MachineBasicBlock &MBB : MF) {
-    if (CFG[MBB].Latch != PhysicalCFG::None)
+    if (!CFG[MBB].Continues)
       Forgotten = Now;
     for (MachineInstr &MI : make_early_inc_range(MBB)) {
       if (isGRFMove(MI) && IsRepeated(MI)) {
@@ -49,8 +45,6 @@ static void dropRepeatedMoves(MachineFunction &MF, const PhysicalCFG &CFG) {
           Latest[A.Unit] = {&MI, Now};
       }
     }
-    if (CFG[MBB].Target <= unsigned(MBB.getNumber()))
-      Forgotten = Now;
   }
 }
 

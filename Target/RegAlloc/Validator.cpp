@@ -1,237 +1,415 @@
-// Checks an assignment. It runs on every function, and uses neither the
-// allocator's live ranges nor its webs.
+// Runs each block twice on a model, as it was with virtual registers and as it
+// is after rewriting and tidying. Both must give the same operands to every
+// message and flag, and leave the same values to later blocks and to the lanes
+// that are waiting. This uses neither the allocator's live ranges nor its webs,
+// and runs on every function.
 //
-// A dataflow analysis finds what is live into each block. A walk through the
-// blocks then tracks the value in each dword of the register file, and demands
-// that each read, each edge and each waiting lane finds the value that it
-// needs.
+// Every other lane is enabled and the rest stand for those that wait; a second
+// run swaps the two.
 
-#include "RegAlloc/Steps.h"
-#include "llvm/ADT/SparseBitVector.h"
+#include "RegAlloc/Validator.h"
+#include "Core/Footprint.h"
+#include "Core/GenMachineFunctionInfo.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
 
-namespace {
-class Validator {
-public:
-  Validator(const Code &C, const Assignment &Addresses, unsigned GRFCount)
-      : C(C), CFG(C.getCFG()), Addresses(Addresses), GRFCount(GRFCount),
-        Parts(C.getNumParts()), LiveIn(CFG.size()),
-        Contents(GRFCount * GRFBytes / 4), Waiting(GRFCount) {}
+static constexpr unsigned FileBytes = 256 * GRFBytes;
 
-  std::string run();
-
-private:
-  static constexpr unsigned Undefined = 0;
-
-  struct Part {
-    Register Reg;
-    unsigned Address = 0;
-    unsigned Value = Undefined;
-    /// The pending joins that it is live into.
-    unsigned Joins = 0;
-  };
-
-  void fail(Register Reg, StringRef Problem);
-  void checkPlaces();
-  void findLiveIns();
-  MutableArrayRef<unsigned> getContents(const Part &P) {
-    return MutableArrayRef(Contents).slice(P.Address / 4,
-                                           C[P.Reg].PartBytes / 4);
-  }
-  void expect(unsigned Number);
-  void setWaiting(unsigned Join, bool IsPending);
-  void checkWaiting(const Access &Write, const Part &Written);
-  void write(const Access &A);
-  void checkInstruction(unsigned Index);
-  void checkBlock(unsigned Block);
-
-  const Code &C;
-  const PhysicalCFG &CFG;
-  const Assignment &Addresses;
-  unsigned GRFCount;
-  std::vector<Part> Parts;
-  std::vector<SparseBitVector<>> LiveIn;
-  std::vector<unsigned> Contents;
-  /// The parts that waiting lanes need, by their first GRF.
-  std::vector<SmallVector<unsigned>> Waiting;
-  unsigned LastValue = Undefined;
-  unsigned CurrentBlock = 0;
-  std::string Error;
-};
-} // namespace
-
-void Validator::fail(Register Reg, StringRef Problem) {
-  if (Error.empty())
-    raw_string_ostream(Error)
-        << printReg(Reg) << " in r" << Addresses[Reg.virtRegIndex()] / GRFBytes
-        << ' ' << Problem << " in bb." << CurrentBlock;
+static bool isAnchor(const MachineInstr &MI) {
+  if (!getForm(MI).hasRegions())
+    return MI.isTerminator();
+  if (!getForm(MI).hasDst() || getForm(MI).isSend() || MI.isConvergent())
+    return true;
+  return any_of(MI.explicit_operands(), [](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isPhysical() && !isGRF(MO.getReg());
+  });
 }
 
-void Validator::checkPlaces() {
-  for (Register Reg : C.getRegisters()) {
-    const RegisterLayout &L = C[Reg];
-    unsigned Address = Addresses[Reg.virtRegIndex()];
-    unsigned End = Address + L.getBytes();
-    if (L.Fixed ? Address != getGRFNumber(L.Fixed) * GRFBytes
-                : Address % L.Alignment)
-      fail(Reg, "is misplaced");
-    if (Address < GRFBytes || End > GRFCount * GRFBytes)
-      fail(Reg, "is outside the free registers");
-    for (unsigned Number : C.getParts(Reg))
-      Parts[Number] = {Reg, Address + (Number - L.FirstPart) * L.PartBytes};
+Place Validator::getPlace(const MachineOperand &MO, Region R) const {
+  if (MO.isImm())
+    return {0, 0, R, MO.getImm()};
+  if (!MO.isReg())
+    return {0, 0, R, uint32_t(hash_value(MO))};
+  Register Reg = MO.getReg();
+  if (Reg.isPhysical())
+    return {getGRFNumber(Reg) * GRFBytes, FileBytes, R, std::nullopt};
+  unsigned Home = Homes[Reg.virtRegIndex()];
+  return {Home, Home + C[Reg].getBytes(), R, std::nullopt,
+          IsUpdated[Reg.virtRegIndex()] ? 0u : C[Reg].ElementBytes};
+}
+
+/// Makes a Move of \p S, a mov, if it keeps the bits of its source.
+static void recognizeMove(Step &S) {
+  Place &From = S.Sources.front();
+  Gen::Type FromTy = From.Rgn.Ty, ToTy = S.Dst.Rgn.Ty;
+  bool AreIntegers = FromTy <= Gen::Type::Q && ToTy <= Gen::Type::Q;
+  bool KeepsBits =
+      FromTy == ToTy ||
+      (AreIntegers && (From.Constant || getSize(FromTy) == getSize(ToTy)));
+  if (!KeepsBits || From.Rgn.hasModifier() || S.Lanes.Saturate)
+    return;
+  S.Operation = Step::Move;
+  if (From.Constant && isSignedInteger(FromTy))
+    From.Constant = SignExtend64(*From.Constant, 8 * getSize(FromTy));
+}
+
+/// Appends steps for the first \p Bytes of \p Whole's destination and source.
+/// They are planes of \p LaneBytes elements, or uniform if that is 0.
+static void appendPlanes(std::vector<Step> &Steps, Step Whole, unsigned Bytes,
+                         unsigned LaneBytes, unsigned SIMDWidth) {
+  Gen::Type Ty = getIntegerType(LaneBytes ? LaneBytes : 4);
+  for (unsigned Done = 0; Done < Bytes; Done += SIMDWidth * getSize(Ty)) {
+    Step &S = Steps.emplace_back(Whole);
+    S.Lanes = Control::lanes(std::min(SIMDWidth, (Bytes - Done) / getSize(Ty)),
+                             /*NoMask=*/!LaneBytes);
+    S.Seed = hash_combine(Whole.Seed, Done);
+    S.Dst.Rgn = Region::strided(Ty, 1, Whole.Dst.Rgn.Offset + Done);
+    for (Place &From : S.Sources)
+      From.Rgn = Region::strided(Ty, 1, Done);
   }
+}
+
+void Validator::decode(const MachineInstr &MI, std::vector<Step> &Steps) const {
+  const MachineFunction &MF = C.getFunction();
+  unsigned SIMDWidth = getInfo(MF).SIMDWidth;
+  auto Build = [&](unsigned Opcode, Control Lanes, Region To,
+                   ArrayRef<unsigned> Sources) {
+    Step &S = Steps.emplace_back();
+    S.Operation = Step::Compute;
+    S.Lanes = Lanes;
+    S.Dst = getPlace(MI.getOperand(0), To);
+    S.Seed = Opcode << 24 | Lanes.Function << 16 | unsigned(Lanes.Cond) << 8 |
+             Lanes.Saturate << 7 | unsigned(To.Ty);
+    for (unsigned Index : Sources) {
+      Region R = getRegion(MI, Index);
+      S.Sources.push_back(getPlace(MI.getOperand(Index), R));
+      S.Seed = S.Seed << 7 | R.Abs << 6 | R.Negate << 5 | unsigned(R.Ty);
+    }
+    if (Opcode == MOV)
+      recognizeMove(S);
+  };
+  if (getForm(MI).hasRegions())
+    return Build(MI.getOpcode(), getControl(MI), getRegion(MI, 0),
+                 ArrayRef<unsigned>(getRegionOperands(MI)).drop_front());
+
+  Shape S = getShape(MI.getOperand(0).getReg(), MF.getRegInfo());
+  if (MI.getOpcode() == COLLECT) {
+    for (unsigned I = 1; I < MI.getNumExplicitOperands();
+         I += CollectPieceOperands)
+      Build(MOV, S.PerLane ? Control::lanes(SIMDWidth) : Control::scalar(),
+            getRegion(MI, I + 1), I);
+    return;
+  }
+  Step Copy;
+  Copy.Dst = getPlace(MI.getOperand(0), Region());
+  Copy.Sources = {MI.isCopy() ? getPlace(MI.getOperand(1), Region()) : Place()};
+  appendPlanes(Steps, Copy, S.getBytes(SIMDWidth),
+               S.PerLane ? S.ElementBytes : 0, SIMDWidth);
+}
+
+void Validator::decodeResult(Anchor &A, unsigned Index) const {
+  const Access *Write =
+      find_if(A.Accesses, [](const Access &X) { return X.IsWrite; });
+  if (Write == A.Accesses.end())
+    return;
+  const MachineInstr &MI = *A.MI;
+  Step S = {Step::Invent,
+            getControl(MI),
+            hash_value(Index),
+            getPlace(MI.getOperand(0), getRegion(MI, 0)),
+            {}};
+  if (!getForm(MI).isSend() && MI.getOpcode() != DPAS)
+    return A.Result.push_back(S);
+  appendPlanes(A.Result, S, Write->End - Write->Begin,
+               Write->IsMasked ? C[Write->Reg].ElementBytes : 0,
+               getInfo(C.getFunction()).SIMDWidth);
 }
 
 void Validator::findLiveIns() {
   // The last block that wrote each part, counting from 1.
   std::vector<unsigned> WrittenIn(C.getNumParts());
-  std::vector<SparseBitVector<>> Written(CFG.size());
-  for (unsigned Block : seq(CFG.size()))
-    for (unsigned Index : C.getIndices(Block)) {
+  for (auto [Number, B] : enumerate(Blocks))
+    for (unsigned Index : C.getIndices(Number)) {
       for (const Access &A : C.getAccesses(Index))
-        for (unsigned Number : C.getParts(A))
-          if (!A.IsWrite && WrittenIn[Number] != Block + 1)
-            LiveIn[Block].set(Number);
+        for (unsigned Part : C.getParts(A))
+          if (!A.IsWrite && WrittenIn[Part] != Number + 1)
+            B.LiveIn.set(Part);
       for (const Access &A : C.getAccesses(Index)) {
         if (!A.IsWrite)
           continue;
         bool IsFirst = !WrittenIn[C[A.Reg].FirstPart];
-        for (unsigned Number : IsFirst ? C.getParts(A.Reg) : C.getParts(A)) {
-          WrittenIn[Number] = Block + 1;
-          Written[Block].set(Number);
+        for (unsigned Part : IsFirst ? C.getParts(A.Reg) : C.getParts(A)) {
+          WrittenIn[Part] = Number + 1;
+          B.Written.set(Part);
         }
       }
     }
 
   for (bool Changed = true; std::exchange(Changed, false);)
     for (const MachineBasicBlock &MBB : reverse(C.getFunction())) {
+      Block &B = Blocks[MBB.getNumber()];
       SparseBitVector<> Through;
       for (const MachineBasicBlock *Succ : MBB.successors())
-        Through |= LiveIn[Succ->getNumber()];
-      Through.intersectWithComplement(Written[MBB.getNumber()]);
-      Changed |= LiveIn[MBB.getNumber()] |= Through;
+        Through |= Blocks[Succ->getNumber()].LiveIn;
+      Through.intersectWithComplement(B.Written);
+      Changed |= B.LiveIn |= Through;
     }
 }
 
-void Validator::expect(unsigned Number) {
-  const Part &P = Parts[Number];
-  unsigned Differences = 0;
-  for (unsigned Value : getContents(P))
-    Differences |= Value ^ P.Value;
-  if (Differences && P.Value != Undefined)
-    fail(P.Reg, "is overwritten");
-}
-
-void Validator::setWaiting(unsigned Join, bool IsPending) {
-  for (unsigned Number : LiveIn[Join]) {
-    Part &P = Parts[Number];
-    SmallVector<unsigned> &List = Waiting[P.Address / GRFBytes];
-    if (IsPending && P.Joins++ == 0)
-      List.push_back(Number);
-    else if (!IsPending && --P.Joins == 0)
-      erase(List, Number);
-  }
-}
-
-void Validator::checkWaiting(const Access &Write, const Part &Written) {
-  constexpr unsigned MaxPartGRFs = 4;
-  const RegisterLayout &L = C[Write.Reg];
-  unsigned End = Written.Address + L.PartBytes;
-  for (unsigned GRF = alignDown(Written.Address / GRFBytes, MaxPartGRFs);
-       GRF * GRFBytes < End; ++GRF)
-    for (unsigned Number : Waiting[GRF]) {
-      const Part &P = Parts[Number];
-      const RegisterLayout &Other = C[P.Reg];
-      if (&P == &Written || P.Address >= End ||
-          P.Address + Other.PartBytes <= Written.Address)
+Validator::Validator(const Code &C)
+    : C(C), Blocks(C.getCFG().size()), Homes(C.getNumVirtRegs()),
+      IsUpdated(C.getNumVirtRegs()), ModelBytes(FileBytes) {
+  for (unsigned Index : seq(C.size()))
+    for (const Access &A : C.getAccesses(Index))
+      if (A.IsKept)
+        IsUpdated.set(A.Reg.virtRegIndex());
+  for (Register Reg : C.getRegisters())
+    Homes[Reg.virtRegIndex()] =
+        std::exchange(ModelBytes, ModelBytes + C[Reg].getBytes());
+  for (auto [Number, B] : enumerate(Blocks)) {
+    B.Anchors.emplace_back();
+    for (unsigned Index : C.getIndices(Number)) {
+      Anchor &Next = B.Anchors.back();
+      if (!isAnchor(*C.getInstr(Index))) {
+        decode(*C.getInstr(Index), Next.Before);
         continue;
-      bool IsHarmless = L.ElementBytes == Other.ElementBytes &&
-                        (L.isUniform() ? P.Value == Written.Value
-                                       : Write.IsMasked && Other.IsMasked);
-      if (!IsHarmless)
-        fail(P.Reg, "is overwritten while lanes wait for it");
+      }
+      Next.MI = C.getInstr(Index);
+      Next.Accesses = C.getAccesses(Index);
+      decodeResult(Next, Index);
+      B.Anchors.emplace_back();
     }
-}
-
-void Validator::write(const Access &A) {
-  for (unsigned Number : C.getParts(A)) {
-    Part &P = Parts[Number];
-    const Part *Source =
-        A.IsCopy ? &Parts[getCopiedPart(C, A, Number)] : nullptr;
-    P.Value = Source ? Source->Value : ++LastValue;
-    if (Source && Source->Address == P.Address)
-      continue;
-    fill(getContents(P), P.Value);
-    checkWaiting(A, P);
   }
-}
-
-void Validator::checkInstruction(unsigned Index) {
-  ArrayRef<Access> Accesses = C.getAccesses(Index);
-  for (const Access &A : Accesses)
-    if (!A.IsWrite)
-      for (unsigned Number : C.getParts(A))
-        expect(Number);
-  for (const Access &A : Accesses)
-    if (A.IsWrite)
-      write(A);
-  for (const Access &A : Accesses)
-    if (A.IsLate)
-      for (unsigned Number : C.getParts(A))
-        expect(Number);
-
-  if (!getForm(*C.getInstr(Index)).isSend() || Accesses.size() < 2 ||
-      Accesses[1].Operand != SendOperand::Data)
-    return;
-  const Access &Address = Accesses[0], &Data = Accesses[1];
-  unsigned AddressBase = Addresses[Address.Reg.virtRegIndex()];
-  unsigned DataBase = Addresses[Data.Reg.virtRegIndex()];
-  if (AddressBase + Address.Begin < DataBase + Data.End &&
-      DataBase + Data.Begin < AddressBase + Address.End)
-    fail(Address.Reg, "overlaps the data of its message");
-}
-
-void Validator::checkBlock(unsigned Block) {
-  for (unsigned Number : LiveIn[Block]) {
-    Part &P = Parts[Number];
-    if (C[P.Reg].IsPhi)
-      P.Value = ++LastValue;
-    if (P.Value != Undefined)
-      fill(getContents(P), P.Value);
-  }
-  for (unsigned Number : LiveIn[Block])
-    expect(Number);
-  for (unsigned Index : C.getIndices(Block))
-    checkInstruction(Index);
-  for (const MachineBasicBlock *Succ :
-       C.getFunction().getBlockNumbered(Block)->successors())
-    for (unsigned Number : LiveIn[Succ->getNumber()])
-      expect(Number);
-}
-
-std::string Validator::run() {
-  checkPlaces();
-  if (!Error.empty())
-    return Error;
   findLiveIns();
+}
 
+class Validator::Run {
+public:
+  Run(const Validator &V, const Assignment &Addresses,
+      ArrayRef<Register> Dropped);
+
+  std::string run();
+
+private:
+  /// The same bytes in the two models.
+  struct Part {
+    Register Reg;
+    unsigned Virtual, Physical;
+    /// The pending joins that it is live into.
+    unsigned Joins;
+  };
+  /// All ones for the bytes of a part that count.
+  using ByteMask = std::array<uint8_t, 4 * GRFBytes>;
+
+  const ByteMask &getEnabled(const Part &P) const {
+    unsigned Bytes = C[P.Reg].ElementBytes;
+    return Masks[Bytes ? Log2_32(Bytes) + 1 : 0][Parity];
+  }
+  /// Lanes that wait need their own elements, and all of a uniform value.
+  const ByteMask &getWaiting(const Part &P) const {
+    unsigned Bytes = C[P.Reg].ElementBytes;
+    return Masks[Bytes ? Log2_32(Bytes) + 1 : 0][!Parity];
+  }
+  void setPending(unsigned Join, bool IsPending);
+  void enter();
+  void expect(Register Reg, unsigned From, unsigned At, unsigned Bytes,
+              const uint8_t *Mask, StringRef Whose = "");
+  void runAnchor(const Anchor &A);
+  void runBlock(const MachineBasicBlock &MBB);
+  void leave(const MachineBasicBlock &MBB);
+
+  const Validator &V;
+  const Code &C;
+  Model Virtual, Physical;
+  std::vector<Part> Parts;
+  SparseBitVector<> Absent, Awaited;
+  /// For uniform values and each size of element, and then by parity.
+  std::array<std::array<ByteMask, 2>, 5> Masks;
+  unsigned Parity = 0, Current = 0;
+  std::string Error;
+};
+
+Validator::Run::Run(const Validator &V, const Assignment &Addresses,
+                    ArrayRef<Register> Dropped)
+    : V(V), C(V.C), Virtual(V.ModelBytes), Physical(FileBytes),
+      Parts(C.getNumParts()) {
+  for (Register Reg : C.getRegisters())
+    for (unsigned Number : C.getParts(Reg)) {
+      unsigned Offset = (Number - C[Reg].FirstPart) * C[Reg].PartBytes;
+      Parts[Number] = {Reg, V.Homes[Reg.virtRegIndex()] + Offset,
+                       Addresses[Reg.virtRegIndex()] + Offset, 0};
+    }
+  for (Register Reg : Dropped)
+    for (unsigned Number : C.getParts(Reg))
+      Absent.set(Number);
+  for (auto [Kind, ByParity] : enumerate(Masks))
+    for (auto [Odd, Mask] : enumerate(ByParity))
+      for (auto [Byte, Bits] : enumerate(Mask))
+        Bits = !Kind || (Byte >> (Kind - 1) & 1) == Odd ? 0xFF : 0;
+}
+
+void Validator::Run::setPending(unsigned Join, bool IsPending) {
+  for (unsigned Number : V.Blocks[Join].LiveIn)
+    if (IsPending && Parts[Number].Joins++ == 0)
+      Awaited.set(Number);
+    else if (!IsPending && --Parts[Number].Joins == 0)
+      Awaited.reset(Number);
+}
+
+/// Assumes what the predecessors have been, or will be, checked for. A register
+/// with one definition keeps its value, so that copies of it stay equal. Any
+/// other value is whatever its place holds.
+void Validator::Run::enter() {
+  const Block &B = V.Blocks[Current];
+  if (!C.getCFG()[Current].Continues)
+    Physical.fillWithNoise(FileBytes);
+  for (unsigned Number : B.Written)
+    std::fill_n(&Virtual.Known[Parts[Number].Virtual],
+                C[Parts[Number].Reg].PartBytes, 0);
+
+  SparseBitVector<> Needed = B.LiveIn | Awaited;
+  for (unsigned Number : Needed) {
+    const Part &P = Parts[Number];
+    if (C[P.Reg].IsPhi || (!C[P.Reg].isUniform() && !B.LiveIn.test(Number)))
+      continue;
+    uint8_t *Known = &Virtual.Known[P.Virtual];
+    const uint8_t *From = &Virtual.Bytes[P.Virtual], *On = getEnabled(P).data();
+    for (unsigned I = 0, End = C[P.Reg].PartBytes; I != End; ++I)
+      Known[I] &= On[I];
+    if (Absent.test(Number))
+      continue;
+    uint8_t *To = &Physical.Bytes[P.Physical];
+    for (unsigned I = 0, End = C[P.Reg].PartBytes; I != End; ++I)
+      To[I] = (To[I] & ~Known[I]) | (From[I] & Known[I]);
+  }
+
+  for (unsigned Number : Needed) {
+    const Part &P = Parts[Number];
+    const RegisterLayout &L = C[P.Reg];
+    uint8_t Keeps = L.IsPhi ? 0 : 0xFF;
+    uint8_t Enabled = B.LiveIn.test(Number) || L.isUniform() ? ~Keeps : 0;
+    uint8_t Waiting = P.Joins && !Absent.test(Number) ? 0xFF : 0;
+    if (Keeps && (!Waiting || L.isUniform()))
+      continue;
+    uint8_t *To = &Virtual.Bytes[P.Virtual], *Known = &Virtual.Known[P.Virtual];
+    const uint8_t *From = &Physical.Bytes[P.Physical];
+    const uint8_t *On = getEnabled(P).data();
+    for (unsigned I = 0, End = L.PartBytes; I != End; ++I) {
+      uint8_t Adopts = (On[I] & Enabled) | (~On[I] & Waiting);
+      To[I] = (To[I] & ~Adopts) | (From[I] & Adopts);
+      Known[I] = (Known[I] & Keeps) | Adopts;
+    }
+  }
+}
+
+void Validator::Run::expect(Register Reg, unsigned From, unsigned At,
+                            unsigned Bytes, const uint8_t *Mask,
+                            StringRef Whose) {
+  uint8_t Differences = At + Bytes > FileBytes;
+  for (unsigned I = 0, End = Differences ? 0 : Bytes; I != End; ++I)
+    Differences |= (Virtual.Bytes[From + I] ^ Physical.Bytes[At + I]) &
+                   Virtual.Known[From + I] & Mask[I];
+  if (Differences && Error.empty())
+    raw_string_ostream(Error)
+        << printReg(Reg) << " in r" << At / GRFBytes << " has the wrong value"
+        << Whose << " in bb." << Current;
+}
+
+/// Where the operand \p Index of an allocated instruction starts.
+static unsigned getAddress(const MachineInstr &MI, unsigned Index) {
+  bool IsExDesc = getForm(MI).isSend() && Index == SendOperand::ExDesc;
+  return getGRFNumber(MI.getOperand(Index).getReg()) * GRFBytes +
+         (IsExDesc ? MI.getOperand(SendOperand::ExDescSub).getImm()
+                   : getRegion(MI, Index).Offset);
+}
+
+void Validator::Run::runAnchor(const Anchor &A) {
+  auto ExpectReads = [&](bool OnlyLate) {
+    for (const Access &Read : A.Accesses) {
+      if (Read.IsWrite || (OnlyLate && !Read.IsLate))
+        continue;
+      unsigned From = V.Homes[Read.Reg.virtRegIndex()] + Read.Begin;
+      expect(Read.Reg, From, getAddress(*A.MI, Read.IsKept ? 0 : Read.Operand),
+             Read.End - Read.Begin, &Virtual.Known[From]);
+    }
+  };
+  ExpectReads(/*OnlyLate=*/false);
+  for (Step S : A.Result) {
+    Virtual.run(S, Parity);
+    S.Dst.Begin = getAddress(*A.MI, 0) - A.Result.front().Dst.Rgn.Offset;
+    S.Dst.End = FileBytes;
+    S.Dst.LaneBytes = 0;
+    Physical.run(S, Parity);
+  }
+  ExpectReads(/*OnlyLate=*/true);
+}
+
+void Validator::Run::runBlock(const MachineBasicBlock &MBB) {
+  std::vector<Step> Steps;
+  auto MI = MBB.begin();
+  for (const Anchor &A : V.Blocks[Current].Anchors) {
+    for (const Step &S : A.Before)
+      Virtual.run(S, Parity);
+    for (; MI != MBB.end() && !isAnchor(*MI); ++MI) {
+      Steps.clear();
+      V.decode(*MI, Steps);
+      Physical.run(Steps.front(), Parity);
+    }
+    if (A.MI != (MI == MBB.end() ? nullptr : &*MI++)) {
+      Error = "an instruction is out of order in bb." + std::to_string(Current);
+      return;
+    }
+    runAnchor(A);
+  }
+}
+
+void Validator::Run::leave(const MachineBasicBlock &MBB) {
+  SparseBitVector<> LiveOut;
+  for (const MachineBasicBlock *Succ : MBB.successors())
+    LiveOut |= V.Blocks[Succ->getNumber()].LiveIn;
+  for (unsigned Number : LiveOut - Absent) {
+    const Part &P = Parts[Number];
+    expect(P.Reg, P.Virtual, P.Physical, C[P.Reg].PartBytes,
+           getEnabled(P).data());
+  }
+  for (unsigned Number : Awaited - Absent) {
+    const Part &P = Parts[Number];
+    expect(P.Reg, P.Virtual, P.Physical, C[P.Reg].PartBytes,
+           getWaiting(P).data(), " for waiting lanes");
+  }
+  for (unsigned Number : C.getReservedGRFs())
+    expect(getGRF(Number), Number * GRFBytes, Number * GRFBytes, GRFBytes,
+           Masks[0][0].data());
+}
+
+std::string Validator::Run::run() {
+  const PhysicalCFG &CFG = C.getCFG();
   std::vector<SmallVector<unsigned, 1>> NewJoins(CFG.size());
-  for (unsigned Block : seq(CFG.size()))
-    if (CFG[Block].isJoin())
-      NewJoins[CFG[Block].WaitingFrom].push_back(Block);
-  for (; CurrentBlock != CFG.size(); ++CurrentBlock) {
-    for (unsigned Join : NewJoins[CurrentBlock])
-      setWaiting(Join, true);
-    if (CFG[CurrentBlock].isJoin())
-      setWaiting(CurrentBlock, false);
-    checkBlock(CurrentBlock);
+  for (unsigned Number : seq(CFG.size()))
+    if (CFG[Number].isJoin())
+      NewJoins[CFG[Number].WaitingFrom].push_back(Number);
+
+  for (; Parity != 2; ++Parity) {
+    fill(Virtual.Known, 0);
+    Virtual.fillWithNoise(FileBytes);
+    for (const MachineBasicBlock &MBB : C.getFunction()) {
+      Current = MBB.getNumber();
+      for (unsigned Join : NewJoins[Current])
+        setPending(Join, true);
+      if (CFG[Current].isJoin())
+        setPending(Current, false);
+      enter();
+      runBlock(MBB);
+      leave(MBB);
+      if (!Error.empty())
+        return Error;
+    }
   }
   return Error;
 }
 
-std::string Gen::validate(const Code &C, const Assignment &Addresses,
-                          unsigned GRFCount) {
-  return Validator(C, Addresses, GRFCount).run();
+std::string Validator::check(const Assignment &Addresses,
+                             ArrayRef<Register> Dropped) const {
+  return Run(*this, Addresses, Dropped).run();
 }
