@@ -2,7 +2,9 @@
 // of the code generator's legacy pipeline.
 
 #include "Base/Diagnostics.h"
+#include "Base/Options.h"
 #include "GenTargetMachine.h"
+#include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -39,7 +41,7 @@ static void runPipeline(Module &M, TargetMachine &TM) {
   SI.registerCallbacks(PIC, &MAM);
   // A pass may count on those before it, so none runs after an error.
   PIC.registerShouldRunOptionalPassCallback(
-      [&](StringRef, Any) { return !Gen::hasErrors(M.getContext()); });
+      [&](StringRef, Any) { return !Gen::hasErrors(M); });
 
   PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &PIC);
   PB.registerModuleAnalyses(MAM);
@@ -53,20 +55,32 @@ static void runPipeline(Module &M, TargetMachine &TM) {
   MPM.run(M, MAM);
 }
 
+/// A target machine's constructor has nowhere to report these.
+static void checkTarget(Module &M, const GenTargetMachine &TM) {
+  const Triple &TT = TM.getRequestedTriple();
+  if (TT.getArch() != Triple::spir64 && !Gen::isShaderTriple(TT))
+    return Gen::reportError(M, "cannot compile IR for '" + Twine(TT.str()) +
+                                   "'; the triple must start with spir64, "
+                                   "dxil or, for Vulkan, spirv");
+  if (Gen::findDevice(TM.getDeviceName()))
+    return;
+  std::string Choices = join(
+      map_range(Gen::getDevices(), [](const Gen::Device &D) { return D.Name; }),
+      ", ");
+  Gen::reportError(M, "unknown device '" + TM.getDeviceName() +
+                          "'; the devices are " + Choices);
+}
+
 bool GenLowerIR::runOnModule(Module &M) {
-  if (const Gen::Device *D = Gen::findDevice(TM.getDeviceName())) {
-    Gen::setDevice(M, *D);
+  checkTarget(M, TM);
+  Gen::getToolOptions().recordIn(M);
+  Gen::checkOptions(M);
+  if (!Gen::hasErrors(M)) {
+    Gen::setDevice(M, *Gen::findDevice(TM.getDeviceName()));
     runPipeline(M, TM);
-  } else {
-    std::string Choices =
-        join(map_range(Gen::getDevices(),
-                       [](const Gen::Device &D) { return D.Name; }),
-             ", ");
-    M.getContext().emitError("unknown device '" + TM.getDeviceName() +
-                             "'; the devices are " + Choices);
   }
 
-  if (Gen::hasErrors(M.getContext()))
+  if (Gen::hasErrors(M))
     for (Function &F : M)
       F.deleteBody();
   return true;

@@ -2,6 +2,7 @@
 // and MachinePasses.def those that follow selection.
 
 #include "GenTargetMachine.h"
+#include "Base/Options.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenMachinePass.h"
 #include "GISel/GISel.h"
@@ -96,23 +97,16 @@ public:
 };
 } // namespace
 
-static cl::opt<std::string> DeviceOption(
-    "gen-device",
-    cl::desc("The device, where -mcpu cannot name it, as in HLSL"));
-
 /// A shader keeps its own layout until gen-lower-shader has run.
 static std::string chooseDataLayout(const Triple &TT) {
   if (Gen::isShaderTriple(TT))
     return TT.computeDataLayout();
-  if (TT.getArch() != Triple::spir64)
-    reportFatalUsageError("cannot compile IR for '" + Twine(TT.str()) +
-                          "'; the triple must start with spir64, dxil or, for "
-                          "Vulkan, spirv");
   return Gen::SPIRDataLayout.str();
 }
 
 static StringRef getRequestedDevice(const Triple &TT, StringRef CPU) {
-  return Gen::getDeviceName(TT, CPU.empty() ? DeviceOption : CPU);
+  return Gen::getDeviceName(TT, CPU.empty() ? Gen::getToolOptions().getDevice()
+                                            : CPU);
 }
 
 /// An unknown name is reported later, when there is a context to report it to.
@@ -127,12 +121,12 @@ GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
                                    std::optional<Reloc::Model> RM,
                                    std::optional<CodeModel::Model> CM,
                                    CodeGenOptLevel OL, bool JIT)
-    : CodeGenTargetMachineImpl(T, chooseDataLayout(TT),
-                               Gen::isShaderTriple(TT) ? Triple("spir64-intel")
-                                                       : TT,
-                               chooseDevice(TT, CPU).Name, "", Options,
-                               Reloc::Static, CodeModel::Small, OL),
-      RequestedDevice(getRequestedDevice(TT, CPU)),
+    : CodeGenTargetMachineImpl(
+          T, chooseDataLayout(TT),
+          TT.getArch() == Triple::spir64 ? TT : Triple("spir64-intel"),
+          chooseDevice(TT, CPU).Name, "", Options, Reloc::Static,
+          CodeModel::Small, OL),
+      RequestedTriple(TT), RequestedDevice(getRequestedDevice(TT, CPU)),
       TLOF(std::make_unique<TargetLoweringObjectFileELF>()) {
   initAsmInfo();
   Subtarget = Gen::createSubtarget(*this, *Gen::findDevice(getTargetCPU()));

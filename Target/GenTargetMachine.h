@@ -9,6 +9,7 @@
 namespace llvm {
 
 class GenTargetMachine final : public CodeGenTargetMachineImpl {
+  Triple RequestedTriple;
   std::string RequestedDevice;
   std::unique_ptr<TargetLoweringObjectFile> TLOF;
   std::unique_ptr<GenSubtarget> Subtarget;
@@ -21,6 +22,8 @@ public:
                    bool JIT);
   ~GenTargetMachine() override;
 
+  /// The triple that the user gave, which Gen may not support.
+  const Triple &getRequestedTriple() const { return RequestedTriple; }
   /// The name that the user gave, which may be no device's.
   StringRef getDeviceName() const { return RequestedDevice; }
 

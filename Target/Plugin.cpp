@@ -1,5 +1,7 @@
 // The entry points through which stock clang, llc and opt find the target.
 
+#include "Base/Diagnostics.h"
+#include "Base/Options.h"
 #include "GenTargetMachine.h"
 #include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
@@ -25,8 +27,7 @@ static const bool Registered = [] {
   if (isInAnotherLLVM()) {
     errs() << "error: Gen is a plugin for LLVM " << LLVM_VERSION_MAJOR << '.'
            << LLVM_VERSION_MINOR << ", and this tool uses another LLVM\n";
-    // The tool would go on to call the plugin with objects of its own layout.
-    std::_Exit(1);
+    return false;
   }
   LLVMInitializeGenTargetInfo();
   LLVMInitializeGenTargetMC();
@@ -35,12 +36,24 @@ static const bool Registered = [] {
   return true;
 }();
 
+namespace {
+/// Keeps the command line's options in the IR that the tool may write.
+struct RecordOptionsPass : PassInfoMixin<RecordOptionsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    Gen::getToolOptions().recordIn(M);
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+} // namespace
+
 static void registerCallbacks(PassBuilder &PB) {
   Gen::registerPassNames(PB);
   // Our target machine cannot add this: Vulkan shaders are optimised by
   // another.
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel) {
+        MPM.addPass(RecordOptionsPass());
         MPM.addPass(Gen::RepairClangPass());
       });
 }
@@ -56,7 +69,7 @@ static bool takeOverShader(Module &M, TargetMachine &Other,
       std::nullopt, std::nullopt, Other.getOptLevel()));
   legacy::PassManager Passes;
   if (TM->addPassesToEmitFile(Passes, OS, /*DwoOut=*/nullptr, FileType))
-    M.getContext().emitError("Gen cannot write this type of file");
+    Gen::reportError(M, "Gen cannot write this type of file");
   else
     Passes.run(M);
   return true;
@@ -64,6 +77,9 @@ static bool takeOverShader(Module &M, TargetMachine &Other,
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
+  // No LLVM takes version 0, so none calls us with objects of its own layout.
+  if (!Registered)
+    return {};
   return {LLVM_PLUGIN_API_VERSION, "Gen", GEN_VERSION, registerCallbacks,
           takeOverShader};
 }

@@ -1,5 +1,6 @@
-// Reports what cannot be compiled. Every error makes the compile fail, and code
-// generation stops after the pass that reported it.
+// Reports what cannot be compiled. An error marks its module as failed, and
+// code generation stops after the pass that reported it. Other modules in the
+// context are not affected.
 
 #ifndef GEN_BASE_DIAGNOSTICS_H
 #define GEN_BASE_DIAGNOSTICS_H
@@ -10,21 +11,20 @@
 
 namespace llvm::Gen {
 
-inline void reportError(const Function &F, const Twine &Message,
-                        const DebugLoc &Loc = DebugLoc()) {
-  // Clang prints only the message and the location, not the function.
-  F.getContext().diagnose(DiagnosticInfoUnsupported(
-      F, Message + " (in '" + F.getName() + "')",
-      Loc ? DiagnosticLocation(Loc) : DiagnosticLocation(F.getSubprogram())));
-}
+void reportError(const Module &M, const Twine &Message);
+void reportWarning(const Module &M, const Twine &Message);
+
+/// Adds the function's name to the message.
+void reportError(const Function &F, const Twine &Message,
+                 const DebugLoc &Loc = DebugLoc());
 
 inline void reportError(const Instruction &I, const Twine &Message) {
   reportError(*I.getFunction(), Message, I.getDebugLoc());
 }
 
-inline bool hasErrors(const LLVMContext &Ctx) {
-  return Ctx.getDiagHandlerPtr()->HasErrors;
-}
+bool hasErrors(const Module &M);
+/// Whether the function's module has an error.
+inline bool hasErrors(const Function &F) { return hasErrors(*F.getParent()); }
 
 } // namespace llvm::Gen
 

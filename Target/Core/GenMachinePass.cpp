@@ -23,10 +23,10 @@ public:
   bool runOnMachineFunction(MachineFunction &MF) override {
     MachineFunctionProperties &Properties = MF.getProperties();
     const Function &F = MF.getFunction();
-    if (Properties.hasFailedISel() && !hasErrors(F.getContext()))
+    if (Properties.hasFailedISel() && !hasErrors(F))
       reportError(F, "an operation cannot be selected; "
                      "-pass-remarks-missed=gisel names it");
-    if (hasErrors(F.getContext())) {
+    if (hasErrors(F)) {
       // This makes LLVM's own GlobalISel passes skip the function too.
       if (!Properties.hasSelected())
         Properties.setFailedISel();

@@ -6,23 +6,19 @@
 // cannot be negative.
 
 #include "GISel/OffsetFolder.h"
+#include "Base/Options.h"
 #include "Core/GenSubtarget.h"
 #include "llvm/CodeGen/GlobalISel/GISelChangeObserver.h"
 #include "llvm/CodeGen/GlobalISel/GISelValueTracking.h"
 #include "llvm/CodeGen/GlobalISel/MIPatternMatch.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
-#include "llvm/Support/CommandLine.h"
 
 #define DEBUG_TYPE "gen-fold-offsets"
 
 using namespace llvm;
 using namespace llvm::Gen;
 using namespace llvm::MIPatternMatch;
-
-static cl::opt<bool>
-    FoldOffsets(DEBUG_TYPE, cl::init(true),
-                cl::desc("Move constant offsets into messages"));
 
 namespace {
 /// A value as Base + Constant, in the value's own width.
@@ -51,7 +47,8 @@ static std::optional<Step> peelConstant(Register Reg,
 OffsetFolder::OffsetFolder(MachineIRBuilder &B, GISelChangeObserver &Observer,
                            GISelValueTracking &VT, MachineFunction &MF)
     : B(B), Observer(Observer), VT(VT), MRI(MF.getRegInfo()),
-      TheDevice(getDevice(MF)) {}
+      TheDevice(getDevice(MF)),
+      FoldOffsets(getOptions(MF.getFunction()).FoldOffsets) {}
 
 bool OffsetFolder::hasOffsetField(const GMessage &M) const {
   return FoldOffsets && TheDevice.hasMessageOffsets() &&

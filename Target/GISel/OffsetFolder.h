@@ -28,6 +28,7 @@ class OffsetFolder {
   GISelValueTracking &VT;
   const MachineRegisterInfo &MRI;
   const Device &TheDevice;
+  const bool FoldOffsets;
 
   bool hasOffsetField(const GMessage &M) const;
   bool findBase(MachineInstr &MI, OffsetFold &Fold) const;

@@ -37,7 +37,7 @@ class GenAsmPrinter final : public AsmPrinter {
   GenTargetStreamer &getStreamer() {
     return GenTargetStreamer::get(*OutStreamer);
   }
-  void fail(const Twine &Message) { OutContext.reportError(SMLoc(), Message); }
+  void fail(const Twine &Message) { reportError(*MMI->getModule(), Message); }
 
   const MCExpr *refer(const GlobalValue &GV);
   MCOperand lowerOperand(const MachineOperand &MO);
@@ -115,8 +115,7 @@ bool GenAsmPrinter::lower(const MachineInstr &MI) {
     raw_string_ostream OS(Text);
     MI.print(OS, /*IsStandalone=*/false, /*SkipOpers=*/false,
              /*SkipDebugLoc=*/true, /*AddNewLine=*/false);
-    fail("in function " + MF->getName() + ": cannot encode '" + Text +
-         "': " + Reason);
+    reportError(MF->getFunction(), "cannot encode '" + Text + "': " + Reason);
     return false;
   };
   if (!getOpcodeInfo(MI.getOpcode()))
@@ -202,7 +201,7 @@ bool GenAsmPrinter::doInitialization(Module &M) {
 
 bool GenAsmPrinter::runOnMachineFunction(MachineFunction &Kernel) {
   const Function &F = Kernel.getFunction();
-  if (hasErrors(F.getContext()) || Kernel.empty())
+  if (hasErrors(F) || Kernel.empty())
     return false;
   MF = &Kernel;
   Code.clear();
@@ -253,9 +252,9 @@ void GenAsmPrinter::emitVariable(const GlobalVariable &GV) {
 bool GenAsmPrinter::doFinalization(Module &M) {
   MF = nullptr;
   // Each variable may add others.
-  for (size_t I = 0; I != Variables.size() && !hasErrors(M.getContext()); ++I)
+  for (size_t I = 0; I != Variables.size() && !hasErrors(M); ++I)
     emitVariable(*Variables[I]);
-  if (!hasErrors(M.getContext()))
+  if (!hasErrors(M) && !OutContext.hadError())
     OutStreamer->finish();
   return false;
 }

@@ -6,17 +6,14 @@
 // runs in its shadow instead. It takes O(n log n).
 
 #include "Late/ListScheduler.h"
+#include "Base/Options.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "Late/Passes.h"
-#include "llvm/Support/CommandLine.h"
 #include <queue>
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static cl::opt<bool> Enabled("gen-schedule", cl::Hidden, cl::init(true),
-                             cl::desc("Reorder instructions within blocks"));
 
 /// After allocation little can move far, and a bound on the run bounds the
 /// search for dependences in registers that many values share.
@@ -24,8 +21,6 @@ static constexpr unsigned MaxRunLength = 1024;
 
 /// In cycles: of a message that stays within the core, and of arithmetic.
 static constexpr unsigned MaxShortLatency = 70, MaxShortStall = 20;
-
-bool Gen::isSchedulingEnabled() { return Enabled; }
 
 template <class T>
 using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<T>>;
@@ -123,7 +118,7 @@ SmallVector<unsigned> Gen::scheduleForLatency(const DependenceGraph &Graph,
 }
 
 void Gen::scheduleAfterAllocation(MachineFunction &MF) {
-  if (!Enabled)
+  if (!getOptions(MF.getFunction()).Schedule)
     return;
   SmallVector<MachineInstr *> Run;
   for (MachineBasicBlock &MBB : MF)

@@ -7,9 +7,6 @@
 
 namespace llvm::Gen {
 
-/// False under -gen-schedule=false.
-bool isSchedulingEnabled();
-
 /// Asked before a node is issued, with the first node in program order that is
 /// still to come. It may refuse any node but that one.
 using IssueRequest = function_ref<bool(unsigned Node, unsigned First)>;

@@ -6,6 +6,7 @@
 // point that it passes stays within the limits. So the second step never causes
 // a spill, as far as the estimate of liveness can tell.
 
+#include "Base/Options.h"
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
@@ -409,7 +410,7 @@ void BlockScheduler::hideLatency(Pressure Limit) {
 }
 
 void Gen::scheduleBeforeAllocation(MachineFunction &MF) {
-  if (!isSchedulingEnabled())
+  if (!getOptions(MF.getFunction()).Schedule)
     return;
   const GenMachineFunctionInfo &Info = getInfo(MF);
   // Payloads need neighbouring registers, so the file cannot be filled. One

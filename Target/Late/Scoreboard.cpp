@@ -7,20 +7,16 @@
 // only for what no earlier wait has covered. Nothing may be inserted or moved
 // after this pass.
 
+#include "Base/Options.h"
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "Late/DependenceGraph.h"
 #include "Late/Passes.h"
-#include "llvm/Support/CommandLine.h"
 #include <bitset>
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static cl::opt<bool>
-    WaitAlways("gen-wait-always", cl::Hidden,
-               cl::desc("Make every instruction wait for all earlier ones"));
 
 static constexpr unsigned MaxDistance = 7;
 static constexpr unsigned NumPipes = unsigned(Pipe::Scalar) + 1;
@@ -92,6 +88,7 @@ struct State {
 class Scoreboard {
   MachineFunction &MF;
   const Device &D;
+  const bool WaitAlways = getOptions(MF.getFunction()).WaitAlways;
   std::vector<std::vector<Node>> Blocks;
   std::vector<State> Entries;
   BitVector Changed;

@@ -3,45 +3,33 @@
 // file, and then spills. docs/register-allocation.md has the whole picture.
 
 #include "Base/Diagnostics.h"
+#include "Base/Options.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "RegAlloc/Spill.h"
 #include "RegAlloc/Validator.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static cl::opt<unsigned> StressSpill(
-    "gen-stress-spill", cl::Hidden, cl::value_desc("GRFs"),
-    cl::desc("Spill as if there were only this many registers; 0 spills all"));
-static cl::opt<bool> StressCopies("gen-stress-copies", cl::Hidden,
-                                  cl::desc("Do not coalesce copies"));
-
-namespace {
-enum class Fault { None, Enabled, Waiting };
-} // namespace
-static cl::opt<Fault> ForgetLiveness(
-    "gen-forget-liveness", cl::ReallyHidden,
-    cl::desc("Test the validator: ignore what some lanes need"),
-    cl::values(clEnumValN(Fault::Enabled, "enabled", "the enabled lanes"),
-               clEnumValN(Fault::Waiting, "waiting", "the waiting lanes")));
 
 namespace {
 /// What is known about the function until it changes.
 class Analysis {
 public:
   Analysis(MachineFunction &MF, const PhysicalCFG &CFG)
-      : C(MF, CFG), Live(computeLiveness(C)) {
-    if (ForgetLiveness != Fault::None)
+      : C(MF, CFG), Live(computeLiveness(C)),
+        Options(getOptions(MF.getFunction())) {
+    if (Options.ForgetLiveness != LaneSet::None)
       for (PartLiveness &Part : Live)
-        (ForgetLiveness == Fault::Enabled ? Part.Enabled : Part.Waiting) = {};
+        (Options.ForgetLiveness == LaneSet::Enabled ? Part.Enabled
+                                                    : Part.Waiting) = {};
   }
 
   ArrayRef<Web> getWebs(Coalescing Kind) {
     std::vector<Web> &Cached = Webs[size_t(Kind)];
     if (Cached.empty())
-      Cached = coalesce(C, Live, StressCopies ? Coalescing::None : Kind);
+      Cached =
+          coalesce(C, Live, Options.StressCopies ? Coalescing::None : Kind);
     return Cached;
   }
 
@@ -49,6 +37,7 @@ public:
   Liveness Live;
 
 private:
+  KernelOptions Options;
   std::array<std::vector<Web>, size_t(Coalescing::All) + 1> Webs;
 };
 
@@ -92,6 +81,8 @@ private:
   MachineFunction &MF;
   GenMachineFunctionInfo &Info;
   PhysicalCFG CFG;
+  std::optional<unsigned> StressSpill =
+      getOptions(MF.getFunction()).StressSpill;
   std::unique_ptr<Analysis> Current;
   std::optional<Snapshot> Unspilled;
 };
@@ -191,8 +182,8 @@ void Allocator::spillToScratch() {
   // fragmentation, and grows until everything is spilled.
   for (unsigned Slack = 2;; Slack += Slack / 2 + 1) {
     unsigned Limit = getLimit(Count, Slack);
-    if (StressSpill.getNumOccurrences())
-      Limit = std::min(Limit, StressSpill * GRFBytes);
+    if (StressSpill)
+      Limit = std::min(Limit, *StressSpill * GRFBytes);
     if (tryPlan(planSpills(Current->C, Current->Live, Limit,
                            /*UseScratch=*/true),
                 Count))
@@ -212,7 +203,7 @@ void Allocator::spillToScratch() {
 
 void Allocator::run() {
   analyze();
-  if (StressSpill.getNumOccurrences() || !tryWithoutScratch())
+  if (StressSpill || !tryWithoutScratch())
     spillToScratch();
 }
 

@@ -4,21 +4,17 @@
 #include "IR/HLSL/Bindings.h"
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
+#include "Base/Options.h"
 #include "IR/Resources/ShaderResources.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 #include <set>
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static cl::opt<unsigned> UnboundedArraySize(
-    "gen-unbounded-array-size", cl::init(16),
-    cl::desc("The number of elements in an unbounded array of resources"));
 
 /// A binding table index has eight bits. Promotion knows the exact limit.
 static constexpr unsigned MaxArraySize = 256;
@@ -52,7 +48,8 @@ void Bindings::add(const CallInst &Call) {
   if (!getConstantStringInfo(Call.getArgOperand(4), Name) || Name.empty())
     Name = "resource";
   bool IsUnbounded = int(*Size) <= 0;
-  unsigned Count = IsUnbounded ? UnboundedArraySize : *Size;
+  unsigned Count =
+      IsUnbounded ? getOptions(*Call.getFunction()).UnboundedArraySize : *Size;
   if (!Count || Count > MaxArraySize)
     return reportError(Call, "array '" + Name + "' has " + Twine(Count) +
                                  " resources, which the binding table cannot "
@@ -144,7 +141,7 @@ void Bindings::assignVulkanBindings(const Module &M) {
 Bindings::Bindings(const Module &M) : IsVulkan(M.getTargetTriple().isSPIRV()) {
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
-      if (isBindingCall(&I) && !hasErrors(M.getContext()))
+      if (isBindingCall(&I) && !hasErrors(M))
         add(cast<CallInst>(I));
 
   Resources.sort([](const Resource &A, const Resource &B) {

@@ -28,7 +28,7 @@ static bool checkEntry(Function &F) {
   else if (!F.arg_empty() || !F.getReturnType()->isVoidTy())
     reportError(F, "a shader's entry point must be a void function without "
                    "parameters");
-  return !hasErrors(F.getContext());
+  return !hasErrors(F);
 }
 
 static bool checkRecursion(Module &M, ArrayRef<Function *> Entries) {
@@ -244,7 +244,7 @@ PreservedAnalyses FlattenShaderPass::run(Module &M, ModuleAnalysisManager &AM) {
   SmallVector<Function *> Entries(
       make_pointer_range(make_filter_range(M, isShaderEntry)));
   if (Entries.empty()) {
-    M.getContext().emitError("the shader has no entry point");
+    reportError(M, "the shader has no entry point");
     return PreservedAnalyses::all();
   }
   if (!all_of(make_pointee_range(Entries), checkEntry) ||

@@ -6,6 +6,7 @@
 // Creating a handle has no effect, so each function that reads a cbuffer makes
 // its own, and no global is left to carry one.
 
+#include "Base/Diagnostics.h"
 #include "IR/HLSL/Shader.h"
 #include "IR/Passes.h"
 #include "llvm/Frontend/HLSL/CBuffer.h"
@@ -107,8 +108,8 @@ PreservedAnalyses Gen::LowerCBuffersPass::run(Module &M,
   if (!List)
     return PreservedAnalyses::all();
   if (!isWellFormed(*List)) {
-    M.getContext().emitError("!hlsl.cbs must list, for each cbuffer, its "
-                             "handle and the globals of its members");
+    reportError(M, "!hlsl.cbs must list, for each cbuffer, its "
+                   "handle and the globals of its members");
     return PreservedAnalyses::all();
   }
 
@@ -119,8 +120,8 @@ PreservedAnalyses Gen::LowerCBuffersPass::run(Module &M,
     if (!Creation) {
       StringRef Name = Buffer.Handle->getName();
       Name.consume_back(".cb");
-      M.getContext().emitError("the handle of cbuffer '" + Name +
-                               "' is never created from a binding");
+      reportError(M, "the handle of cbuffer '" + Name +
+                         "' is never created from a binding");
       return PreservedAnalyses::none();
     }
     lowerCBuffer(Buffer, *Creation);
@@ -136,8 +137,8 @@ PreservedAnalyses Gen::LowerCBuffersPass::run(Module &M,
     if (Global->use_empty())
       cast<GlobalVariable>(Global)->eraseFromParent();
     else
-      M.getContext().emitError("the address of '" + Global->getName() +
-                               "', which belongs to a cbuffer, escapes");
+      reportError(M, "the address of '" + Global->getName() +
+                         "', which belongs to a cbuffer, escapes");
   }
   return PreservedAnalyses::none();
 }

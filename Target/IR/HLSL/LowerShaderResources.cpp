@@ -576,7 +576,7 @@ PreservedAnalyses LowerShaderResourcesPass::run(Module &M,
   Bindings All(M);
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *F : Entries) {
-    if (hasErrors(M.getContext()))
+    if (hasErrors(M))
       break;
     ResourceLowering(All, M).run(*F);
     if (F->isDeclaration() && F->use_empty()) {

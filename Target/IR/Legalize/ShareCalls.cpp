@@ -9,6 +9,7 @@
 // different places. So no operation across lanes may follow a shared call.
 
 #include "Base/Kernel.h"
+#include "Base/Options.h"
 #include "IR/Passes.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -18,17 +19,12 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static cl::opt<unsigned> InlineLimit(
-    "gen-inline-limit", cl::init(100'000),
-    cl::desc("IR instructions in a kernel beyond which calls share a body"));
 
 namespace {
 /// A function as it would be with everything inlined.
@@ -250,6 +246,7 @@ static void hoistAllocas(BasicBlock &Entry) {
 /// Inlines the large functions from the top down, so that all the calls of one
 /// are in the kernel when its turn comes.
 static bool limitGrowth(Function &Kernel) {
+  unsigned InlineLimit = getOptions(Kernel).InlineLimit;
   CallTree Tree;
   Summary Whole = Tree.summarize(Kernel);
   if (Whole.Size <= InlineLimit || Whole.IsRecursive)

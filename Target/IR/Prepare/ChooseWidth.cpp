@@ -11,24 +11,17 @@
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
 #include "Base/Kernel.h"
+#include "Base/Options.h"
 #include "IR/Passes.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
 using namespace llvm::PatternMatch;
-
-static cl::opt<unsigned>
-    WidthOption("gen-simd-width",
-                cl::desc("Lanes in a thread: 16 or 32. A kernel's required "
-                         "sub-group size wins"));
-static cl::opt<unsigned> GRFOption("gen-grf-count",
-                                   cl::desc("Registers that a thread has"));
 
 /// The dwords that \p I holds for each lane.
 static unsigned getLaneDwords(const Instruction &I, const UniformityInfo &UI) {
@@ -105,8 +98,9 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
     return std::min<uint64_t>(Required, UINT_MAX);
   if (usesMatrixHardware(F))
     return 16;
-  if (WidthOption.getNumOccurrences())
-    return WidthOption;
+  KernelOptions Options = getOptions(F);
+  if (Options.SIMDWidth)
+    return *Options.SIMDWidth;
 
   const Device &D = getDevice(*F.getParent());
   uint64_t GroupSize = getRequiredGroupSize(F);
@@ -129,8 +123,8 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   if (Needed <= GRFCount)
     return 32;
   const unsigned *Larger = lower_bound(D.getGRFCounts(), Needed);
-  if (GRFOption.getNumOccurrences() || Larger == D.getGRFCounts().end() ||
-      LI.empty() || hasDivergentLoop(LI, UI))
+  if (Options.GRFCount || Larger == D.getGRFCounts().end() || LI.empty() ||
+      hasDivergentLoop(LI, UI))
     return 16;
   GRFCount = *Larger;
   return 32;
@@ -161,14 +155,14 @@ static bool checkLimits(Function &F, const Device &D, unsigned Width,
                        " bytes of private memory; the limit is " +
                        Twine(MaxScratchBytes));
   }
-  return !hasErrors(F.getContext());
+  return !hasErrors(F);
 }
 
 PreservedAnalyses ChooseWidthPass::run(Function &F,
                                        FunctionAnalysisManager &FAM) {
   const Device &D = getDevice(*F.getParent());
-  bool GRFsAreFixed = GRFOption.getNumOccurrences();
-  unsigned GRFCount = GRFsAreFixed ? GRFOption : 128;
+  std::optional<unsigned> FixedGRFs = getOptions(F).GRFCount;
+  unsigned GRFCount = FixedGRFs.value_or(128);
   unsigned Width = chooseWidth(F, FAM, GRFCount);
   uint64_t PrivateBytes =
       Width * F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
@@ -178,7 +172,7 @@ PreservedAnalyses ChooseWidthPass::run(Function &F,
   F.addFnAttr(SIMDWidthAttr, utostr(Width));
   F.addFnAttr(GRFCountAttr, utostr(GRFCount));
   F.addFnAttr(PrivateBytesAttr, utostr(PrivateBytes));
-  if (!GRFsAreFixed)
+  if (!FixedGRFs)
     for (unsigned Count : D.getGRFCounts())
       if (getRequiredGroupSize(F) <= getMaxGroupSize(D, Width, Count))
         F.addFnAttr(MaxGRFCountAttr, utostr(Count));

@@ -390,7 +390,7 @@ void PointerLowering::run(const UniformityInfo &UI) {
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : make_early_inc_range(*BB)) {
       lower(I);
-      if (hasErrors(F.getContext()))
+      if (hasErrors(F))
         return;
     }
 

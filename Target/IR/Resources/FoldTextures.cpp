@@ -1,6 +1,8 @@
 // gen-fold-textures: specialises kernels for textures whose sizes or contents
 // the application knows, and tells it which sizes are worth knowing.
 
+#include "Base/Diagnostics.h"
+#include "Base/Options.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ImageCall.h"
 #include "IR/Resources/ShaderResources.h"
@@ -8,7 +10,6 @@
 #include "IR/Resources/Tracing.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/YAMLParser.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -24,17 +25,6 @@
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static cl::opt<std::string>
-    FactsFile("gen-texture-facts", cl::value_desc("file"),
-              cl::desc("Specialise kernels for the textures described here"));
-
-static cl::opt<std::string> QueriesFile(
-    "gen-texture-queries", cl::value_desc("file"),
-    cl::desc("Write the sizes that each kernel asks of each texture"));
-
-/// Named metadata whose nodes each hold the text of a facts file.
-static constexpr StringLiteral FactsMetadata = "gen.texture.facts";
 
 using FactsMap = DenseMap<const Value *, TextureFacts>;
 
@@ -81,25 +71,24 @@ static Error readFacts(MemoryBufferRef File, Module &M, FactsMap &Known) {
 }
 
 static Error collectFacts(Module &M, FactsMap &Known) {
-  if (const NamedMDNode *Nodes = M.getNamedMetadata(FactsMetadata))
+  if (const NamedMDNode *Nodes = M.getNamedMetadata(TextureFactsMetadata))
     for (const MDNode *Node : Nodes->operands()) {
-      auto *Text = Node->getNumOperands() == 1
-                       ? dyn_cast_or_null<MDString>(Node->getOperand(0))
-                       : nullptr;
-      if (!Text)
-        return createStringError("each node of !" + FactsMetadata +
-                                 " must hold one string");
+      SmallVector<StringRef, 2> Strings;
+      for (const MDOperand &Operand : Node->operands())
+        if (auto *String = dyn_cast_or_null<MDString>(Operand))
+          Strings.push_back(String->getString());
+      if (Strings.size() != Node->getNumOperands() ||
+          !is_contained({1u, 2u}, Strings.size()))
+        return createStringError(
+            "each node of !" + TextureFactsMetadata +
+            " must hold one string, and may name its file in another");
       // The YAML scanner wants a terminator.
-      std::string Copy = Text->getString().str();
-      if (Error E = readFacts({Copy, FactsMetadata}, M, Known))
+      std::string Copy = Strings[0].str();
+      StringRef Name = Strings.size() == 2 ? Strings[1] : Nodes->getName();
+      if (Error E = readFacts({Copy, Name}, M, Known))
         return E;
     }
-  if (FactsFile.empty())
-    return Error::success();
-  auto File = MemoryBuffer::getFile(FactsFile);
-  if (!File)
-    return createFileError(FactsFile, File.getError());
-  return readFacts(**File, M, Known);
+  return Error::success();
 }
 
 static void writeKey(StringRef Name, raw_ostream &OS) {
@@ -302,16 +291,22 @@ static void cleanUp(Function &F, FunctionAnalysisManager &FAM) {
 }
 
 PreservedAnalyses FoldTexturesPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  getToolOptions().readInputs(M);
   FactsMap Known;
-  Error Failure = collectFacts(M, Known);
-  if (!Failure && !QueriesFile.empty())
-    Failure = writeToOutput(QueriesFile, [&](raw_ostream &OS) {
-      writeQueries(M, OS);
-      return Error::success();
-    });
-  if (Failure) {
-    M.getContext().emitError(toString(std::move(Failure)));
+  if (Error Failure = collectFacts(M, Known)) {
+    reportError(M, toString(std::move(Failure)));
     return PreservedAnalyses::all();
+  }
+  if (NamedMDNode *Used = M.getNamedMetadata(TextureFactsMetadata))
+    Used->eraseFromParent();
+  if (NamedMDNode *Queries = M.getNamedMetadata(TextureQueriesMetadata)) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    writeQueries(M, OS);
+    Queries->clearOperands();
+    Queries->addOperand(
+        MDNode::get(M.getContext(), MDString::get(M.getContext(), Text)));
+    getToolOptions().writeReports(M);
   }
   if (Known.empty())
     return PreservedAnalyses::all();

@@ -12,26 +12,18 @@
 #include "Base/Device.h"
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
+#include "Base/Options.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ImageCall.h"
 #include "IR/Resources/ShaderResources.h"
 #include "IR/Resources/Tracing.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Support/CommandLine.h"
 
 #define DEBUG_TYPE "gen-promote-resources"
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static cl::opt<bool> PromoteBuffers(
-    "gen-promote-resources", cl::init(true),
-    cl::desc("Put buffers in the binding table where that is optional"));
-
-static cl::opt<bool>
-    SmallBuffers("gen-small-buffers",
-                 cl::desc("Assume that every buffer is smaller than 4 GiB"));
 
 static bool isBuffer(const Value *V) {
   auto *Arg = dyn_cast<Argument>(V);
@@ -167,12 +159,13 @@ bool Promotion::chooseSurfaces() {
     return false;
   }
 
+  KernelOptions Options = getOptions(F);
   for (Web &W : Webs) {
     if (W.IsRequired)
       continue;
-    if (!PromoteBuffers || !SmallBuffers) {
+    if (!Options.PromoteBuffers || !Options.SmallBuffers) {
       W.Place = nullptr;
-      W.Obstacle = PromoteBuffers
+      W.Obstacle = Options.PromoteBuffers
                        ? "it may exceed 4 GiB (see -gen-small-buffers)"
                        : "-gen-promote-resources is off";
     }

@@ -5,7 +5,7 @@
 ; WHY: image 'b' is in slot 1 of the binding table
 ; WHY: sampler 's' is in slot 0 of the sampler table
 ; WHY: an inline sampler is in slot 1 of the sampler table
-; PVC: in function choose {{.*}} argument 'a' is an image or a sampler, and pvc has no sampler
+; PVC: error: argument 'a' is an image or a sampler, and pvc has no sampler (in 'choose')
 
 target triple = "spir64"
 
