@@ -37,6 +37,20 @@ class Launch:
 
 
 Workload = Callable[[np.random.Generator], Launch]
+WORKLOADS: dict[str, Workload] = {}
+
+
+def workload(function: Workload) -> Workload:
+    WORKLOADS[function.__name__] = function
+    return function
+
+
+def floats(rng: np.random.Generator, *shape: int) -> np.ndarray:
+    return rng.uniform(-1, 1, shape).astype(np.float32)
+
+
+def words(rng: np.random.Generator, *shape: int) -> np.ndarray:
+    return rng.integers(0, 2**32, shape, dtype=np.uint32)
 
 
 def missing_features(device: cl.Device, launch: Launch) -> list[str]:

@@ -9,27 +9,14 @@ import hashlib
 import math
 
 import numpy as np
-from harness import Image, Launch, Local, Workload
+from harness import WORKLOADS, Image, Launch, Local, floats, words, workload
 from numpy.lib.stride_tricks import sliding_window_view as windows
 from numpy.random import Generator
 
-WORKLOADS: dict[str, Workload] = {}
+__all__ = ["WORKLOADS"]
 BLOCK_2D = ("cl_intel_subgroup_2d_block_io",)
 MATRIX = (*BLOCK_2D, "cl_intel_subgroup_matrix_multiply_accumulate")
 f32, i32, u32 = np.float32, np.int32, np.uint32
-
-
-def workload(function: Workload) -> Workload:
-    WORKLOADS[function.__name__] = function
-    return function
-
-
-def floats(rng: Generator, *shape: int) -> np.ndarray:
-    return rng.uniform(-1, 1, shape).astype(f32)
-
-
-def words(rng: Generator, *shape: int) -> np.ndarray:
-    return rng.integers(0, 2**32, shape, dtype=u32)
 
 
 @workload
