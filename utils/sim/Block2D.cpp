@@ -111,6 +111,7 @@ void MessageUnit::executeBlock2D(const Send &S) {
       continue;
     }
     uint8_t *Element = translate(Address, (End - Begin) * Bytes, Stores, 0);
+    watch(S, Element, (End - Begin) * Bytes, Address, 0);
     for (unsigned At = Begin - B.X; At != End - B.X; ++At, Element += Bytes) {
       unsigned Column = At % B.Width;
       unsigned Index =
@@ -162,9 +163,13 @@ void MessageUnit::executeImageBlock(const Send &S) {
       if (!InRow)
         AtX = (AtX < 0 ? 0 : RowBytes - 4) + (AtX & 3);
       uint8_t *At = Rows->Data ? Rows->Data + AtY * Rows->Pitch + AtX : nullptr;
+      if (Stores && (!InRow || AtY != Y + Row))
+        continue;
+      if (At)
+        watch(S, At, 1, At - Rows->Data, 0);
       if (!Stores)
         S.Dst[Row * Pitch + Byte] = At ? *At : 0;
-      else if (At && InRow && AtY == Y + Row)
+      else if (At)
         *At = S.Data[Row * Pitch + Byte];
     }
 }

@@ -3,23 +3,28 @@ add_library(GenSim STATIC
   AddressSpace.cpp
   Block2D.cpp
   Branch.cpp
+  Clock.cpp
   Compaction.cpp
   Decoder.cpp
   Device.cpp
   Dpas.cpp
   Error.cpp
   FloatALU.cpp
+  History.cpp
   Instruction.cpp
   IntegerALU.cpp
+  Liveness.cpp
   LoadStore.cpp
   Message.cpp
   Numerics.cpp
   Program.cpp
+  Races.cpp
   Rules.cpp
   Scoreboard.cpp
   Simulator.cpp
   Texture.cpp
-  Timing.cpp)
+  Timing.cpp
+  Watch.cpp)
 target_compile_options(GenSim PRIVATE -ffp-contract=off -fno-math-errno)
 # The loop over instructions spans many files; together these gain an eighth.
 target_compile_options(GenSim PRIVATE

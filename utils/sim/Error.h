@@ -3,15 +3,26 @@
 #ifndef GEN_SIM_ERROR_H
 #define GEN_SIM_ERROR_H
 
+#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 
 namespace gensim {
 
 struct Violation {
+  /// Where another thread has a part in it.
+  struct Site {
+    uint32_t PC;
+    std::array<uint32_t, 3> Group;
+    unsigned Thread;
+    std::string Message;
+  };
+
   std::string Message;
   /// Counted from the instruction's first channel.
   std::optional<unsigned> Lane;
+  std::optional<Site> Other = std::nullopt;
 };
 
 [[gnu::format(printf, 1, 2)]] std::string format(const char *Format, ...);

@@ -226,6 +226,10 @@ struct Instruction {
     return Cond != Condition::None ? Op != Opcode::Sel && Op != Opcode::Csel
                                    : Op == Opcode::Math && isMacro();
   }
+  /// A move to null, to which the value of its source does not matter.
+  bool onlyWaits() const {
+    return Op == Opcode::Mov && Dst.isNull() && !writesFlag();
+  }
   /// Returns the position of the first lane's bit among all flag bits.
   unsigned getFlagBit() const { return Flag * 16 + ChannelOffset; }
   /// Returns the accumulator region of mac, addc and their kind, which lies

@@ -3,6 +3,7 @@
 #include "Error.h"
 #include "MessageUnit.h"
 #include "Numerics.h"
+#include "Program.h"
 #include <cinttypes>
 
 using namespace gensim;
@@ -10,10 +11,10 @@ using namespace gensim;
 /// Intel's compiler sets this bit in local pointers, so that none is null.
 static constexpr uint32_t SLMTag = 1 << 28;
 
-MessageUnit::MessageUnit(const Device &Dev, const Dispatch &Launch,
+MessageUnit::MessageUnit(Program &Code, const Dispatch &Launch,
                          const AddressSpace &Memory, Garbage &Junk)
-    : Timing(Launch.SLMBytes), Dev(Dev), Launch(Launch), Memory(Memory),
-      Junk(Junk) {
+    : Timing(Launch.SLMBytes), Code(Code), Dev(Code.Dev), Launch(Launch),
+      Memory(Memory), Junk(Junk) {
   // A prologue loads whole registers, and so may read past the payload.
   PayloadHeap.resize(Launch.Payload.size() + 4 * GRFBytes);
   Junk.fill(PayloadHeap.data(), PayloadHeap.size());
@@ -226,8 +227,7 @@ GEN_SIM_INLINE inline void MessageUnit::accessLane(const Send &S, unsigned Lane,
     return executeAtomic(S, Lane, Memory);
   unsigned Shift = M.HighHalf ? 16 : 0, Bytes = M.MemoryBytes;
   for (unsigned N = 0; N != Count; ++N) {
-    size_t Slot =
-        M.Transposed ? (First + N) * Bytes : S.getSlot(Lane, First + N);
+    size_t Slot = S.getElementSlot(Lane, First + N);
     if (M.Kind == MessageKind::Load)
       writeSized(S.Dst + Slot, M.RegisterBytes,
                  Memory ? readSized(Memory + N * Bytes, Bytes) << Shift : 0);
@@ -294,8 +294,9 @@ void MessageUnit::executeUntyped(const Send &S) {
     findMapping(First);
     Widens = !Writes && S.I.NoMask && Recent.contains(First, 1);
   }
-  if (tryPlainAccess(S, W))
+  if (!S.Local.Races && tryPlainAccess(S, W))
     return;
+  bool Watches = S.Local.Races && M.Model != AddressModel::SS;
   unsigned Bytes = M.MemoryBytes;
   unsigned Count = M.Kind == MessageKind::Atomic ? 1 : M.Components;
   unsigned Alignment = M.Kind == MessageKind::Atomic ? Bytes
@@ -315,11 +316,17 @@ void MessageUnit::executeUntyped(const Send &S) {
     auto Access = [&](unsigned Element, unsigned First, unsigned Length) {
       unsigned Start = Element * Bytes, Size = Length * Bytes;
       uint64_t Address = Base + M.Offset + Start;
-      accessLane(S, Lane, First, Length,
-                 !Is64 ? locate(S, W, Base, Start, Size, Lane)
-                 : Widens && isOverread(Address, Size)
-                     ? padOverread(Address, Size)
-                     : translate(Address, Size, Writes, Lane));
+      uint8_t *At = !Is64 ? locate(S, W, Base, Start, Size, Lane)
+                    : Widens && isOverread(Address, Size)
+                        ? padOverread(Address, Size)
+                        : translate(Address, Size, Writes, Lane);
+      if (Watches && At) {
+        Mapping In =
+            Is64 ? Recent : Mapping{W.CacheAddress, W.Size, W.Data, W.Writable};
+        watchLane(S, Lane, First, Length, In,
+                  Is64 ? Address - In.Address : At - In.Data);
+      }
+      accessLane(S, Lane, First, Length, At);
     };
     if (!M.ChannelMask && !W.Robust) {
       Access(0, 0, Count);
@@ -347,25 +354,14 @@ void MessageUnit::executeScratchBlock(const Send &S) {
     std::memcpy(Block, S.Data, Bytes);
 }
 
-void MessageUnit::execute(Thread &T, const Instruction &I, uint32_t Enabled,
-                          const uint8_t *Payload, const LocalMemory &Local) {
-  const Message &M = I.Msg;
-  uint32_t ExDesc =
-      M.ExDescInRegister ? T.getDword(AddressRow, M.ExDescRegister) : M.ExDesc;
-  Send S = {I,
-            M,
-            Enabled,
-            ExDesc,
-            Payload,
-            Payload + M.DataStart * GRFBytes,
-            T.row(I.Dst.row()),
-            Local};
+void MessageUnit::dispatch(const Send &S) {
+  const Message &M = S.M;
   switch (M.Kind) {
   case MessageKind::Load:
   case MessageKind::Store:
   case MessageKind::Atomic:
     require(M.Model != AddressModel::Flat || !M.ExDescInRegister ||
-                ExDesc >> 12 == 0,
+                S.ExDesc >> 12 == 0,
             "an offset in a0 is not modelled");
     return M.Target == SharedFunction::TGM ? executeTyped(S)
                                            : executeUntyped(S);
@@ -382,4 +378,22 @@ void MessageUnit::execute(Thread &T, const Instruction &I, uint32_t Enabled,
     // Memory is always coherent, so a fence only returns something.
     return Junk.fill(S.Dst, M.DstLength * GRFBytes);
   }
+}
+
+void MessageUnit::execute(Thread &T, const Instruction &I, uint32_t Enabled,
+                          const uint8_t *Payload, const LocalMemory &Local) {
+  const Message &M = I.Msg;
+  uint32_t ExDesc =
+      M.ExDescInRegister ? T.getDword(AddressRow, M.ExDescRegister) : M.ExDesc;
+  Send S = {I,
+            M,
+            Enabled,
+            ExDesc,
+            Payload,
+            Payload + M.DataStart * GRFBytes,
+            T.row(I.Dst.row()),
+            Local};
+  dispatch(S);
+  if (Local.Races)
+    checkRaces(S);
 }

@@ -4,6 +4,7 @@
 #define GEN_SIM_MESSAGEUNIT_H
 
 #include "Garbage.h"
+#include "History.h"
 #include "Simulator.h"
 #include "Thread.h"
 #include "Timing.h"
@@ -15,18 +16,22 @@ constexpr uint32_t PayloadHeapOffset = 0x2A5C0;
 constexpr uint32_t SamplerHeapOffset = 0x7F000000;
 constexpr uint32_t ScratchSurfaceOffset = 0x3F5A40;
 
+class RaceChecker;
+
 /// The memory that is not the same for all threads.
 struct LocalMemory {
   std::vector<uint8_t> &SLM;
   std::vector<uint8_t> &Scratch;
   /// Tells this thread's scratch from that of others in the cache.
   unsigned ScratchIndex;
+  /// Null unless races are checked.
+  RaceChecker *Races;
 };
 
 class MessageUnit {
 public:
-  MessageUnit(const Device &Dev, const Dispatch &Launch,
-              const AddressSpace &Memory, Garbage &Junk);
+  MessageUnit(Program &Code, const Dispatch &Launch, const AddressSpace &Memory,
+              Garbage &Junk);
 
   /// Executes the send \p I in the lanes \p Enabled. \p Payload holds both of
   /// its sources, one after the other.
@@ -50,6 +55,10 @@ private:
     /// Returns where an element lies in Data or Dst.
     size_t getSlot(unsigned Lane, unsigned Component) const {
       return Component * M.ComponentLength * GRFBytes + Lane * M.RegisterBytes;
+    }
+    /// The same in an untyped message, which may be transposed.
+    size_t getElementSlot(unsigned Lane, unsigned Element) const {
+      return M.Transposed ? Element * M.MemoryBytes : getSlot(Lane, Element);
     }
   };
 
@@ -83,6 +92,7 @@ private:
   bool tryPlainAccess(const Send &S, const Window &W);
   void executeUntyped(const Send &S);
   void executeScratchBlock(const Send &S);
+  void dispatch(const Send &S);
   static void executeAtomic(const Send &S, unsigned Lane, uint8_t *Memory);
 
   // Block2D.cpp
@@ -95,6 +105,17 @@ private:
   void executeTyped(const Send &S);
   void executeSample(const Send &S);
 
+  // Watch.cpp
+  void watch(const Send &S, const uint8_t *Memory, unsigned Bytes,
+             uint64_t Address, unsigned Lane) const;
+  void watchLane(const Send &S, unsigned Lane, unsigned First, unsigned Count,
+                 const Mapping &In, uint64_t Offset);
+  void watchTexel(const Send &S, Image &Texels, TexelCoords Coords, int32_t LOD,
+                  unsigned Lane) const;
+  static AccessKind getAccessKind(const Send &S);
+  static void checkRaces(const Send &S);
+
+  Program &Code;
   const Device &Dev;
   const Dispatch &Launch;
   const AddressSpace &Memory;
@@ -102,6 +123,7 @@ private:
   std::vector<uint8_t> PayloadHeap, Padded;
   /// The mapping of the last access, which is likely that of the next.
   Mapping Recent;
+  std::unordered_map<const Instruction *, std::vector<uint64_t>> UsedBytes;
 };
 
 } // namespace gensim

@@ -252,8 +252,7 @@ void Scoreboard::check(const Instruction &I, const Footprint &Touched) {
     checkDrained(I);
   MustDrain = I.Serializes;
   if (!isQuiet(I, Touched)) {
-    // What a move to null reads does not matter.
-    if (I.Op != Opcode::Mov || !I.Dst.isNull() || I.writesFlag())
+    if (!I.onlyWaits())
       for (RowAccess Access : Touched.Reads)
         checkRead(I, Access);
     for (RowAccess Access : Touched.Writes)

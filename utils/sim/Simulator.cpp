@@ -5,6 +5,7 @@
 #include "Error.h"
 #include "MessageUnit.h"
 #include "Program.h"
+#include "Races.h"
 #include "Rules.h"
 #include "Scoreboard.h"
 #include <cfenv>
@@ -30,6 +31,8 @@ struct Group {
   unsigned Arrived = 0;
   /// The barrier does not wait for threads that have ended.
   bool CountsRunningOnly = false;
+  /// Null unless races are checked, like Slot::Races.
+  std::unique_ptr<GroupOrder> Order;
 };
 
 /// An instruction that is yet to issue.
@@ -53,6 +56,7 @@ struct Slot {
 
   /// When the barrier that the thread signalled opens: Never while it is shut.
   std::optional<Cycle> BarrierOpens;
+  std::unique_ptr<RaceChecker> Races;
   Scoreboard Board;
   Thread State;
 };
@@ -72,8 +76,8 @@ class Core {
 public:
   Core(Program &Code, const Dispatch &Launch, const AddressSpace &Memory,
        const Options &Opts)
-      : Code(Code), Dev(Code.Dev), Launch(Launch), Opts(Opts), Junk(Opts.Seed),
-        Messages(Dev, Launch, Memory, Junk) {}
+      : Code(Code), Dev(Code.Dev), Launch(Launch), Memory(Memory), Opts(Opts),
+        Junk(Opts.Seed), Messages(Code, Launch, Memory, Junk) {}
 
   void run();
   Fault describe(const Violation &V) const;
@@ -81,6 +85,7 @@ public:
   Statistics Stats;
 
 private:
+  Fault describe(const Violation::Site &At) const;
   void configure();
   void startGroups(Cycle Now);
   void startThread(Slot &S, Cycle Now);
@@ -103,6 +108,7 @@ private:
   Program &Code;
   const Device &Dev;
   const Dispatch &Launch;
+  const AddressSpace &Memory;
   const Options &Opts;
   Garbage Junk;
   MessageUnit Messages;
@@ -175,6 +181,8 @@ void Core::startGroups(Cycle Now) {
     AllStarted = Carry == 3;
     G.SLM.resize(Launch.SLMBytes);
     Junk.fill(G.SLM.data(), G.SLM.size());
+    if (Opts.Races)
+      G.Order = std::make_unique<GroupOrder>(G.ID);
 
     for (unsigned Index = 0; Index != ThreadsPerGroup; ++Index) {
       unsigned E = std::min_element(Engines, Engines + EnginesPerCore,
@@ -249,6 +257,9 @@ void Core::startThread(Slot &S, Cycle Now) {
   S.Times = Timeline();
   S.NextStep = S.NumSteps = 0;
   S.BarrierOpens.reset();
+  if (Opts.Races)
+    S.Races = std::make_unique<RaceChecker>(*Opts.Races, *S.Owner->Order,
+                                            S.IndexInGroup, Memory);
   S.Owner->Running.push_back(&S);
   ++Engines[S.Engine].Running;
   ++RunningThreads;
@@ -295,6 +306,8 @@ void Core::signalBarrier(Slot &S, Cycle Now) {
   G.CountsRunningOnly = Word & RunningOnlyBit && Dev.Gen != Generation::XeHPC;
   ++G.Arrived;
   S.BarrierOpens = Never;
+  if (S.Races)
+    S.Races->signalBarrier();
   tryOpenBarrier(G, Now);
 }
 
@@ -303,6 +316,8 @@ void Core::tryOpenBarrier(Group &G, Cycle Now) {
       G.Arrived != (G.CountsRunningOnly ? G.Running.size() : ThreadsPerGroup))
     return;
   G.Arrived = 0;
+  if (G.Order)
+    G.Order->openBarrier();
   for (Slot *S : G.Running) {
     S->BarrierOpens = Now + GatewayLatency;
     Engine &E = Engines[S->Engine];
@@ -413,6 +428,8 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
     resolveIndirect(T, I, Enabled, Launch.GRFCount, Dynamic);
   }
   S.Board.check(I, *Touched);
+  if (S.Races)
+    S.Races->takeWaits(I);
 
   T.PC += I.Size;
 
@@ -436,8 +453,8 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
     else if (Enabled)
       Messages.execute(T, I, Enabled, Payload,
                        {S.Owner->SLM, S.Scratch,
-                        S.Engine * MaxThreadsPerEngine + S.IndexInEngine});
-
+                        S.Engine * MaxThreadsPerEngine + S.IndexInEngine,
+                        S.Races.get()});
     break;
   default:
     if (I.is(SyncFunction::Barrier))
@@ -524,18 +541,29 @@ void Core::run() {
   Stats.Cycles = std::max(Stats.Cycles, Messages.Timing.getFreeTime());
 }
 
+Fault Core::describe(const Violation::Site &At) const {
+  Fault F;
+  F.Kernel = Launch.KernelName;
+  F.Message = At.Message;
+  F.Instruction = Code.describe(At.PC);
+  F.Offset = int64_t(At.PC) - Launch.KernelOffset;
+  F.Group = At.Group;
+  F.Thread = At.Thread;
+  return F;
+}
+
 Fault Core::describe(const Violation &V) const {
   Fault F;
   F.Kernel = Launch.KernelName;
   F.Message = V.Message;
   if (!Current)
     return F;
-  F.Instruction = Code.describe(CurrentPC);
-  F.Offset = int64_t(CurrentPC) - Launch.KernelOffset;
-  F.Group = Current->Owner->ID;
-  F.Thread = Current->IndexInGroup;
+  F = describe(Violation::Site{CurrentPC, Current->Owner->ID,
+                               Current->IndexInGroup, V.Message});
   if (V.Lane)
     F.Lane = *V.Lane + CurrentChannelOffset;
+  if (V.Other)
+    F.Notes.push_back(describe(*V.Other));
   return F;
 }
 
@@ -553,6 +581,9 @@ Options Options::fromEnvironment() {
   Opts.Seed = Read("GEN_SIM_SEED", Opts.Seed);
   Opts.InstructionLimit = Read("GEN_SIM_LIMIT", Opts.InstructionLimit);
   Opts.Trace = Read("GEN_SIM_TRACE", Opts.Trace);
+  if (const char *Text = std::getenv("GEN_SIM_RACES");
+      Text && *Text && std::strcmp(Text, "0"))
+    Opts.Races = std::make_shared<LaunchOrder>();
   return Opts;
 }
 

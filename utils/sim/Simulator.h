@@ -15,6 +15,7 @@
 namespace gensim {
 
 class Program;
+struct LaunchOrder;
 
 /// Machine code with its relocations applied. Instructions are decoded and
 /// checked when a launch first reaches them, and kept for later launches.
@@ -60,6 +61,8 @@ struct Dispatch {
   /// For each thread.
   uint32_t ScratchBytes = 0;
   unsigned BarrierCount = 0;
+  /// Global memory in which each thread has a part to itself.
+  Mapping PrivateMemory;
 
   std::map<uint32_t, Surface> BindingTable;
   /// By the handle that the kernel puts in a0, a multiple of 64.
@@ -77,8 +80,11 @@ struct Options {
   uint64_t InstructionLimit = 200'000'000;
   /// Prints each executed instruction and its result to stderr.
   bool Trace = false;
+  /// If set, a data race stops the launch. The dispatches of one launch share
+  /// it, and the next launch needs a new one.
+  std::shared_ptr<LaunchOrder> Races;
 
-  /// Reads GEN_SIM_SEED, GEN_SIM_LIMIT and GEN_SIM_TRACE.
+  /// Reads GEN_SIM_SEED, GEN_SIM_LIMIT, GEN_SIM_TRACE and GEN_SIM_RACES.
   static Options fromEnvironment();
 };
 
@@ -100,8 +106,10 @@ struct Fault {
   std::array<uint32_t, 3> Group = {};
   unsigned Thread = 0;
   std::optional<unsigned> Lane;
+  /// Other instructions that have a part in it.
+  std::vector<Fault> Notes;
 
-  /// Returns all of the above as text, with no newline at the end.
+  /// Returns all but the notes as text, with no newline at the end.
   std::string str() const;
 };
 

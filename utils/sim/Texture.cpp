@@ -27,6 +27,8 @@ void MessageUnit::executeTyped(const Send &S) {
     TexelCoords Coords = {Get(0), Get(1), Get(2)};
     int32_t LOD = Get(3);
     unsigned Next = 0;
+    if (M.Kind != MessageKind::Load || M.DstLength)
+      watchTexel(S, Texels, Coords, LOD, Lane);
     if (M.Kind == MessageKind::Atomic) {
       executeAtomic(S, Lane, Texels.getTexelMemory(Coords, LOD, M.MemoryBytes));
     } else if (M.Kind == MessageKind::Store) {
@@ -87,7 +89,9 @@ void MessageUnit::executeSample(const Send &S) {
       auto Add = [&](unsigned N, unsigned Axis) -> int32_t {
         return uint32_t(GetInteger(N)) + Offset[Axis];
       };
-      return Texels.load({Add(0, 0), Add(1, 1), Add(R, 2)}, LOD);
+      TexelCoords Coords = {Add(0, 0), Add(1, 1), Add(R, 2)};
+      watchTexel(S, Texels, Coords, LOD, Lane);
+      return Texels.load(Coords, LOD);
     };
     auto GetRequest = [&](bool HasLOD) -> SampleRequest {
       unsigned U = HasLOD;

@@ -373,6 +373,8 @@ void Launcher::prepare() {
   Walker.SIMDWidth = Kernel.SIMDWidth;
   Walker.GRFCount = Kernel.GRFCount;
   Walker.BarrierCount = Kernel.BarrierCount;
+  if (PrivateMemory)
+    Walker.PrivateMemory = {PrivateMemory->address(), PrivateMemory->size()};
   LocalOffsets = layOutLocalMemory(Kernel, Arguments);
   Walker.SLMBytes = alignTo(LocalOffsets.back(), 1024);
   Walker.ScratchBytes = Kernel.ScratchBytes ? MinScratchBytes : 0;
@@ -434,12 +436,13 @@ LaunchResult Launcher::run() {
   }
 
   prepare();
+  Options Opts = Options::fromEnvironment();
   for (unsigned Region = 0; Region != 8 && Total.Error.empty(); ++Region) {
     if (!selectRegion(Region))
       continue;
     buildPayload();
     Result Part =
-        gensim::run(Program.getCode(Kernel), Walker, Program.getMemory());
+        gensim::run(Program.getCode(Kernel), Walker, Program.getMemory(), Opts);
     Total.Stats.Cycles += Part.Stats.Cycles;
     Total.Stats.Instructions += Part.Stats.Instructions;
     Total.Stats.Messages += Part.Stats.Messages;

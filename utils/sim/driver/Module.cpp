@@ -111,5 +111,8 @@ std::string Module::describe(const KernelInfo &Kernel,
   if (!Error.Instruction.empty())
     Line = Binary.Lines.describe(
         {size_t(&Kernel - Binary.Kernels.data()), uint64_t(Error.Offset)});
-  return Line + (Line.empty() ? "" : ": ") + Error.str();
+  std::string Text = Line + (Line.empty() ? "" : ": ") + Error.str();
+  for (const Fault &Note : Error.Notes)
+    Text += '\n' + describe(Kernel, Note);
+  return Text;
 }

@@ -1,0 +1,174 @@
+// Finds data races: works out which accesses of different threads are ordered
+// by fences, barriers and atomics.
+//
+// What completes an access is as Intel's compiler has it (the comments of
+// SynchronizationObjectCoalescing.cpp): a read is finished at its first use or
+// at a fence, and a write only at a fence.
+
+#include "Races.h"
+#include "Error.h"
+#include "Support.h"
+#include <cinttypes>
+
+using namespace gensim;
+
+static constexpr unsigned LineBytes = History::LineBytes;
+
+RaceChecker::RaceChecker(LaunchOrder &Launch, GroupOrder &Group,
+                         unsigned IndexInGroup, const AddressSpace &Memory)
+    : Launch(Launch), Group(Group), Buffers(Memory),
+      Number(Launch.NextThread++), IndexInGroup(IndexInGroup) {
+  for (std::shared_ptr<Epoch> &Fence : NextFence)
+    Fence = std::make_shared<Epoch>(Pending);
+}
+
+RaceChecker::Space RaceChecker::getSpace(const Instruction &I) {
+  switch (I.Msg.Target) {
+  case SharedFunction::SLM:
+    return LocalSpace;
+  case SharedFunction::TGM:
+  case SharedFunction::Sampler:
+    return ImageSpace;
+  default:
+    return GlobalSpace;
+  }
+}
+
+Clock RaceChecker::release() {
+  if (CompletedInEpoch)
+    Known.add(Clock(Number, Now++));
+  CompletedInEpoch = false;
+  return Known.join();
+}
+
+RaceChecker::Outstanding &
+RaceChecker::expect(const Instruction &I, std::shared_ptr<Epoch> Completion) {
+  OutstandingTokens |= 1u << I.Wait.SetToken;
+  return Tokens[I.Wait.SetToken] = {std::move(Completion), LazyClock()};
+}
+
+void RaceChecker::takeWaits(const Instruction &I) {
+  if (I.is(SyncFunction::Barrier))
+    Known.add(Group.Opened);
+  uint32_t Awaited = I.Wait.getCompletedTokens();
+  for (unsigned Token : setBits(Awaited & OutstandingTokens)) {
+    Outstanding Done = std::move(Tokens[Token]);
+    *Done.Completion = Now;
+    CompletedInEpoch = true;
+    Known.add(Done.Acquired);
+  }
+  OutstandingTokens &= ~Awaited;
+}
+
+/// Whether the thread can tell when the message is complete.
+static bool hasResult(const Instruction &I) {
+  return I.Msg.DstLength && I.Wait.SetToken >= 0;
+}
+
+void RaceChecker::fence(const Instruction &I) {
+  if (!hasResult(I))
+    return;
+  std::shared_ptr<Epoch> &Next = NextFence[getSpace(I)];
+  expect(I, std::move(Next));
+  Next = std::make_shared<Epoch>(Pending);
+}
+
+void RaceChecker::touch(const Instruction &I, const uint8_t *Memory,
+                        unsigned Size, uint64_t Address, unsigned Lane) {
+  if (I.Msg.Kind == MessageKind::Atomic)
+    AtomicLocations.push_back(Memory);
+  TouchedLine *In = nullptr;
+  for (unsigned N = 0; N != Size; ++N) {
+    auto At = reinterpret_cast<uintptr_t>(Memory + N);
+    unsigned Byte = At % LineBytes;
+    if (!In || !Byte) {
+      auto It = std::find_if(Lines.rbegin(), Lines.rend(), [&](auto &Other) {
+        return Other.Line == At / LineBytes;
+      });
+      In = It == Lines.rend() ? &Lines.emplace_back() : &*It;
+      In->Line = At / LineBytes;
+      In->Address = Address + N - Byte;
+    }
+    if (In->Bytes >> Byte & 1)
+      continue;
+    In->Bytes |= uint64_t(1) << Byte;
+    In->Before[Byte] = Memory[N];
+    In->Lanes[Byte] = Lane;
+  }
+}
+
+/// Leaves what the thread knows at each location of \p Atomic, and returns what
+/// its result lets the thread learn.
+LazyClock RaceChecker::synchronize(WatchedMemory &Memory,
+                                   const Access &Atomic) {
+  Clock Past = Atomic.Kind == AccessKind::Atomic ? release() : Clock();
+  LazyClock Acquired;
+  for (const uint8_t *Location : AtomicLocations) {
+    LazyClock &Released = Memory.Released[Location];
+    if (Atomic.HasResult)
+      Acquired.add(Released.join());
+    Released.add(Past);
+  }
+  return Acquired;
+}
+
+void RaceChecker::check(const Instruction &I, AccessKind Kind) {
+  if (Lines.empty())
+    return;
+  Space In = getSpace(I);
+  WatchedMemory &Memory = In == LocalSpace ? Group.Local : Launch.Global;
+  auto New = std::make_shared<Access>(
+      Access{Group.Record, NextFence[In], Pending, Number, I.PC,
+             uint8_t(IndexInGroup), Kind, hasResult(I)});
+  for (TouchedLine &Where : Lines) {
+    const auto *After = reinterpret_cast<uint8_t *>(Where.Line * LineBytes);
+    for (unsigned Byte = 0; Kind == AccessKind::Store && Byte != LineBytes;
+         ++Byte)
+      if (Where.Bytes >> Byte & 1 && Where.Before[Byte] != After[Byte])
+        Where.Changed |= uint64_t(1) << Byte;
+    if (auto Found = Memory.Accesses.add(New, Where, Known))
+      report(In, *New, Where, *Found);
+  }
+  Group.Record->Publishes |= Kind == AccessKind::Atomic && In != LocalSpace;
+  LazyClock Acquired = synchronize(Memory, *New);
+  if (New->HasResult)
+    expect(I, {New, &New->Awaited}).Acquired = std::move(Acquired);
+  Lines.clear();
+  AtomicLocations.clear();
+}
+
+static const char *getName(AccessKind Kind) {
+  return Kind == AccessKind::Load    ? "load"
+         : Kind == AccessKind::Store ? "store"
+                                     : "atomic";
+}
+
+void RaceChecker::report(Space In, const Access &Later,
+                         const TouchedLine &Where,
+                         History::Conflict Found) const {
+  uint64_t Address = Where.Address + Found.ByteInLine;
+  std::string Place =
+      In == ImageSpace ? format("byte %" PRIu64 " of an image", Address)
+                       : format("%s memory at 0x%" PRIx64,
+                                In == LocalSpace ? "local" : "global", Address);
+  if (const Mapping *Map = In == GlobalSpace ? Buffers.find(Address) : nullptr)
+    Place += format(" (byte %" PRIu64 " of %" PRIu64 ")",
+                    Address - Map->Address, Map->Size);
+
+  const Access &Earlier = *Found.Earlier;
+  const char *Cause =
+      Earlier.getCompletion() != Pending
+          ? Earlier.Group == Later.Group
+                ? "no barrier or atomic lies between its completion and the"
+                : "no chain of atomics leads from its group to the"
+      : Earlier.HasResult
+          ? "neither its result nor a fence has been awaited before the"
+          : "no fence of this memory has completed it before the";
+  throw Violation{
+      format("data race on %s: nothing orders this %s and another thread's %s",
+             Place.c_str(), getName(Later.Kind), getName(Earlier.Kind)),
+      Where.Lanes[Found.ByteInLine],
+      Violation::Site{Earlier.PC, Earlier.Group->ID, Earlier.IndexInGroup,
+                      format("the other %s: %s %s", getName(Earlier.Kind),
+                             Cause, getName(Later.Kind))}};
+}
