@@ -44,7 +44,7 @@ constexpr StringLiteral SIMDWidthAttr = "gen-simd-width";
 constexpr StringLiteral GRFCountAttr = "gen-grf-count";
 /// The count that the allocator may raise GRFCountAttr to, rather than spill.
 constexpr StringLiteral MaxGRFCountAttr = "gen-max-grf-count";
-/// Bytes of static local memory in a group.
+/// Bytes of local memory that a group needs besides its local arguments.
 constexpr StringLiteral LocalBytesAttr = "gen-local-bytes";
 /// Bytes of private memory in a work-item.
 constexpr StringLiteral LanePrivateBytesAttr = "gen-lane-private-bytes";

@@ -37,10 +37,11 @@ Payload::Payload(const Function &F) {
     };
     unsigned Opcode = getIntrinsicOpcode(&I);
     if (Opcode == G_GEN_LOCAL_ID)
-      NumLocalIDs = std::max(NumLocalIDs, GetArg(0) + 1);
+      NumReadLocalIDs = std::max(NumReadLocalIDs, GetArg(0) + 1);
     else if (Opcode == G_GEN_ARGUMENT)
       Read.insert({ArgKind(GetArg(0)), GetArg(1)});
   }
+  NumLocalIDs = NumReadLocalIDs ? 3 : 0;
 
   // What the kernel reads goes first, and of that the implicit arguments: they
   // start most address computations, and the first bytes need no load.

@@ -20,7 +20,10 @@ struct PayloadArgument {
 /// the local IDs each, and the cross-thread data follows.
 struct Payload {
   SmallVector<PayloadArgument> Arguments;
+  /// 0 or 3: drivers disagree on where the IDs lie if a kernel declares fewer.
   unsigned NumLocalIDs = 0;
+  /// The dimensions up to the last that the kernel reads.
+  unsigned NumReadLocalIDs = 0;
   /// The leading cross-thread bytes that arrive in a GRF of their own: 0 or 32.
   unsigned InlineBytes = 0;
   /// The end of the last argument, rounded up to 32.

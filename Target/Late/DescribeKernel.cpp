@@ -1,5 +1,6 @@
 // Collects what the driver must know in order to launch a kernel.
 
+#include "Base/Arguments.h"
 #include "Base/Intrinsics.h"
 #include "Base/Resources.h"
 #include "Core/GenMachineFunctionInfo.h"
@@ -56,35 +57,15 @@ static void describeAttributes(KernelInfo &Kernel, const Function &F) {
   }
 }
 
-static bool isPointer(const Argument &Arg) {
-  return Arg.getType()->isPointerTy() && !Arg.hasPointeeInMemoryValueAttr();
-}
-
 static StringRef getSpaceName(const Argument &Arg) {
   if (ImageType::get(Arg.getType()))
     return "global";
-  if (!isPointer(Arg))
+  if (!isPointerArgument(Arg))
     return "private";
   unsigned Space = Arg.getType()->getPointerAddressSpace();
   return Space == AddressSpace::Local      ? "local"
          : Space == AddressSpace::Constant ? "constant"
                                            : "global";
-}
-
-/// Kernels commonly cast a local pointer to a vector type. The driver keeps the
-/// alignment in a byte.
-static uint64_t getLocalAlignment(const Argument &Arg) {
-  return std::clamp<uint64_t>(Arg.getParamAlign().valueOrOne().value(), 16,
-                              128);
-}
-
-/// The driver puts the first local argument straight after the static part.
-static uint64_t getStaticLocalBytes(const Function &F) {
-  uint64_t Bytes = F.getFnAttributeAsParsedInteger(LocalBytesAttr);
-  for (const Argument &Arg : F.args())
-    if (getSpaceName(Arg) == "local")
-      return alignTo(Bytes, getLocalAlignment(Arg));
-  return Bytes;
 }
 
 static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
@@ -100,7 +81,7 @@ static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
        {std::pair<StringRef, uint64_t>{"inline_data_payload_size",
                                        Info.Payload.InlineBytes},
         {"offset_to_skip_per_thread_data_load", SecondEntry},
-        {"slm_size", getStaticLocalBytes(F)},
+        {"slm_size", F.getFnAttributeAsParsedInteger(LocalBytesAttr)},
         {"private_size", Info.PrivateBytes},
         {"spill_size", Info.SpillBytes}})
     if (Value)
@@ -220,11 +201,11 @@ static void describeArgument(KernelInfo &Kernel, const Argument &Arg,
                                             "readwrite"};
     addPointer(Kernel, Arg, nullptr, "stateful", "image", Modes[Image->Access])
         .set("image_type", getImageTypeName(*Image));
-  } else if (!isPointer(Arg)) {
+  } else if (!isPointerArgument(Arg)) {
     addArgument(Kernel, "arg_byvalue", Place).set("arg_index", Arg.getArgNo());
   } else if (Space == "local") {
     addPointer(Kernel, Arg, Place, "slm", Space, "readwrite")
-        .set("slm_alignment", getLocalAlignment(Arg));
+        .set("slm_alignment", getLocalOffsetAlignment(Arg).value());
   } else {
     StringRef Access = Space == "constant" ? "readonly" : "readwrite";
     if (Slot)
@@ -243,10 +224,10 @@ static void describeName(KernelInfo &Kernel, const Argument &Arg,
                          const PayloadArgument *Place) {
   std::string Type = getArgumentMetadata(Arg, "kernel_arg_type").str();
   if (Type.empty())
-    Type = isPointer(Arg) ? "void*" : getTypeName(Arg.getType(), true);
+    Type = isPointerArgument(Arg) ? "void*" : getTypeName(Arg.getType(), true);
   StringRef Access = getArgumentMetadata(Arg, "kernel_arg_access_qual");
   StringRef Qualifiers = getArgumentMetadata(Arg, "kernel_arg_type_qual");
-  unsigned Size = Place && !isPointer(Arg) ? Place->Size : 8;
+  unsigned Size = Place && !isPointerArgument(Arg) ? Place->Size : 8;
   Kernel.add(InfoKind::ArgumentName)
       .set("index", Arg.getArgNo())
       .set("name", getArgumentName(Arg))

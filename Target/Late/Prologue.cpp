@@ -89,11 +89,10 @@ void PrologueBuilder::load(unsigned FirstGRF, Register Address,
 }
 
 void PrologueBuilder::loadLocalIDs(const Payload &P) {
-  unsigned Bytes = P.NumLocalIDs * GRFBytes;
   Register Address = getPayloadAddress();
   Operand ThreadIndex(R0, Region::scalar(Type::UB, 8));
   build(MUL, Control::scalar(), dstDword(Address, 1),
-        {ThreadIndex, Operand::immediate(Type::UW, Bytes)});
+        {ThreadIndex, Operand::immediate(Type::UW, P.NumLocalIDs * GRFBytes)});
   // At this entry the inline data arrives where the IDs belong.
   if (P.InlineBytes)
     build(MOV, Control::lanes(P.InlineBytes / 4, /*NoMask=*/true),
@@ -101,7 +100,7 @@ void PrologueBuilder::loadLocalIDs(const Payload &P) {
   build(ADD3, Control::scalar(), dstDword(Address),
         {srcDword(Address), srcDword(Address, 1),
          Operand::immediate(Type::UW, P.CrossThreadBytes - P.InlineBytes)});
-  load(1, Address, Bytes);
+  load(1, Address, P.NumReadLocalIDs * GRFBytes);
 }
 
 /// A write of cr0 drains the pipes, which costs least just after a message.

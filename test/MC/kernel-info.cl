@@ -19,7 +19,7 @@ typedef struct { char c; long l; } pair;
 // CHECK: //.arg arg_type=arg_bypointer {{.*}} size=4 arg_index=1 addrmode=slm addrspace=local access_type=readwrite slm_alignment=16
 // CHECK: //.arg arg_type=arg_byvalue {{.*}} size=16 arg_index=2
 // CHECK: //.arg arg_type=arg_bypointer {{.*}} arg_index=3 addrmode=stateless addrspace=constant access_type=readonly
-// CHECK: //.thread_arg arg_type=local_id offset=0 size=128
+// CHECK: //.thread_arg arg_type=local_id offset=0 size=192
 // CHECK: //.arg_info index=0 name=null address_qualifier=__global access_qualifier=NONE type_name="int*;8" type_qualifiers=restrict
 // CHECK: //.arg_info index=2 name=p address_qualifier=__private access_qualifier=NONE type_name="pair;16"
 __attribute__((reqd_work_group_size(64, 2, 1), intel_reqd_sub_group_size(16), vec_type_hint(uint4)))

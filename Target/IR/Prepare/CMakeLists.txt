@@ -1,5 +1,6 @@
 gen_add_component(GenPrepare USES_TABLES
   ChooseWidth.cpp
+  ComputeLocalIDs.cpp
   LowerArguments.cpp
   LowerPointers.cpp
   MemoryAccess.cpp

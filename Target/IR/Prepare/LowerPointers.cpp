@@ -6,6 +6,7 @@
 // holds an object, so where a program sees such a pointer as a number, NullTag
 // is added to it. The tag never reaches an address.
 
+#include "Base/Arguments.h"
 #include "Base/Device.h"
 #include "Base/Diagnostics.h"
 #include "Base/Kernel.h"
@@ -58,6 +59,7 @@ class PointerLowering {
   void lowerCompareExchange(AtomicCmpXchgInst &I, Value *Old);
   void lowerMemoryInstruction(Instruction &I);
   void lower(Instruction &I);
+  void placeLocalArguments();
 
 public:
   explicit PointerLowering(Function &F)
@@ -382,6 +384,34 @@ void PointerLowering::lower(Instruction &I) {
   }
 }
 
+/// The driver counts the offsets of local arguments from 0, so the kernel moves
+/// them behind its own variables.
+void PointerLowering::placeLocalArguments() {
+  auto Arguments = make_filter_range(F.args(), isLocalArgument);
+  for (Argument &Arg : Arguments)
+    LocalBytes = alignTo(LocalBytes, getLocalOffsetAlignment(Arg));
+
+  for (Argument &Arg : Arguments) {
+    auto *Offset = cast_or_null<Instruction>(Lowered.lookup(&Arg).Address);
+    if (!Offset)
+      continue;
+    // An alignment beyond the driver's takes padding, which later ones follow.
+    Align Given = getLocalOffsetAlignment(Arg);
+    Align Wanted = std::max(Given, Arg.getParamAlign().valueOrOne());
+    LocalBytes += Wanted.value() - Given.value();
+    if (!LocalBytes || LocalBytes > MaxLocalMemoryBytes)
+      continue;
+    SmallVector<Use *> Uses(make_pointer_range(Offset->uses()));
+    B.SetInsertPoint(Offset->getNextNode());
+    Value *Address = B.CreateAdd(Offset, B.getInt32(LocalBytes), "",
+                                 /*HasNUW=*/true, /*HasNSW=*/true);
+    if (Wanted != Given)
+      Address = B.CreateAnd(Address, B.getInt32(-uint32_t(Wanted.value())));
+    for (Use *U : Uses)
+      U->set(Address);
+  }
+}
+
 void PointerLowering::run(const UniformityInfo &UI) {
   for (Instruction &I : instructions(F))
     if (isa<LoadInst>(I) && UI.isUniform(&I))
@@ -406,6 +436,7 @@ void PointerLowering::run(const UniformityInfo &UI) {
   for (Instruction *I : Dead)
     I->eraseFromParent();
 
+  placeLocalArguments();
   if (LocalBytes > MaxLocalMemoryBytes)
     reportError(F, "the kernel needs " + Twine(LocalBytes) +
                        " bytes of local memory; the limit is " +

@@ -34,5 +34,6 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
 
   FPM.addPass(LoopOverSlotsPass());
   FPM.addPass(ChooseWidthPass());
+  FPM.addPass(ComputeLocalIDsPass());
   FPM.addPass(PrepareSelectionPass());
 }

@@ -3,6 +3,7 @@ find_library(GEN_YAML_LIBRARY yaml REQUIRED)
 add_library(GenSimDriver STATIC
   Launch.cpp
   LineTable.cpp
+  LocalIDs.cpp
   Module.cpp
   Printf.cpp
   Zebin.cpp

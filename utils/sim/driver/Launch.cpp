@@ -2,6 +2,7 @@
 // are those of Intel's compute-runtime; docs/opencl-platform.md lists them.
 
 #include "Launch.h"
+#include "LocalIDs.h"
 #include "Printf.h"
 #include <algorithm>
 #include <cstdio>
@@ -12,7 +13,6 @@
 using namespace gensim;
 using FieldKind = PayloadField::Kind;
 using ParameterKind = ParameterInfo::Kind;
-using WalkOrder = std::array<uint8_t, 3>;
 
 constexpr uint32_t InlineDataBytes = 32;
 constexpr uint32_t MinScratchBytes = 64;
@@ -23,8 +23,6 @@ static uint64_t alignTo(uint64_t Value, uint64_t Alignment) {
   return (Value + Alignment - 1) / Alignment * Alignment;
 }
 
-static bool isPowerOf2(uint32_t Value) { return !(Value & (Value - 1)); }
-
 static uint32_t countItems(Size3 Size) { return Size[0] * Size[1] * Size[2]; }
 
 uint32_t gensim::getMaxGroupSize(const Device &Dev, const KernelInfo &Kernel) {
@@ -33,13 +31,14 @@ uint32_t gensim::getMaxGroupSize(const Device &Dev, const KernelInfo &Kernel) {
   return std::min(Threads * Kernel.SIMDWidth, MaxGroupSize);
 }
 
-/// Returns where each local argument starts and, last, where they end. The
-/// driver does not align the first: the kernel's slm_size must see to that.
+/// Returns the offset of each local argument and, last, the local memory that a
+/// group gets.
 static std::vector<uint64_t>
 layOutLocalMemory(const KernelInfo &Kernel,
                   const std::vector<Argument> &Arguments) {
   std::vector<uint64_t> Offsets;
-  uint64_t End = Kernel.SLMBytes;
+  uint64_t Start = Kernel.LocalArgumentsFollowSLM ? Kernel.SLMBytes : 0;
+  uint64_t End = Start;
   bool IsFirst = true;
   for (size_t I = 0; I != Kernel.Parameters.size(); ++I) {
     const ParameterInfo &Parameter = Kernel.Parameters[I];
@@ -49,7 +48,9 @@ layOutLocalMemory(const KernelInfo &Kernel,
     Offsets.push_back(End);
     End += IsLocal ? std::min<uint64_t>(Arguments[I].Size, UINT32_MAX) : 0;
   }
-  Offsets.push_back(End);
+  Offsets.push_back(End == Start
+                        ? Kernel.SLMBytes
+                        : Kernel.SLMBytes - Start + alignTo(End, 1024));
   return Offsets;
 }
 
@@ -69,56 +70,6 @@ static Sampler makeSamplerState(const SamplerInfo &Info) {
   State.MipFilter = Info.MipFilter;
   State.NormalizedCoords = Info.Normalized;
   return State;
-}
-
-/// Returns the order in which the hardware generates the local IDs of such a
-/// group, or nothing if the driver has to write them to memory.
-static std::optional<WalkOrder> findHardwareWalk(const KernelInfo &Kernel,
-                                                 Size3 Group) {
-  const char *Choice = std::getenv("GEN_SIM_LOCAL_IDS");
-  if (Choice && std::string_view(Choice) == "memory")
-    return std::nullopt;
-  unsigned IDs = Kernel.LocalIDCount;
-  for (unsigned Axis = IDs; Axis != 3; ++Axis)
-    if (Group[Axis] > 1)
-      return std::nullopt;
-  if (IDs == 1 && !isPowerOf2(Group[0]))
-    return std::nullopt;
-
-  WalkOrder Wanted = Kernel.RequiredWalkOrder.value_or(WalkOrder{0, 1, 2});
-  constexpr WalkOrder Orders[] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
-                                  {2, 0, 1}, {1, 2, 0}, {2, 1, 0}};
-  for (const WalkOrder &Order : Orders) {
-    auto Position = [&](uint8_t Axis) {
-      return std::find(Order.begin(), Order.end(), Axis);
-    };
-    if (Kernel.RequiredWalkOrder &&
-        (IDs == 3 ? Order != Wanted
-                  : Position(Wanted[0]) > Position(Wanted[1])))
-      continue;
-    if (isPowerOf2(Group[Order[0]]) && isPowerOf2(Group[Order[1]]))
-      return Order;
-  }
-  return std::nullopt;
-}
-
-static void appendLocalIDs(const KernelInfo &Kernel, Size3 Group,
-                           std::vector<uint8_t> &Payload) {
-  WalkOrder Order = Kernel.RequiredWalkOrder.value_or(WalkOrder{0, 1, 2});
-  size_t Start = Payload.size(), ThreadBytes = Kernel.LocalIDCount * GRFBytes;
-  uint32_t Width = Kernel.SIMDWidth, Lanes = alignTo(countItems(Group), Width);
-  Payload.resize(Start + Lanes / Width * ThreadBytes);
-  for (uint32_t Item = 0; Item != Lanes; ++Item) {
-    uint8_t *Lane =
-        &Payload[Start + Item / Width * ThreadBytes + Item % Width * 2];
-    uint32_t Rest = Item;
-    for (unsigned Axis : Order) {
-      uint16_t ID = Rest % Group[Axis];
-      Rest /= Group[Axis];
-      if (Axis < Kernel.LocalIDCount)
-        std::memcpy(Lane + Axis * GRFBytes, &ID, sizeof(ID));
-    }
-  }
 }
 
 static std::string quoteForJSON(std::string_view Text) {
@@ -178,7 +129,7 @@ private:
   void patchParameter(const PayloadField &Field);
   void patchImplicit(const PayloadField &Field);
   bool selectRegion(unsigned Remainders);
-  void buildPayload();
+  bool buildPayload();
 
   Module &Program;
   const KernelInfo &Kernel;
@@ -404,7 +355,8 @@ bool Launcher::selectRegion(unsigned Remainders) {
   return true;
 }
 
-void Launcher::buildPayload() {
+/// Returns false if the local IDs do not fit.
+bool Launcher::buildPayload() {
   for (const PayloadField &Field : Kernel.Payload)
     if (Field.Is == FieldKind::LocalSize)
       patch(Field, Walker.GroupSize);
@@ -416,31 +368,40 @@ void Launcher::buildPayload() {
 
   Walker.EntryOffset = Walker.GeneratedLocalIDs = 0;
   if (!Kernel.LocalIDCount)
-    return;
-  std::optional<WalkOrder> Order = findHardwareWalk(Kernel, Walker.GroupSize);
-  if (!Order)
-    return appendLocalIDs(Kernel, Walker.GroupSize, Walker.Payload);
-  Walker.EntryOffset = Kernel.SecondEntryOffset;
-  Walker.GeneratedLocalIDs = Kernel.LocalIDCount;
-  Walker.WalkOrder = *Order;
+    return true;
+  if (auto Order = findHardwareWalk(Kernel, Walker.GroupSize)) {
+    Walker.EntryOffset = Kernel.SecondEntryOffset;
+    Walker.GeneratedLocalIDs = Kernel.LocalIDCount;
+    Walker.WalkOrder = *Order;
+    return true;
+  }
+  auto IDs = writeLocalIDs(Kernel, Walker.GroupSize);
+  if (IDs)
+    Walker.Payload.insert(Walker.Payload.end(), IDs->begin(), IDs->end());
+  return bool(IDs);
 }
 
 LaunchResult Launcher::run() {
   LaunchResult Total;
+  auto Refuse = [&](const std::string &Why) {
+    Total.Error = "cannot launch kernel '" + Kernel.Name + "': " + Why;
+    return Total;
+  };
   std::string Problem = findProblem();
   if (Problem.empty() && !allocateBuffers())
     Problem = "the host is out of memory";
-  if (!Problem.empty()) {
-    Total.Error = "cannot launch kernel '" + Kernel.Name + "': " + Problem;
-    return Total;
-  }
+  if (!Problem.empty())
+    return Refuse(Problem);
 
   prepare();
   Options Opts = Options::fromEnvironment();
   for (unsigned Region = 0; Region != 8 && Total.Error.empty(); ++Region) {
     if (!selectRegion(Region))
       continue;
-    buildPayload();
+    if (!buildPayload())
+      return Refuse("it has images and no buffers, so the driver writes three "
+                    "local IDs for this group size, but it declares " +
+                    std::to_string(Kernel.LocalIDCount));
     Result Part =
         gensim::run(Program.getCode(Kernel), Walker, Program.getMemory(), Opts);
     Total.Stats.Cycles += Part.Stats.Cycles;

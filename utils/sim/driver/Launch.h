@@ -38,7 +38,8 @@ constexpr uint32_t MaxGroupSize = 1024;
 /// The most work-items that a group of this kernel can hold.
 uint32_t getMaxGroupSize(const Device &Dev, const KernelInfo &Kernel);
 
-/// The kernel's own local memory and that of its arguments.
+/// The kernel's own local memory and that of its arguments, which the driver
+/// rounds up to 1 KiB.
 uint64_t getLocalMemorySize(const KernelInfo &Kernel,
                             const std::vector<Argument> &Arguments);
 

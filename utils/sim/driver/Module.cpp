@@ -2,6 +2,7 @@
 
 #include "Module.h"
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -96,6 +97,13 @@ void Module::link(const Segment &From, uint8_t *To) const {
 Code &Module::getCode(const KernelInfo &Kernel) {
   std::unique_ptr<Code> &Result = Linked[&Kernel];
   if (!Result) {
+    // Intel's compiler ships with a driver that can take fewer.
+    if (Kernel.LocalIDCount % 3 && !Binary.IsFromIntelCompiler)
+      std::fprintf(
+          stderr,
+          "Gen Simulator: warning: kernel '%s' declares %u of the 3 local "
+          "IDs, but drivers before 26.05 always write three\n",
+          Kernel.Name.c_str(), Kernel.LocalIDCount);
     const Segment &Own = Binary.KernelCode[&Kernel - Binary.Kernels.data()];
     std::vector<uint8_t> Bytes(getKernelOffset() + Own.size());
     link(Binary.getShared(SegmentKind::Functions), Bytes.data());

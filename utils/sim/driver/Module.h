@@ -45,7 +45,8 @@ public:
 
   /// Returns an empty surface if the program has no such data.
   Surface getData(SegmentKind Kind) const;
-  /// The code of one of getKernels(), after the functions that all share.
+  /// The code of one of getKernels(), after the functions that all share. The
+  /// first call warns if not every driver would run the kernel.
   Code &getCode(const KernelInfo &Kernel);
   uint32_t getKernelOffset() const;
   /// Returns the fault as text, after its source line if the binary has one.

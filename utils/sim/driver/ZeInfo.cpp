@@ -7,6 +7,7 @@
 #include <charconv>
 #include <memory>
 #include <stdexcept>
+#include <utility>
 #include <yaml.h>
 
 using namespace gensim;
@@ -288,13 +289,9 @@ static void readAttributes(const Node &Attributes, KernelInfo &Kernel) {
   Kernel.RequiredSubGroupSize =
       Attributes["intel_reqd_sub_group_size"].numberOr(0);
 
-  if (Node Value = Attributes["intel_reqd_workgroup_walk_order"]) {
-    Size3 Order = Value.triple(), Axes = {0, 1, 2};
-    if (!std::is_permutation(Order.begin(), Order.end(), Axes.begin()))
-      Value.reject("an order of 0, 1 and 2");
-    Kernel.RequiredWalkOrder = {uint8_t(Order[0]), uint8_t(Order[1]),
-                                uint8_t(Order[2])};
-  }
+  // The order itself is that of execution_env.
+  Kernel.RequiresWalkOrder =
+      bool(Attributes["intel_reqd_workgroup_walk_order"]);
   if (Node Reason = Attributes["invalid_kernel"])
     Kernel.Unsupported = "it is marked invalid: " + Reason.textOrEmpty();
 }
@@ -308,25 +305,46 @@ static void readEnvironment(const Node &Env, KernelInfo &Kernel) {
   Kernel.GRFCount = Env["grf_count"].numberOr(128, MaxGRFs);
   Kernel.BarrierCount = Env["barrier_count"].numberOr(0, 255);
   Kernel.SLMBytes = Env["slm_size"].numberOr(0);
+  Kernel.LocalArgumentsFollowSLM = Env["slm_alloc_mode"].numberOr(0, 1);
   Kernel.SpillBytes = Env["spill_size"].numberOr(0);
   Kernel.HasInlineData = Env["inline_data_payload_size"].numberOr(0);
   Kernel.SecondEntryOffset =
       Env["offset_to_skip_per_thread_data_load"].numberOr(0);
   if (Node Size = Env["required_work_group_size"])
     Kernel.RequiredGroupSize = Size.triple();
+  if (Node Order = Env["work_group_walk_order_dimensions"])
+    Kernel.WalkOrder = Order.triple();
+}
+
+static void readLocalIDs(const Node &Field, KernelInfo &Kernel) {
+  if (Field["arg_type"].text() == "packed_local_ids")
+    return;
+  if (Field["arg_type"].text() != "local_id")
+    Field["arg_type"].reject("local_id or packed_local_ids");
+  if (Field["offset"].numberOr(0))
+    Field["offset"].reject("0 for local IDs");
+  Kernel.LocalIDCount = Field["size"].number() / GRFBytes;
+  if (Kernel.LocalIDCount < 1 || Kernel.LocalIDCount > 3)
+    Field["size"].reject("that of one to three local IDs");
 }
 
 static void readMemoryBuffer(const Node &Buffer, KernelInfo &Kernel) {
   uint64_t Size = Buffer["size"].number();
-  if (Buffer["type"].text() == "global")
-    Kernel.PrivateBytes =
-        Size * (Buffer["is_simt_thread"].flag() ? Kernel.SIMDWidth : 1);
-  else if (Buffer["type"].text() != "scratch")
+  if (Buffer["is_simt_thread"].flag())
+    Size *= Kernel.SIMDWidth;
+  if (!Size || Size > UINT32_MAX)
+    Buffer["size"].reject("from 1 byte to under 4 GiB for a thread");
+  if (Buffer["type"].text() == "global") {
+    if (Buffer["usage"].text() != "private_space")
+      Buffer["usage"].reject("private_space for a global buffer");
+    Kernel.PrivateBytes = Size;
+  } else if (Buffer["type"].text() != "scratch") {
     Buffer["type"].reject("global or scratch");
-  else if (Buffer["slot"].numberOr(0, 1))
+  } else if (Buffer["slot"].numberOr(0, 1)) {
     Kernel.Unsupported = "it needs a second scratch space";
-  else
-    Kernel.ScratchBytes = Size;
+  } else if (std::exchange(Kernel.ScratchBytes, Buffer["size"].number())) {
+    fail("kernel '" + Kernel.Name + "' lists its scratch space twice");
+  }
 }
 
 static ParameterInfo &findParameter(const Node &Index, KernelInfo &Kernel) {
@@ -344,8 +362,7 @@ static KernelInfo readKernel(const Node &Entry) {
   for (const Node &Field : Entry["payload_arguments"].items())
     readPayloadField(Field, Kernel);
   for (const Node &Field : Entry["per_thread_payload_arguments"].items())
-    if (Field["arg_type"].text() == "local_id")
-      Kernel.LocalIDCount = Field["size"].number(3 * GRFBytes) / GRFBytes;
+    readLocalIDs(Field, Kernel);
   for (const Node &Buffer : Entry["per_thread_memory_buffers"].items())
     readMemoryBuffer(Buffer, Kernel);
   for (const Node &Slot : Entry["binding_table_indices"].items())

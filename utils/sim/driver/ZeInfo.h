@@ -98,6 +98,8 @@ struct KernelInfo {
 
   uint32_t SIMDWidth = 0, GRFCount = 0, BarrierCount = 0;
   uint32_t SLMBytes = 0, SpillBytes = 0;
+  /// Whether the offsets of local arguments start at SLMBytes, rather than 0.
+  bool LocalArgumentsFollowSLM = false;
   /// For each hardware thread.
   uint32_t ScratchBytes = 0;
   uint64_t PrivateBytes = 0;
@@ -105,7 +107,9 @@ struct KernelInfo {
   /// Zero where the kernel requires nothing.
   Size3 RequiredGroupSize = {};
   uint32_t RequiredSubGroupSize = 0;
-  std::optional<std::array<uint8_t, 3>> RequiredWalkOrder;
+  /// The hardware generates local IDs in WalkOrder, if that is required.
+  Size3 WalkOrder = {0, 1, 2};
+  bool RequiresWalkOrder = false;
 
   uint32_t LocalIDCount = 0, SecondEntryOffset = 0;
   uint32_t CrossThreadBytes = 0;

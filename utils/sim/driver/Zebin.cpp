@@ -130,12 +130,18 @@ void Reader::readNotes(std::string_view Notes) {
     At += Padded(Note.n_namesz);
     std::string_view Value = slice(Notes, At, Note.n_descsz, "a note");
     At += Padded(Note.n_descsz);
+    if (!startsWith(Owner, "IntelGT"))
+      continue;
     uint32_t *Field = Note.n_type == 1   ? &Result.ProductFamily
                       : Note.n_type == 2 ? &Result.CoreFamily
                       : Note.n_type == 6 ? &Result.ProductConfig
                                          : nullptr;
-    if (Field && startsWith(Owner, "IntelGT"))
+    if (Field)
       *Field = readAt<uint32_t>(Value, 0, "a note");
+    // Bits 23:21 of the target's flags name the generator.
+    if (Note.n_type == 3)
+      Result.IsFromIntelCompiler =
+          (readAt<uint32_t>(Value, 0, "a note") >> 21 & 7) == 1;
   }
 }
 

@@ -40,6 +40,7 @@ struct Zebin {
   LineTable Lines;
   /// From the compatibility notes; zero if absent.
   uint32_t ProductFamily = 0, CoreFamily = 0, ProductConfig = 0;
+  bool IsFromIntelCompiler = false;
 
   /// Returns nothing and sets \p Error if \p File is damaged.
   static std::optional<Zebin> parse(std::string_view File, std::string &Error);
