@@ -50,6 +50,13 @@ constexpr StringLiteral LocalBytesAttr = "gen-local-bytes";
 constexpr StringLiteral LanePrivateBytesAttr = "gen-lane-private-bytes";
 /// Bytes of private memory in a thread, at the start of its scratch space.
 constexpr StringLiteral PrivateBytesAttr = "gen-private-bytes";
+/// How many accesses may reach memory that is no argument or variable.
+constexpr StringLiteral IndirectLoadsAttr = "gen-indirect-loads";
+constexpr StringLiteral IndirectStoresAttr = "gen-indirect-stores";
+constexpr StringLiteral IndirectAtomicsAttr = "gen-indirect-atomics";
+
+/// Marks an argument that is passed by value and has an address in it.
+constexpr StringLiteral HoldsAddressAttr = "gen-holds-address";
 
 inline bool isKernel(const Function &F) {
   return !F.isDeclaration() && F.getCallingConv() == CallingConv::SPIR_KERNEL;
@@ -59,15 +66,24 @@ inline unsigned getSIMDWidth(const Function &F) {
   return F.getFnAttributeAsParsedInteger(SIMDWidthAttr, 16);
 }
 
-/// Operand \p Index of the function's metadata \p Kind, or 0.
-inline uint64_t getKernelMetadata(const Function &F, StringRef Kind,
-                                  unsigned Index = 0) {
-  const MDNode *Node = F.getMetadata(Kind);
+/// Operand \p Index of \p Node, or 0.
+inline uint64_t getMetadataInteger(const MDNode *Node, unsigned Index) {
   if (!Node || Index >= Node->getNumOperands())
     return 0;
   auto *Value =
       mdconst::dyn_extract_or_null<ConstantInt>(Node->getOperand(Index));
   return Value ? Value->getLimitedValue() : 0;
+}
+
+inline uint64_t getKernelMetadata(const Function &F, StringRef Kind,
+                                  unsigned Index = 0) {
+  return getMetadataInteger(F.getMetadata(Kind), Index);
+}
+
+/// Whether every group has the size that was enqueued.
+inline bool hasUniformGroups(const Function &F) {
+  return F.getFnAttribute("uniform-work-group-size").getValueAsString() ==
+         "true";
 }
 
 /// 0 when any size is allowed.

@@ -1,5 +1,6 @@
 gen_add_component(GenIR USES_TABLES
   ExpandMemIntrinsics.cpp
+  ExportVariables.cpp
   HLSL/Bindings.cpp
   HLSL/FlattenShader.cpp
   HLSL/LowerCBuffers.cpp

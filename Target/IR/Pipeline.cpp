@@ -61,6 +61,7 @@ static Guarded<Function> createAddressSpaceInference() {
 
 /// Leaves kernels with everything inlined and no call of an OpenCL built-in.
 static void addFrontEndPasses(ModulePassManager &MPM) {
+  MPM.addPass(ExportVariablesPass());
   MPM.addPass(PrepareInliningPass());
   MPM.addPass(GlobalDCEPass());
   MPM.addPass(LowerBuiltinsPass());

@@ -113,6 +113,20 @@ static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
         .set("size", Bytes);
 }
 
+static void describeIndirectAccesses(KernelInfo &Kernel, const Function &F) {
+  uint64_t Loads = F.getFnAttributeAsParsedInteger(IndirectLoadsAttr);
+  uint64_t Stores = F.getFnAttributeAsParsedInteger(IndirectStoresAttr);
+  uint64_t Atomics = F.getFnAttributeAsParsedInteger(IndirectAtomicsAttr);
+  if (!Loads && !Stores && !Atomics)
+    return;
+  Kernel.add(InfoKind::Environment)
+      .set("indirect_stateless_count", Loads + Stores + Atomics);
+  Kernel.add(InfoKind::Properties)
+      .set("has_non_kernel_arg_load", Loads != 0)
+      .set("has_non_kernel_arg_store", Stores != 0)
+      .set("has_non_kernel_arg_atomic", Atomics != 0);
+}
+
 static StringRef getImplicitName(ArgKind Kind) {
   switch (Kind) {
   case ArgKind::Explicit:
@@ -202,7 +216,10 @@ static void describeArgument(KernelInfo &Kernel, const Argument &Arg,
     addPointer(Kernel, Arg, nullptr, "stateful", "image", Modes[Image->Access])
         .set("image_type", getImageTypeName(*Image));
   } else if (!isPointerArgument(Arg)) {
-    addArgument(Kernel, "arg_byvalue", Place).set("arg_index", Arg.getArgNo());
+    InfoRecord &Record = addArgument(Kernel, "arg_byvalue", Place);
+    Record.set("arg_index", Arg.getArgNo());
+    if (Arg.hasAttribute(HoldsAddressAttr))
+      Record.set("is_ptr", "true");
   } else if (Space == "local") {
     addPointer(Kernel, Arg, Place, "slm", Space, "readwrite")
         .set("slm_alignment", getLocalOffsetAlignment(Arg).value());
@@ -261,6 +278,7 @@ KernelInfo Gen::describeKernel(const MachineFunction &MF,
                        {}};
   describeAttributes(Kernel, F);
   describeEnvironment(Kernel, MF, SecondEntry);
+  describeIndirectAccesses(Kernel, F);
   for (const Argument &Arg : F.args()) {
     const PayloadArgument *Place =
         Layout.find(ArgKind::Explicit, Arg.getArgNo());

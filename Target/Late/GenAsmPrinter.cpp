@@ -1,4 +1,4 @@
-// Streams each kernel, and then the variables that the kernels refer to.
+// Streams each kernel, and then the variables that the kernels or the host use.
 //
 // AsmPrinter's own framing of functions and modules emits sections that the
 // driver refuses and directives that IGA cannot read, so none of it runs.
@@ -6,11 +6,13 @@
 #include "Late/GenAsmPrinter.h"
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
+#include "Base/Program.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "MC/GenTargetStreamer.h"
 #include "MC/Syntax.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -33,6 +35,7 @@ class GenAsmPrinter final : public AsmPrinter {
   DenseMap<const MachineBasicBlock *, MCSymbol *> Labels;
   /// The variables that code or another variable refers to.
   SetVector<const GlobalVariable *> Variables;
+  SmallPtrSet<const GlobalVariable *, 8> Exported;
 
   GenTargetStreamer &getStreamer() {
     return GenTargetStreamer::get(*OutStreamer);
@@ -192,10 +195,27 @@ void GenAsmPrinter::emitCode() {
   }
 }
 
+/// The options from which the driver learns whether groups may be non-uniform.
+static std::string getBuildOptions(const Module &M) {
+  const NamedMDNode *Versions = M.getNamedMetadata("opencl.ocl.version");
+  if (!Versions || !Versions->getNumOperands())
+    return "";
+  uint64_t Major = getMetadataInteger(Versions->getOperand(0), 0);
+  uint64_t Minor = getMetadataInteger(Versions->getOperand(0), 1);
+  std::string Options = "-cl-std=CL" + utostr(Major) + "." + utostr(Minor);
+  if (Major >= 2 && any_of(M, [](const Function &F) {
+        return isKernel(F) && hasUniformGroups(F);
+      }))
+    Options += " -cl-uniform-work-group-size";
+  return Options;
+}
+
 bool GenAsmPrinter::doInitialization(Module &M) {
   MMI = &getAnalysisIfAvailable<MachineModuleInfoWrapperPass>()->getMMI();
   TM.getObjFileLowering()->Initialize(OutContext, TM);
   getStreamer().beginProgram(*findDevice(TM.getTargetCPU()));
+  if (std::string Options = getBuildOptions(M); !Options.empty())
+    getStreamer().emitBuildOptions(Options);
   return false;
 }
 
@@ -243,7 +263,8 @@ void GenAsmPrinter::emitVariable(const GlobalVariable &GV) {
                 " bytes; the limit is " + Twine(MaxObjectBytes));
   // Loads of whole dwords may reach past the end of a small object.
   Align Alignment = std::max(DL.getPreferredAlign(&GV), Align(4));
-  getStreamer().beginObject(getSymbol(&GV), Where, Alignment);
+  getStreamer().beginObject(getSymbol(&GV), Where, Alignment,
+                            Exported.contains(&GV));
   emitGlobalConstant(DL, GV.getInitializer());
   OutStreamer->emitZeros(Size ? offsetToAlignment(Size, Align(4)) : 4);
   getStreamer().endObject();
@@ -251,6 +272,13 @@ void GenAsmPrinter::emitVariable(const GlobalVariable &GV) {
 
 bool GenAsmPrinter::doFinalization(Module &M) {
   MF = nullptr;
+  if (const GlobalVariable *List = M.getNamedGlobal(ExportListName);
+      List && List->hasAppendingLinkage())
+    for (const Value *Address : List->getInitializer()->operands())
+      if (auto *GV = dyn_cast<GlobalVariable>(Address->stripPointerCasts())) {
+        refer(*GV);
+        Exported.insert(GV);
+      }
   // Each variable may add others.
   for (size_t I = 0; I != Variables.size() && !hasErrors(M); ++I)
     emitVariable(*Variables[I]);

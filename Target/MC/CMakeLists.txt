@@ -9,6 +9,7 @@ gen_add_component(GenMC USES_TABLES
   GenInstPrinter.cpp
   GenMCTargetDesc.cpp
   GenTargetStreamer.cpp
-  KernelInfo.cpp)
+  KernelInfo.cpp
+  KernelKeys.cpp)
 
 add_subdirectory(Reader)

@@ -17,7 +17,7 @@ void GenTargetStreamer::beginKernel(const KernelInfo &Kernel) {
       ELF::SHF_ALLOC | ELF::SHF_EXECINSTR));
 }
 
-void GenTargetStreamer::beginObject(MCSymbol *, Segment Where, Align) {
+void GenTargetStreamer::beginObject(MCSymbol *, Segment Where, Align, bool) {
   Streamer.switchSection(getContext().getELFSection(
       Segments[unsigned(Where)].Section, ELF::SHT_PROGBITS,
       ELF::SHF_ALLOC | (Where == Segment::Global ? ELF::SHF_WRITE : 0u)));
@@ -40,6 +40,12 @@ public:
     OS << "//.device " << D.Name << '\n';
   }
 
+  void emitBuildOptions(StringRef Options) override {
+    OS << "//.options ";
+    printWord(Options, OS);
+    OS << '\n';
+  }
+
   void beginKernel(const KernelInfo &Kernel) override {
     GenTargetStreamer::beginKernel(Kernel);
     OS << "\n//.kernel ";
@@ -57,11 +63,12 @@ public:
     OS << '\n';
   }
 
-  void beginObject(MCSymbol *Symbol, Segment Where, Align Alignment) override {
-    GenTargetStreamer::beginObject(Symbol, Where, Alignment);
+  void beginObject(MCSymbol *Symbol, Segment Where, Align Alignment,
+                   bool IsExported) override {
+    GenTargetStreamer::beginObject(Symbol, Where, Alignment, IsExported);
     OS << "\n//." << Segments[unsigned(Where)].Directive << ' ';
     printWord(Symbol->getName(), OS);
-    OS << " align=" << Alignment.value() << '\n';
+    OS << " align=" << Alignment.value() << (IsExported ? " exported\n" : "\n");
   }
 
   void emitLocation(StringRef File, unsigned Line, unsigned Column) override {
@@ -77,6 +84,7 @@ public:
 
 class GenZebinStreamer final : public GenTargetStreamer {
   std::vector<KernelInfo> Kernels;
+  std::string BuildOptions;
   /// The kernel or object that is being written.
   MCSymbol *Current = nullptr;
 
@@ -87,16 +95,17 @@ public:
   using GenTargetStreamer::GenTargetStreamer;
 
   void beginProgram(const Device &D) override;
+  void emitBuildOptions(StringRef Options) override { BuildOptions = Options; }
   void beginKernel(const KernelInfo &Kernel) override;
   void endKernel() override;
-  void beginObject(MCSymbol *Symbol, Segment Where, Align Alignment) override;
+  void beginObject(MCSymbol *Symbol, Segment Where, Align Alignment,
+                   bool IsExported) override;
   void endObject() override { endSymbol(); }
   void emitLocation(StringRef File, unsigned Line, unsigned Column) override;
   void finish() override;
 };
 } // namespace
 
-// Every symbol is local: the driver refuses global ones in several kernels.
 void GenZebinStreamer::beginSymbol(MCSymbol *Symbol, MCSymbolAttr Kind) {
   Current = Symbol;
   Streamer.emitSymbolAttribute(Symbol, Kind);
@@ -135,6 +144,7 @@ void GenZebinStreamer::beginKernel(const KernelInfo &Kernel) {
   GenTargetStreamer::beginKernel(Kernel);
   Kernels.push_back(Kernel);
   Streamer.emitValueToAlignment(Align(64));
+  // The symbol is local: the driver refuses global ones in several kernels.
   beginSymbol(getContext().getOrCreateSymbol(Kernel.Name),
               MCSA_ELF_TypeFunction);
 }
@@ -147,9 +157,11 @@ void GenZebinStreamer::endKernel() {
 }
 
 void GenZebinStreamer::beginObject(MCSymbol *Symbol, Segment Where,
-                                   Align Alignment) {
-  GenTargetStreamer::beginObject(Symbol, Where, Alignment);
+                                   Align Alignment, bool IsExported) {
+  GenTargetStreamer::beginObject(Symbol, Where, Alignment, IsExported);
   Streamer.emitValueToAlignment(Alignment);
+  if (IsExported)
+    Streamer.emitSymbolAttribute(Symbol, MCSA_Global);
   beginSymbol(Symbol, MCSA_ELF_TypeObject);
 }
 
@@ -161,9 +173,14 @@ void GenZebinStreamer::emitLocation(StringRef File, unsigned Line,
 }
 
 void GenZebinStreamer::finish() {
-  constexpr unsigned SectionType = 0xFF000011;
+  constexpr unsigned ZeInfoType = 0xFF000011, MiscType = 0xFF000014;
+  if (!BuildOptions.empty()) {
+    Streamer.switchSection(
+        getContext().getELFSection(OptionsSection, MiscType, 0));
+    Streamer.emitBytes(BuildOptions);
+  }
   Streamer.switchSection(
-      getContext().getELFSection(ZeInfoSection, SectionType, 0));
+      getContext().getELFSection(ZeInfoSection, ZeInfoType, 0));
   std::string Text;
   raw_string_ostream OS(Text);
   writeZeInfo(Kernels, OS);

@@ -28,6 +28,7 @@ constexpr uint64_t MaxObjectBytes = 1 << 30;
 
 constexpr StringLiteral KernelSectionPrefix = ".text.";
 constexpr StringLiteral ZeInfoSection = ".ze_info";
+constexpr StringLiteral OptionsSection = ".misc.buildOptions";
 constexpr StringLiteral NoteSection = ".note.intelgt.compat";
 
 enum NoteType : unsigned { NoteProduct = 1, NoteCore, NoteConfig = 6 };
@@ -44,10 +45,13 @@ public:
   }
 
   virtual void beginProgram(const Gen::Device &D) {}
+  /// The driver builds with these when the host gives it no options.
+  virtual void emitBuildOptions(StringRef Options) {}
   virtual void beginKernel(const Gen::KernelInfo &Kernel);
   virtual void endKernel() {}
+  /// The host can look up an object that \p IsExported.
   virtual void beginObject(MCSymbol *Symbol, Gen::Segment Where,
-                           Align Alignment);
+                           Align Alignment, bool IsExported);
   virtual void endObject() {}
   /// Says where in the source the next instructions come from.
   virtual void emitLocation(StringRef File, unsigned Line, unsigned Column) {}

@@ -21,6 +21,7 @@ ArrayRef<InfoKindNames> Gen::getInfoKinds() {
       {InfoKind::Binding, "binding", "binding_table_indices", true},
       {InfoKind::ThreadMemory, "thread_memory", "per_thread_memory_buffers",
        true},
+      {InfoKind::Properties, "properties", "experimental_properties", true},
       {InfoKind::InlineSampler, "sampler", "inline_samplers", true},
       {InfoKind::ArgumentName, "arg_info", "args_info", true}};
   return Kinds;

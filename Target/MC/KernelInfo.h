@@ -3,6 +3,7 @@
 #ifndef GEN_MC_KERNELINFO_H
 #define GEN_MC_KERNELINFO_H
 
+#include "Base/Device.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
@@ -17,6 +18,7 @@ enum class InfoKind : uint8_t {
   ThreadArgument,
   Binding,
   ThreadMemory,
+  Properties,
   InlineSampler,
   ArgumentName,
 };
@@ -49,6 +51,10 @@ struct InfoRecord {
     return set(Key, Twine(Value));
   }
 };
+
+/// Fails unless the driver knows \p E in a record of this kind, and can use its
+/// values on \p D.
+Error checkEntry(InfoKind Kind, const InfoRecord::Entry &E, const Device &D);
 
 struct KernelInfo {
   std::string Name;

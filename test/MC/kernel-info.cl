@@ -37,7 +37,7 @@ constant int primes[] = {2, 3, 5, 7};
 
 // CHECK-LABEL: //.kernel second
 // CHECK: //.low primes
-// CHECK: //.const primes align=4
+// CHECK: //.const primes align=4 exported
 // LINES: //.kernel second
 // LINES: //.loc [[@LINE+1]]
 kernel void second(global int *out) { *out = primes[*out]; }

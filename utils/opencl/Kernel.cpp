@@ -307,7 +307,7 @@ static NDRange makeRange(const Kernel &K, cl_uint Dimensions,
   for (unsigned I = 0; I != 3; ++I) {
     Items *= Range.Local[I];
     require(Items && Items <= K.getGroupLimit() &&
-                (K.Home->AllowsNonUniformGroups ||
+                (K.Home->allowsNonUniformGroups() ||
                  Range.Global[I] % Range.Local[I] == 0),
             CL_INVALID_WORK_GROUP_SIZE);
   }

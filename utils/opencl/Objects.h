@@ -113,6 +113,11 @@ struct ProgramObject : Object<ProgramObject, cl_program, CL_INVALID_PROGRAM> {
     require(bool(Executable), CL_INVALID_PROGRAM_EXECUTABLE);
     return *Executable;
   }
+  /// A binary that is built with no options keeps those that it records.
+  bool allowsNonUniformGroups() const {
+    return AllowsNonUniformGroups ||
+           (Options.empty() && getExecutable().allowsNonUniformGroups());
+  }
 };
 
 } // namespace gensim::opencl

@@ -1,6 +1,7 @@
 gen_add_component(GenPrepare USES_TABLES
   ChooseWidth.cpp
   ComputeLocalIDs.cpp
+  FindIndirectAccesses.cpp
   LowerArguments.cpp
   LowerPointers.cpp
   MemoryAccess.cpp

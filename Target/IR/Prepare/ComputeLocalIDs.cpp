@@ -19,9 +19,7 @@ using namespace llvm::Gen;
 
 /// The size that every group has in dimension \p Dim, or 0.
 static uint64_t getFixedSize(const Function &F, unsigned Dim) {
-  bool IsUniform =
-      F.getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
-  return IsUniform ? getRequiredGroupSize(F, Dim) : 0;
+  return hasUniformGroups(F) ? getRequiredGroupSize(F, Dim) : 0;
 }
 
 static bool mayGetTiles(const Function &F) {

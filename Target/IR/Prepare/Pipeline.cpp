@@ -19,6 +19,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(ScalarizePass());
     FPM.addPass(DCEPass());
   }
+  FPM.addPass(FindIndirectAccessesPass());
   FPM.addPass(LowerPointersPass());
 
   if (Optimize) {

@@ -26,6 +26,11 @@ struct Relocation {
   int64_t Addend;
 };
 
+struct Variable {
+  StringRef Name;
+  bool IsExported;
+};
+
 struct Location {
   std::string File;
   unsigned Line, Column;
@@ -37,7 +42,7 @@ struct Section {
   ArrayRef<uint8_t> Bytes;
   uint64_t Alignment = 1;
   std::map<uint64_t, Relocation> Relocations;
-  std::map<uint64_t, StringRef> Symbols;
+  std::map<uint64_t, Variable> Symbols;
   std::map<uint64_t, Location> Locations;
 };
 
@@ -155,11 +160,16 @@ void Disassembler::printData(const Section &Data, const SegmentNames &Names) {
   for (uint64_t Offset = 0; Offset < Size;) {
     auto Symbol = Data.Symbols.lower_bound(Offset);
     bool IsNamed = Symbol != Data.Symbols.end() && Symbol->first == Offset;
-    if (IsNamed || !Offset)
+    Align Alignment(Offset ? 1 : Data.Alignment);
+    if (IsNamed) {
+      const Variable &Named = Symbol++->second;
+      Program.beginObject(Ctx.createLocalSymbol(Named.Name), Names.Kind,
+                          Alignment, Named.IsExported);
+    } else if (!Offset) {
       Program.beginObject(
-          Ctx.createLocalSymbol(IsNamed ? Symbol++->second.str()
-                                        : Names.Directive.str() + ".start"),
-          Names.Kind, Align(Offset ? 1 : Data.Alignment));
+          Ctx.createLocalSymbol(Names.Directive.str() + ".start"), Names.Kind,
+          Alignment, /*IsExported=*/false);
+    }
 
     auto R = Data.Relocations.lower_bound(Offset);
     if (R != Data.Relocations.end() && R->first == Offset) {
@@ -235,7 +245,8 @@ static Error readSymbols(const ELFFile &File, const ELFFile::Elf_Shdr &Table,
       return Name.takeError();
     if (Symbol.getType() == ELF::STT_OBJECT && !Name->empty() &&
         Symbol.st_shndx < Sections.size())
-      Sections[Symbol.st_shndx].Symbols[Symbol.st_value] = *Name;
+      Sections[Symbol.st_shndx].Symbols[Symbol.st_value] = {
+          *Name, Symbol.getBinding() == ELF::STB_GLOBAL};
   }
   return Error::success();
 }
@@ -389,6 +400,9 @@ void Gen::disassembleZebin(StringRef Zebin, MCStreamer &Out) {
   StringMap<KernelInfo> Kernels =
       readZeInfo(ZeInfo ? toStringRef(ZeInfo->Bytes) : "");
 
+  if (const Section *Options = findSection(*Sections, OptionsSection))
+    GenTargetStreamer::get(Out).emitBuildOptions(
+        toStringRef(Options->Bytes).rtrim('\0'));
   Disassembler Printer(Out);
   for (const Section &S : *Sections) {
     StringRef Name = S.Name;

@@ -6,6 +6,7 @@
 #include "MC/Reader/Cursor.h"
 #include "MC/Syntax.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/MC/MCExpr.h"
@@ -17,9 +18,16 @@ using namespace llvm::Gen;
 
 static constexpr StringLiteral DirectivePrefix = "//.";
 
-StringRef Gen::findDeviceDirective(StringRef Text) {
+/// The lines that are not empty, whether they end in LF, CR or both.
+static SmallVector<StringRef, 0> splitLines(StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");
-  for (StringRef Line : split(Text, '\n'))
+  SmallVector<StringRef, 0> Lines;
+  SplitString(Text, Lines, "\r\n");
+  return Lines;
+}
+
+StringRef Gen::findDeviceDirective(StringRef Text) {
+  for (StringRef Line : splitLines(Text))
     if (Line = Line.ltrim(); Line.consume_front("//.device"))
       return Line.ltrim().take_while(isWordChar);
   return "";
@@ -54,7 +62,7 @@ class ProgramParser {
   const bool Compact;
 
   std::optional<Kernel> Current;
-  bool InObject = false;
+  bool InObject = false, HasOptions = false;
   uint64_t DataBytes = 0;
   std::string File;
   StringSet<> KernelNames, ObjectNames;
@@ -178,6 +186,7 @@ const MCExpr *ProgramParser::readAddress(Cursor &In) {
 
 void ProgramParser::parseEntries(Cursor &In, InfoRecord &Record) {
   while (!In.atEnd()) {
+    SMLoc Loc = In.getLoc();
     InfoRecord::Entry E = {In.readName().str(), {}};
     if (E.Key.empty())
       In.fail("expected a key");
@@ -185,6 +194,8 @@ void ProgramParser::parseEntries(Cursor &In, InfoRecord &Record) {
     do
       E.Values.push_back(In.readWord());
     while (In.consume(","));
+    if (Error Problem = checkEntry(Record.Kind, E, D))
+      In.fail(toString(std::move(Problem)), Loc);
     Record.set(std::move(E));
   }
 }
@@ -246,8 +257,10 @@ void ProgramParser::parseObject(Cursor &In, Segment Where) {
       In.consume("align=") ? In.readUnsigned(MaxObjectBytes) : 4;
   if (!isPowerOf2_64(Alignment))
     In.fail("an alignment is a power of two");
+  bool IsExported = In.consume("exported");
   if (define(In, ObjectNames, Name) && reserve(In, Alignment))
-    Program.beginObject(Ctx.getOrCreateSymbol(Name), Where, Align(Alignment));
+    Program.beginObject(Ctx.getOrCreateSymbol(Name), Where, Align(Alignment),
+                        IsExported);
 }
 
 void ProgramParser::parseValues(Cursor &In, unsigned Size) {
@@ -301,6 +314,10 @@ void ProgramParser::parseDirective(Cursor &In) {
       In.fail("unknown device '" + Device + "'", Loc);
     else if (Device != D.Name)
       In.fail("the file is already for " + D.Name, Loc);
+  } else if (Name == "options") {
+    if (std::exchange(HasOptions, true))
+      In.fail("the file already has options", Loc);
+    Program.emitBuildOptions(In.readWord());
   } else if (Name == "kernel") {
     beginKernel(In, In.readWord());
   } else if (Name == "file") {
@@ -361,8 +378,7 @@ void ProgramParser::parseCode(Cursor &In) {
 }
 
 void ProgramParser::run(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
-  for (StringRef Line : split(Text, '\n')) {
+  for (StringRef Line : splitLines(Text)) {
     Cursor In(Line, Ctx);
     if (consumeDirectivePrefix(In))
       parseDirective(In);

@@ -64,6 +64,15 @@ const KernelInfo *Module::findKernel(std::string_view Name) const {
   return nullptr;
 }
 
+bool Module::allowsNonUniformGroups() const {
+  constexpr std::string_view Standard = "-cl-std=CL";
+  const std::string &Options = Binary.BuildOptions;
+  size_t At = Options.find(Standard);
+  return At != std::string::npos &&
+         std::strtoul(&Options[At + Standard.size()], nullptr, 10) >= 2 &&
+         Options.find("-cl-uniform-work-group-size") == std::string::npos;
+}
+
 Surface Module::getData(SegmentKind Kind) const {
   auto Found = Data.find(Kind);
   if (Found == Data.end())

@@ -42,6 +42,8 @@ public:
   AddressSpace &getMemory() const { return Memory; }
   const std::vector<KernelInfo> &getKernels() const { return Binary.Kernels; }
   const KernelInfo *findKernel(std::string_view Name) const;
+  /// Whether the options that the binary records allow such groups.
+  bool allowsNonUniformGroups() const;
 
   /// Returns an empty surface if the program has no such data.
   Surface getData(SegmentKind Kind) const;

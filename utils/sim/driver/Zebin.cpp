@@ -11,6 +11,7 @@ constexpr uint16_t MachineIntelGT = 205;
 constexpr uint16_t TypeZebinExecutable = 0xFF12;
 constexpr uint32_t SectionSPIRV = 0xFF000009;
 constexpr uint32_t SectionZeInfo = 0xFF000011;
+constexpr uint32_t SectionMisc = 0xFF000014;
 /// The last of the vendor's section types, which follow SectionZeInfo.
 constexpr uint32_t SectionLastKnown = 0xFF000015;
 constexpr uint64_t MaxZeroBytes = uint64_t(1) << 32;
@@ -254,6 +255,10 @@ Zebin Reader::read(std::string_view File) {
     case SHT_NOTE:
       if (S.Name == ".note.intelgt.compat")
         readNotes(S.Bytes);
+      break;
+    case SectionMisc:
+      if (S.Name == ".misc.buildOptions")
+        Result.BuildOptions = S.Bytes.substr(0, S.Bytes.find('\0'));
       break;
     case SHT_NULL:
     case SHT_NOBITS:

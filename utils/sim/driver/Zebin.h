@@ -41,6 +41,8 @@ struct Zebin {
   /// From the compatibility notes; zero if absent.
   uint32_t ProductFamily = 0, CoreFamily = 0, ProductConfig = 0;
   bool IsFromIntelCompiler = false;
+  /// What the driver builds with when the host gives no options.
+  std::string BuildOptions;
 
   /// Returns nothing and sets \p Error if \p File is damaged.
   static std::optional<Zebin> parse(std::string_view File, std::string &Error);
