@@ -37,7 +37,14 @@ enum class ArgKind : uint8_t {
   SamplerSnap,
   // An i64: the bytes in the buffer that is the kernel argument of that index.
   BufferSize,
+  // An i64: where this thread's private memory starts, if that is global. The
+  // driver passes the buffer of all threads, and the prologue finds the part.
+  PrivateBase,
 };
+
+inline bool describesArgument(ArgKind Kind) {
+  return Kind >= ArgKind::BufferOffset && Kind <= ArgKind::BufferSize;
+}
 
 // Function attributes with integer values, which the lowering passes set.
 constexpr StringLiteral SIMDWidthAttr = "gen-simd-width";
@@ -46,8 +53,12 @@ constexpr StringLiteral GRFCountAttr = "gen-grf-count";
 constexpr StringLiteral MaxGRFCountAttr = "gen-max-grf-count";
 /// Bytes of local memory that a group needs besides its local arguments.
 constexpr StringLiteral LocalBytesAttr = "gen-local-bytes";
-/// Bytes of private memory in a work-item.
+/// Bytes of private memory that a work-item has in scratch space.
 constexpr StringLiteral LanePrivateBytesAttr = "gen-lane-private-bytes";
+/// The same for global memory: a multiple of GlobalPrivateUnit.
+constexpr StringLiteral LaneGlobalPrivateBytesAttr =
+    "gen-lane-global-private-bytes";
+constexpr unsigned GlobalPrivateUnit = 64;
 /// Bytes of private memory in a thread, at the start of its scratch space.
 constexpr StringLiteral PrivateBytesAttr = "gen-private-bytes";
 /// How many accesses may reach memory that is no argument or variable.

@@ -14,7 +14,9 @@ using namespace llvm::Gen;
 static unsigned getImplicitSize(ArgKind Kind) {
   if (Kind <= ArgKind::GroupCount)
     return 12;
-  return Kind == ArgKind::PrintfBuffer || Kind == ArgKind::BufferSize ? 8 : 4;
+  bool IsWide = is_contained(
+      {ArgKind::PrintfBuffer, ArgKind::BufferSize, ArgKind::PrivateBase}, Kind);
+  return IsWide ? 8 : 4;
 }
 
 /// 0 for images and samplers, which the tables hold.

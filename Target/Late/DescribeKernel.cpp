@@ -72,6 +72,8 @@ static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
                                 unsigned SecondEntry) {
   const GenMachineFunctionInfo &Info = getInfo(MF);
   const Function &F = MF.getFunction();
+  uint64_t GlobalPrivateBytes =
+      F.getFnAttributeAsParsedInteger(LaneGlobalPrivateBytesAttr);
   InfoRecord &Env = Kernel.add(InfoKind::Environment);
   Env.set("simd_size", Info.SIMDWidth)
       .set("grf_count", Info.GRFCount)
@@ -82,7 +84,8 @@ static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
                                        Info.Payload.InlineBytes},
         {"offset_to_skip_per_thread_data_load", SecondEntry},
         {"slm_size", F.getFnAttributeAsParsedInteger(LocalBytesAttr)},
-        {"private_size", Info.PrivateBytes},
+        {"private_size",
+         Info.PrivateBytes + GlobalPrivateBytes * Info.SIMDWidth},
         {"spill_size", Info.SpillBytes}})
     if (Value)
       Env.set(Key, Value);
@@ -111,6 +114,12 @@ static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
         .set("type", "scratch")
         .set("usage", "single_space")
         .set("size", Bytes);
+  if (GlobalPrivateBytes)
+    Kernel.add(InfoKind::ThreadMemory)
+        .set("type", "global")
+        .set("usage", "private_space")
+        .set("size", GlobalPrivateBytes)
+        .set("is_simt_thread", "true");
 }
 
 static void describeIndirectAccesses(KernelInfo &Kernel, const Function &F) {
@@ -145,6 +154,8 @@ static StringRef getImplicitName(ArgKind Kind) {
     return "work_dimensions";
   case ArgKind::PrintfBuffer:
     return "printf_buffer";
+  case ArgKind::PrivateBase:
+    return "private_base_stateless";
   case ArgKind::BufferOffset:
     return "buffer_offset";
   case ArgKind::BufferSize:
@@ -289,7 +300,7 @@ KernelInfo Gen::describeKernel(const MachineFunction &MF,
     if (Arg.Kind == ArgKind::Explicit)
       continue;
     InfoRecord &Record = addArgument(Kernel, getImplicitName(Arg.Kind), &Arg);
-    if (Arg.Kind >= ArgKind::BufferOffset)
+    if (describesArgument(Arg.Kind))
       Record.set("arg_index", Arg.Index);
   }
   describeInlineSamplers(Kernel, F);

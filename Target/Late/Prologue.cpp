@@ -1,5 +1,5 @@
-// Loads the payload into the registers that Base/Payload.h names, and sets the
-// denormal modes.
+// Loads the payload into the registers that Base/Payload.h names, finds the
+// thread's private memory if that is global, and sets the denormal modes.
 //
 // A launch whose local IDs come from memory starts at the first entry, which
 // loads them and falls into the second. The second entry's instructions go in
@@ -32,6 +32,8 @@ public:
   Register getPayloadAddress();
   void load(unsigned FirstGRF, Register Address, unsigned Bytes);
   void loadLocalIDs(const Payload &P);
+  void readThreadSlot(Register Slot);
+  void findPrivateMemory(unsigned BaseByte, uint64_t ThreadBytes);
 };
 } // namespace
 
@@ -103,6 +105,55 @@ void PrologueBuilder::loadLocalIDs(const Payload &P) {
   load(1, Address, P.NumReadLocalIDs * GRFBytes);
 }
 
+/// Puts the thread's number among all of the device in dword 0 of \p Slot. The
+/// driver sizes buffers for this numbering: by core, then engine, then thread.
+void PrologueBuilder::readThreadSlot(Register Slot) {
+  enum { Core, Engine, Thread };
+  auto Apply = [&](unsigned Opcode, unsigned To, Operand From, unsigned Value) {
+    build(Opcode, Control::scalar(), dstDword(Slot, To),
+          {From, Operand::immediate(Type::UW, Value)});
+  };
+  auto Append = [&](unsigned Field, unsigned Count) {
+    Apply(MUL, Core, srcDword(Slot, Core), Count);
+    build(ADD, Control::scalar(), dstDword(Slot, Core),
+          {srcDword(Slot, Core), srcDword(Slot, Field)});
+  };
+  // Xe-HPC keeps the top bit of the engine's number below that of the core.
+  // Elsewhere the core's is a logical one, which survives preemption.
+  unsigned Engines = D.isXeHPC() ? 4 : 8;
+  unsigned Threads = D.getThreadsPerEngine(D.getGRFCounts().front());
+  Apply(AND, Thread, srcDword(SR0), 0x7FFF);
+  if (D.isXeHPC())
+    Apply(SHR, Core, srcDword(Slot, Thread), 8);
+  else
+    Apply(AND, Core, srcDword(MSG0), 0xFF);
+  Apply(SHR, Engine, srcDword(Slot, Thread), 4);
+  Apply(AND, Engine, srcDword(Slot, Engine), Engines - 1);
+  Apply(AND, Thread, srcDword(Slot, Thread), bit_ceil(Threads) - 1);
+  Append(Engine, Engines);
+  Append(Thread, Threads);
+}
+
+/// Moves the address at \p BaseByte of the registers on to this thread's part.
+void PrologueBuilder::findPrivateMemory(unsigned BaseByte,
+                                        uint64_t ThreadBytes) {
+  // In these units a thread's size is a word, and its offset a dword.
+  constexpr unsigned Unit = 16 * GlobalPrivateUnit;
+  Register Offset = takeTemporary(), Base = getGRF(BaseByte / GRFBytes);
+  auto Dst = [](Register Reg, unsigned Byte) {
+    return Operand(Reg, Region::strided(Type::UQ, 1, Byte));
+  };
+  Operand Wide(Offset, Region::scalar(Type::UQ, 8));
+  readThreadSlot(Offset);
+  build(MUL, Control::scalar(), dstDword(Offset),
+        {srcDword(Offset), Operand::immediate(Type::UW, ThreadBytes / Unit)});
+  build(MOV, Control::scalar(), Dst(Offset, 8), {srcDword(Offset)});
+  build(SHL, Control::scalar(), Dst(Offset, 8),
+        {Wide, Operand::immediate(Type::UD, Log2_32(Unit))});
+  build(ADD, Control::scalar(), Dst(Base, BaseByte % GRFBytes),
+        {{Base, Region::scalar(Type::UQ, BaseByte % GRFBytes)}, Wide});
+}
+
 /// A write of cr0 drains the pipes, which costs least just after a message.
 static void enableDenormals(MachineBasicBlock &Entry, uint32_t Bits) {
   auto Place = find_if(Entry, [](const MachineInstr &MI) {
@@ -150,6 +201,11 @@ void Gen::insertPrologue(MachineFunction &MF) {
   PrologueBuilder Second(Body, Info.GRFCount - 1);
   if (Bytes)
     Second.load(FirstLoaded, Second.getPayloadAddress(), Bytes);
+  if (const PayloadArgument *Base = P.find(ArgKind::PrivateBase, 0))
+    Second.findPrivateMemory(P.getRegisterByte(Base->Offset),
+                             Info.SIMDWidth *
+                                 MF.getFunction().getFnAttributeAsParsedInteger(
+                                     LaneGlobalPrivateBytesAttr));
   if (Denormals)
     enableDenormals(Body, Denormals);
   if (!P.NumLocalIDs)

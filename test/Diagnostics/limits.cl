@@ -7,9 +7,9 @@
 // LOCAL: limits.cl:{{.*}} error: the kernel needs 131073 bytes of local memory; the limit is 131072 (in 'k')
 // RUN: gen-clang -O2 -c %s -o %t -DLOCAL=131072
 
-// RUN: %{refuse} -DPRIVATE=16388 %{says} PRIVATE && not ls %t
-// PRIVATE: error: a thread of 16 work-items needs 262208 bytes of private memory; the limit is 262144
-// RUN: gen-clang -O2 -c %s -o %t -DPRIVATE=16384
+// RUN: %{refuse} -DPRIVATE=1048580 %{says} PRIVATE && not ls %t
+// PRIVATE: error: a work-item needs 1048580 bytes of private memory; the limit is 1048576
+// RUN: gen-clang -O2 -c %s -o %t -DPRIVATE=1048576
 
 // RUN: %{refuse} '-DSIZE=reqd_work_group_size(64,8,4)' %{says} GROUP && not ls %t
 // GROUP: error: a work-group cannot have 2048 work-items; the limit is 1024

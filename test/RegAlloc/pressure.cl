@@ -4,7 +4,7 @@
 // RUN: %gen-clang -O2 -S -DCOUNT=70 -target spir64-intel-ptl %s -o - | FileCheck %s -DGRFS=96
 // RUN: %gen-clang -O2 -S -DCOUNT=20 -target spir64-intel-ptl -mllvm -gen-grf-count=192 %s -o - | FileCheck %s -DGRFS=192
 // RUN: %gen-clang -O2 -S -DCOUNT=140 -mllvm -gen-grf-count=128 %s -o - | FileCheck %s --check-prefix=SPILL
-// RUN: not %gen-clang -O2 -S -DCOUNT=140 -DPRIVATE=4090 -mllvm -gen-grf-count=128 %s -o - 2>&1 | FileCheck %s --check-prefix=LIMIT
+// RUN: not %gen-clang -O2 -S -DCOUNT=1120 -DPRIVATE=1024 -DWIDTH=32 -mllvm -gen-grf-count=128 %s -o - 2>&1 | FileCheck %s --check-prefix=LIMIT
 
 // The register file grows, or on Xe3 shrinks, to fit.
 // CHECK: grf_count=[[GRFS]]
@@ -15,7 +15,11 @@
 
 // LIMIT: private memory and spilled registers take {{[0-9]+}} bytes in each thread; the limit is 262144
 
-kernel __attribute__((intel_reqd_sub_group_size(16))) void
+#ifndef WIDTH
+#define WIDTH 16
+#endif
+
+kernel __attribute__((intel_reqd_sub_group_size(WIDTH), reqd_work_group_size(256, 1, 1))) void
 crowded(global uint *state, int rounds) {
   state += get_local_id(0);
   uint v[COUNT];

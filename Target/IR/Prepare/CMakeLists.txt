@@ -6,6 +6,7 @@ gen_add_component(GenPrepare USES_TABLES
   LowerPointers.cpp
   MemoryAccess.cpp
   MergeAccesses.cpp
+  MovePrivateMemory.cpp
   NarrowIntegers.cpp
   Pipeline.cpp
   Polynomial.cpp

@@ -5,9 +5,9 @@
 // the estimated pressure fits. A kernel whose lanes loop together may even take
 // a larger register file: half the threads at twice the width keep as many
 // lanes in flight. The allocator too takes more registers rather than spill,
-// if the group size leaves room for them.
+// if the largest group that the kernel may get leaves room for them.
 
-#include "Base/Device.h"
+#include "IR/Prepare/ChooseWidth.h"
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
 #include "Base/Kernel.h"
@@ -91,9 +91,7 @@ static bool hasDivergentLoop(const LoopInfo &LI, UniformityInfo &UI) {
   });
 }
 
-/// May raise \p GRFCount, unless the user has fixed it.
-static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
-                            unsigned &GRFCount) {
+unsigned Gen::getForcedSIMDWidth(Function &F) {
   if (uint64_t Required = getRequiredSIMDWidth(F))
     return std::min<uint64_t>(Required, UINT_MAX);
   if (usesMatrixHardware(F))
@@ -101,15 +99,24 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   KernelOptions Options = getOptions(F);
   if (Options.SIMDWidth)
     return *Options.SIMDWidth;
+  bool NeedsWide =
+      Options.GRFCount &&
+      getRequiredGroupSize(F) >
+          getMaxGroupSize(getDevice(*F.getParent()), 16, *Options.GRFCount);
+  return NeedsWide ? 32 : 0;
+}
+
+/// May raise \p GRFCount, unless the user has fixed it.
+static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
+                            unsigned &GRFCount) {
+  if (unsigned Forced = getForcedSIMDWidth(F))
+    return Forced;
 
   const Device &D = getDevice(*F.getParent());
   uint64_t GroupSize = getRequiredGroupSize(F);
-  if (GRFCount && GroupSize > getMaxGroupSize(D, 16, GRFCount))
-    return 32;
   bool WastesLanes = GroupSize < 128 && alignTo(GroupSize, 16) % 32;
-  // Leave half of the scratch space for spills.
   uint64_t PrivateBytes = F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
-  if (WastesLanes || PrivateBytes * 32 > MaxScratchBytes / 2)
+  if (WastesLanes || !fitsInScratch(PrivateBytes, 32))
     return 16;
   // A row of 32 dwords is too wide for one message.
   if (usesAnyOf(F, {G_GEN_IMAGE_BLOCK_LOAD, G_GEN_IMAGE_BLOCK_STORE}))
@@ -123,15 +130,15 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   if (Needed <= GRFCount)
     return 32;
   const unsigned *Larger = lower_bound(D.getGRFCounts(), Needed);
-  if (Options.GRFCount || Larger == D.getGRFCounts().end() || LI.empty() ||
-      hasDivergentLoop(LI, UI))
+  if (getOptions(F).GRFCount || Larger == D.getGRFCounts().end() ||
+      LI.empty() || hasDivergentLoop(LI, UI))
     return 16;
   GRFCount = *Larger;
   return 32;
 }
 
 static bool checkLimits(Function &F, const Device &D, unsigned Width,
-                        unsigned GRFCount, uint64_t PrivateBytes) {
+                        unsigned GRFCount) {
   if (!is_contained(D.getGRFCounts(), GRFCount)) {
     std::string Choices;
     for (unsigned Count : D.getGRFCounts())
@@ -149,11 +156,6 @@ static bool checkLimits(Function &F, const Device &D, unsigned Width,
                        Twine(getRequiredGroupSize(F)) +
                        " work-items; the limit is " +
                        Twine(getMaxGroupSize(D, Width, GRFCount)));
-  } else if (PrivateBytes > MaxScratchBytes) {
-    reportError(F, "a thread of " + Twine(Width) + " work-items needs " +
-                       Twine(PrivateBytes) +
-                       " bytes of private memory; the limit is " +
-                       Twine(MaxScratchBytes));
   }
   return !hasErrors(F);
 }
@@ -166,15 +168,17 @@ PreservedAnalyses ChooseWidthPass::run(Function &F,
   unsigned Width = chooseWidth(F, FAM, GRFCount);
   uint64_t PrivateBytes =
       Width * F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
-  if (!checkLimits(F, D, Width, GRFCount, PrivateBytes))
+  if (!checkLimits(F, D, Width, GRFCount))
     return PreservedAnalyses::all();
 
   F.addFnAttr(SIMDWidthAttr, utostr(Width));
   F.addFnAttr(GRFCountAttr, utostr(GRFCount));
   F.addFnAttr(PrivateBytesAttr, utostr(PrivateBytes));
+  uint64_t GroupSize =
+      getRequiredGroupSize(F) ? getRequiredGroupSize(F) : MaxGroupSize;
   if (!FixedGRFs)
     for (unsigned Count : D.getGRFCounts())
-      if (getRequiredGroupSize(F) <= getMaxGroupSize(D, Width, Count))
+      if (GroupSize <= getMaxGroupSize(D, Width, Count))
         F.addFnAttr(MaxGRFCountAttr, utostr(Count));
 
   for (Instruction &I : make_early_inc_range(instructions(F)))

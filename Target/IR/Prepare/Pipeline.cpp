@@ -21,6 +21,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   }
   FPM.addPass(FindIndirectAccessesPass());
   FPM.addPass(LowerPointersPass());
+  FPM.addPass(MovePrivateMemoryPass());
 
   if (Optimize) {
     FPM.addPass(NarrowIntegersPass());

@@ -16,8 +16,6 @@ using ParameterKind = ParameterInfo::Kind;
 
 constexpr uint32_t InlineDataBytes = 32;
 constexpr uint32_t MinScratchBytes = 64;
-/// More than the thread IDs of one core, by which kernels index private memory.
-constexpr uint64_t PrivateMemorySlots = 128;
 
 static uint64_t alignTo(uint64_t Value, uint64_t Alignment) {
   return (Value + Alignment - 1) / Alignment * Alignment;
@@ -171,9 +169,11 @@ std::string Launcher::findProblem() const {
 
 bool Launcher::allocateBuffers() {
   AddressSpace &Memory = Program.getMemory();
-  if (Kernel.PrivateBytes &&
-      !(PrivateMemory = Allocation::create(Memory, Kernel.PrivateBytes *
-                                                       PrivateMemorySlots)))
+  // Kernels index private memory by the hardware's thread IDs.
+  unsigned Threads =
+      EnginesPerCore * (Program.getDevice().Gen == Generation::Xe3 ? 10 : 8);
+  if (Kernel.PrivateBytes && !(PrivateMemory = Allocation::create(
+                                   Memory, Kernel.PrivateBytes * Threads)))
     return false;
   if (std::none_of(Kernel.Payload.begin(), Kernel.Payload.end(),
                    [](auto &F) { return F.Is == FieldKind::PrintfBuffer; }))
