@@ -35,6 +35,30 @@ gate.set_status(-1)
 expect_error("EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", cancelled.wait)
 expect(load(queue), 4)
 
+# Each command waits for its own user event and for the one before it, in another queue.
+gates, chain = [cl.UserEvent(context) for _ in range(3000)], []
+for n, gate in enumerate(gates):
+    chain.append(store((queue, other)[n % 2], n, gate, *chain[-1:]))
+for n in rng.permutation(len(gates)):
+    if n != 2000:
+        gates[n].set_status(STATUS.COMPLETE)
+expect(load(idle), 1999)
+gates[2000].set_status(STATUS.COMPLETE)
+expect(load(idle), 2999)
+
+# A callback may start the next command any number of times.
+import ctypes
+icd, Handle, done = ctypes.CDLL("libOpenCL.so.1"), ctypes.c_void_p, []
+@ctypes.CFUNCTYPE(None, Handle, ctypes.c_int, Handle)
+def proceed(*_):
+    if len(done) < 20000:
+        done.append(store(queue, len(done)))
+        icd.clSetEventCallback(Handle(done[-1].int_ptr), STATUS.COMPLETE, proceed, None)
+proceed(None, 0, None)
+expect(load(queue), 19999)
+
+expect(icd.clGetPipeInfo(Handle(memory.int_ptr), cl.pipe_info.PACKET_SIZE, 0, None, None),
+       cl.status_code.INVALID_MEM_OBJECT)
 expect_error("PROFILING_INFO_NOT_AVAILABLE", lambda: first.profile.end)
 expect_error("INVALID_CONTEXT", store, queue, 0, cl.UserEvent(cl.Context(context.devices)))
 unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE

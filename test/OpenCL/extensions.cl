@@ -10,6 +10,13 @@ gpu = context.devices[0]
 reported = {*gpu.extensions.split(), *(feature.name for feature in gpu.opencl_c_features)}
 expect(" ".join(sorted(defined - reported)), "", what="defined only:")
 expect(" ".join(sorted(reported - defined)), "", what="reported only:")
+import ctypes
+for bits, query in (32, 0x4231), (64, 0x4232), (16, 0x4233):
+    got = ctypes.c_uint64()
+    ctypes.CDLL("libOpenCL.so.1").clGetDeviceInfo(ctypes.c_void_p(gpu.int_ptr), query, 8, ctypes.byref(got), None)
+    expect(got.value, sum(1 << shift + bit for space, shift in (("global", 0), ("local", 16))
+                          for bit, kind in enumerate(("load_store", "add", "min_max"))
+                          if f"__opencl_c_ext_fp{bits}_{space}_atomic_{kind}" in defined))
 for version in "1.1", "1.2", "2.0":
     command[3] = f"-cl-std=CL{version}"
     older = subprocess.run(command, input="", capture_output=True, text=True, check=True).stdout

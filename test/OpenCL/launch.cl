@@ -33,6 +33,13 @@ expect([kernel.get_arg_info(3, key) for key in (INFO.NAME, INFO.TYPE_NAME)], ["a
 expect(kernel.get_arg_info(1, INFO.ADDRESS_QUALIFIER), cl.kernel_arg_address_qualifier.LOCAL)
 expect(kernel.get_arg_info(3, INFO.TYPE_QUALIFIER), cl.kernel_arg_type_qualifier.CONST)
 
+# A launch of 2^33 work-items starts. This one stops itself, with a null pointer.
+memory = cl.Buffer(context, cl.mem_flags.READ_WRITE, 8)
+expect_error("OUT_OF_RESOURCES", run, "huge", 1 << 33, 16, memory, None)
+cl.enqueue_copy(queue, out[:1], memory)
+expect(out[0], 1 << 29)
+expect_error("INVALID_GLOBAL_WORK_SIZE", run, "huge", 1 << 36, 16, memory, None)
+
 # A program's variables last from one launch to the next.
 for total in (12, 14):
     run("count", 1, 1, out)
@@ -62,6 +69,11 @@ kernel void arguments(global long *out, local char *bytes, Record record,
   barrier(CLK_LOCAL_MEM_FENCE);
   out[i] = bytes[15 - i] + own[15 - i] + vectors[15 - i].w + record.small + record.list[2] +
            record.large + last + (absent != 0);
+}
+
+kernel void huge(volatile global long *out, volatile global int *null) {
+  *out = get_num_groups(0);
+  *null = 1;
 }
 
 global int counters[2] = {0, 10};

@@ -42,6 +42,21 @@ cl.enqueue_copy(queue, whole, whole, dst_origin=(8, 1, 1), **rectangle)
 grid[1:3, 1:4, 8:] = grid[1:3, 1:4, :8]
 expect(read(whole), data)
 expect_error("MEM_COPY_OVERLAP", cl.enqueue_copy, queue, whole, whole, dst_origin=(7, 3, 2), **rectangle)
+# A copy is refused exactly if it reads a byte that it writes, also where rows wrap around.
+for _ in range(500):
+    region = rng.integers(1, 4, 3)
+    row = int(region[0] + rng.integers(3))
+    pitches_here = row, int(row * (region[1] + rng.integers(3)))
+    origins = [tuple(map(int, rng.integers(0, 5, 3))) for _ in range(2)]
+    read_at, write_at = (np.dot((1, *pitches_here), np.indices(region).reshape(3, -1) + np.c_[list(o)])
+                         for o in origins)
+    overlaps = np.intersect1d(read_at, write_at).size
+    expect_error("MEM_COPY_OVERLAP" if overlaps else "SUCCESS", cl.enqueue_copy, queue, whole, whole,
+                 src_origin=origins[0], dst_origin=origins[1], region=tuple(map(int, region)),
+                 src_pitches=pitches_here, dst_pitches=pitches_here)
+    if not overlaps:
+        data[write_at] = data[read_at]
+expect(read(whole), data)
 host = np.zeros((2, 4, 6), u8)
 cl.enqueue_copy(queue, host, whole, buffer_origin=(3, 2, 1), host_origin=(1, 1, 0), region=(5, 3, 2),
                 buffer_pitches=pitches, host_pitches=(6, 24))

@@ -31,7 +31,8 @@ template <typename Callable> cl_int guard(Callable Body) {
   return guard([](void *State) { (*static_cast<Callable *>(State))(); }, &Body);
 }
 
-/// Runs a callback of the host once the current call has let go of the lock.
+/// Runs a callback of the host once the current call has let go of the lock
+/// and, if it was made by a callback, that one has returned.
 void defer(std::function<void()> Callback);
 
 /// Lets other threads make calls until \p IsDone holds.

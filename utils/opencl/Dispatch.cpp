@@ -3,6 +3,7 @@
 #include "Objects.h"
 #include <condition_variable>
 #include <cstring>
+#include <list>
 #include <mutex>
 #include <xmmintrin.h>
 
@@ -14,8 +15,9 @@ namespace {
 struct SharedState {
   std::mutex Lock;
   std::condition_variable_any CallEnded;
-  std::vector<std::function<void()>> Deferred;
 };
+
+using Callbacks = std::list<std::function<void()>>;
 
 } // namespace
 
@@ -28,17 +30,25 @@ static SharedState &getShared() {
   return *State;
 }
 
-/// Call with the lock held; returns without it.
-static void unlockAndRunCallbacks() {
-  SharedState &Shared = getShared();
-  auto Callbacks = std::exchange(Shared.Deferred, {});
-  Shared.Lock.unlock();
-  Shared.CallEnded.notify_all();
-  for (const std::function<void()> &Callback : Callbacks)
-    Callback();
+/// What this thread has yet to run. The list belongs to its outermost call, so
+/// that a callback which causes the next one does not deepen the stack.
+static thread_local Callbacks *Deferred;
+
+static void unlock() {
+  getShared().Lock.unlock();
+  getShared().CallEnded.notify_all();
+}
+
+static void runNextCallback() {
+  std::function<void()> Callback = std::move(Deferred->front());
+  Deferred->pop_front();
+  Callback();
 }
 
 cl_int opencl::guard(void (*Body)(void *), void *State) {
+  Callbacks Own;
+  if (!Deferred)
+    Deferred = &Own;
   getShared().Lock.lock();
   // The simulator computes with the host's floats, whose mode the host may
   // have changed.
@@ -53,21 +63,27 @@ cl_int opencl::guard(void (*Body)(void *), void *State) {
     Code = CL_OUT_OF_HOST_MEMORY;
   }
   _mm_setcsr(HostControl);
-  unlockAndRunCallbacks();
+  unlock();
+  if (Deferred == &Own) {
+    while (!Own.empty())
+      runNextCallback();
+    Deferred = nullptr;
+  }
   return Code;
 }
 
 void opencl::defer(std::function<void()> Callback) {
-  getShared().Deferred.push_back(std::move(Callback));
+  Deferred->push_back(std::move(Callback));
 }
 
 void opencl::waitUntil(const std::function<bool()> &IsDone) {
   SharedState &Shared = getShared();
   while (!IsDone()) {
-    if (Shared.Deferred.empty()) {
+    if (Deferred->empty()) {
       Shared.CallEnded.wait(Shared.Lock);
     } else {
-      unlockAndRunCallbacks();
+      unlock();
+      runNextCallback();
       Shared.Lock.lock();
     }
   }
@@ -106,7 +122,11 @@ static void addRefusals(cl_icd_dispatch &T) {
          T.clEnqueueSVMMemFill, T.clEnqueueSVMMemcpy, T.clEnqueueSVMMigrateMem,
          T.clEnqueueSVMUnmap, T.clSetKernelArgSVMPointer,
          T.clSetKernelExecInfo);
-  Refuse(T.clCreatePipe, T.clGetPipeInfo, T.clSetDefaultDeviceCommandQueue,
+  // No memory object is a pipe.
+  T.clGetPipeInfo = [](cl_mem, cl_pipe_info, size_t, void *, size_t *) {
+    return CL_INVALID_MEM_OBJECT;
+  };
+  Refuse(T.clCreatePipe, T.clSetDefaultDeviceCommandQueue,
          T.clSetCommandQueueProperty, T.clEnqueueNativeKernel, T.clGetHostTimer,
          T.clGetDeviceAndHostTimer, T.clCreateProgramWithIL,
          T.clSetProgramSpecializationConstant, T.clSetProgramReleaseCallback);

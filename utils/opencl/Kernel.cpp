@@ -273,7 +273,8 @@ static void getSubGroupInfo(cl_kernel Handle, cl_device_id Dev,
   }
 }
 
-static Size3 chooseGroupSize(const Kernel &K, Size3 Global) {
+static Size3 chooseGroupSize(const Kernel &K,
+                             const std::array<uint64_t, 3> &Global) {
   if (K.requiresGroupSize())
     return K.Info.RequiredGroupSize;
   uint32_t Room = std::clamp(K.getGroupLimit(), 1u, DefaultGroupLimit);
@@ -286,7 +287,7 @@ static Size3 chooseGroupSize(const Kernel &K, Size3 Global) {
   return Local;
 }
 
-/// The payload holds sizes and offsets in 32 bits.
+/// Offsets and group IDs have 32 bits.
 static NDRange makeRange(const Kernel &K, cl_uint Dimensions,
                          const size_t *Offset, const size_t *Global,
                          const size_t *Local) {
@@ -294,7 +295,6 @@ static NDRange makeRange(const Kernel &K, cl_uint Dimensions,
   NDRange Range;
   Range.Dimensions = Dimensions;
   for (unsigned I = 0; I != Dimensions; ++I) {
-    require(!Global || Global[I] <= UINT32_MAX, CL_INVALID_GLOBAL_WORK_SIZE);
     Range.Global[I] = Global ? Global[I] : 0;
     require(!Offset || Offset[I] <= UINT32_MAX, CL_INVALID_GLOBAL_OFFSET);
     Range.Offset[I] = Offset ? Offset[I] : 0;
@@ -310,6 +310,8 @@ static NDRange makeRange(const Kernel &K, cl_uint Dimensions,
                 (K.Home->allowsNonUniformGroups() ||
                  Range.Global[I] % Range.Local[I] == 0),
             CL_INVALID_WORK_GROUP_SIZE);
+    require(Range.Global[I] <= uint64_t(UINT32_MAX) * Range.Local[I],
+            CL_INVALID_GLOBAL_WORK_SIZE);
   }
   require(!K.requiresGroupSize() || Range.Local == K.Info.RequiredGroupSize,
           CL_INVALID_WORK_GROUP_SIZE);

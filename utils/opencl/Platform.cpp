@@ -172,6 +172,7 @@ constexpr cl_device_atomic_capabilities AtomicCapabilities =
 enum : cl_device_info { SingleAtomics = 0x4231, DoubleAtomics, HalfAtomics };
 /// Add, and minimum and maximum, in global and then in local memory.
 constexpr cl_bitfield FloatAtomics = 0b110 | 0b110 << 16;
+constexpr cl_bitfield AtomicLoadsAndStores = 1 | 1 << 16;
 
 constexpr Limit Limits[] = {
     {CL_DEVICE_TYPE, U64, CL_DEVICE_TYPE_GPU},
@@ -242,7 +243,7 @@ constexpr Limit Limits[] = {
     {CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, U32, 0},
     {CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, U32, 0},
     {CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, U32, 0},
-    {HalfAtomics, U64, 0},
+    {HalfAtomics, U64, FloatAtomics | AtomicLoadsAndStores},
     {SingleAtomics, U64, FloatAtomics},
     {DoubleAtomics, U64, FloatAtomics},
     {CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, U64,

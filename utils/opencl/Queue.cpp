@@ -4,6 +4,7 @@
 #include "Objects.h"
 #include <algorithm>
 #include <list>
+#include <unordered_map>
 
 using namespace gensim;
 using namespace gensim::opencl;
@@ -26,15 +27,22 @@ struct Event : Object<Event, cl_event, CL_INVALID_EVENT> {
   cl_int Status = CL_SUBMITTED;
   cl_ulong Queued = 0, Started = 0, Ended = 0;
   std::vector<Listener> Listeners;
+  /// The queues whose next command waits for this event.
+  std::vector<Queue *> Blocked;
 
   bool isOver() const { return Status <= CL_COMPLETE; }
-  void notifyListeners();
+  void notify(Listener L);
+  void finish(cl_int Result);
 };
 
 struct Command {
   Ref<Event> Done;
   std::vector<Ref<Event>> WaitsFor;
   Action Work;
+  /// How many at the start of WaitsFor are known to be over.
+  size_t NumOver = 0;
+
+  Event *findBlocker();
 };
 
 } // namespace
@@ -42,34 +50,35 @@ struct Command {
 /// The device's time in nanoseconds. It passes only while commands run.
 static cl_ulong Clock = 1;
 
-/// The commands of all queues that wait for a user event, oldest first.
-static std::list<Command> &getWaiting() {
-  static auto *Waiting = new std::list<Command>;
+/// The commands that a user event holds back, for each queue that has any.
+static std::unordered_map<Queue *, std::list<Command>> &getWaiting() {
+  static auto *Waiting = new std::unordered_map<Queue *, std::list<Command>>;
   return *Waiting;
 }
 
-static bool isIdle(Queue &Q) {
-  return std::none_of(getWaiting().begin(), getWaiting().end(),
-                      [&](Command &C) { return &*C.Done->Source == &Q; });
+static bool isIdle(Queue &Q) { return !getWaiting().count(&Q); }
+
+/// Calls \p L if the event has got far enough, or else keeps it.
+void Event::notify(Listener L) {
+  if (Status > L.Status)
+    return Listeners.push_back(L);
+  retain();
+  defer([L, Handle = handle(), Seen = Status < 0 ? Status : L.Status] {
+    L.Callback(Handle, Seen, L.Data);
+    Entry<Event::releaseHandle>::call(Handle);
+  });
 }
 
-void Event::notifyListeners() {
-  for (Listener L : std::exchange(Listeners, {})) {
-    if (Status > L.Status) {
-      Listeners.push_back(L);
-      continue;
-    }
-    retain();
-    defer([L, Handle = handle(), Seen = Status < 0 ? Status : L.Status] {
-      L.Callback(Handle, Seen, L.Data);
-      Entry<Event::releaseHandle>::call(Handle);
-    });
-  }
+void Event::finish(cl_int Result) {
+  Status = Result;
+  for (Listener L : std::exchange(Listeners, {}))
+    notify(L);
 }
 
-static bool areOver(const std::vector<Ref<Event>> &List) {
-  return std::all_of(List.begin(), List.end(),
-                     [](const Ref<Event> &E) { return E->isOver(); });
+Event *Command::findBlocker() {
+  while (NumOver != WaitsFor.size() && WaitsFor[NumOver]->isOver())
+    ++NumOver;
+  return NumOver == WaitsFor.size() ? nullptr : &*WaitsFor[NumOver];
 }
 
 static void requireSuccess(const std::vector<Ref<Event>> &List) {
@@ -81,31 +90,36 @@ static void requireSuccess(const std::vector<Ref<Event>> &List) {
 static void execute(Command &C) {
   Event &Done = *C.Done;
   Done.Started = Clock;
+  cl_int Result = CL_COMPLETE;
   try {
     requireSuccess(C.WaitsFor);
     Clock += C.Work ? C.Work() : 0;
-    Done.Status = CL_COMPLETE;
   } catch (const Failure &Error) {
-    Done.Status = Error.Code;
+    Result = Error.Code;
   }
   Done.Ended = Clock;
-  Done.notifyListeners();
+  Done.finish(Result);
 }
 
-/// A command waits only for older ones, so one pass finds all that can run.
-static void runReadyCommands() {
-  std::unordered_set<Queue *> Blocked;
-  for (auto C = getWaiting().begin(); C != getWaiting().end();) {
-    Queue &Q = *C->Done->Source;
-    if (Blocked.count(&Q) || !areOver(C->WaitsFor)) {
-      Blocked.insert(&Q);
-      ++C;
-      continue;
+/// Runs all that waited only for \p Over, or for the commands that then run.
+static void resumeQueues(Event &Over) {
+  std::vector<Queue *> Ready = std::exchange(Over.Blocked, {});
+  for (size_t Next = 0; Next != Ready.size(); ++Next) {
+    Ref Q = *Ready[Next];
+    std::list<Command> &Commands = getWaiting().at(&*Q);
+    for (; !Commands.empty(); Commands.pop_front()) {
+      if (Event *Blocker = Commands.front().findBlocker()) {
+        Blocker->Blocked.push_back(&*Q);
+        break;
+      }
+      execute(Commands.front());
+      Event &Done = *Commands.front().Done;
+      if (Done.Status == CL_OUT_OF_RESOURCES)
+        Q->UnreportedError = CL_OUT_OF_RESOURCES;
+      Ready.insert(Ready.end(), Done.Blocked.begin(), Done.Blocked.end());
     }
-    execute(*C);
-    if (C->Done->Status == CL_OUT_OF_RESOURCES)
-      Q.UnreportedError = CL_OUT_OF_RESOURCES;
-    C = getWaiting().erase(C);
+    if (Commands.empty())
+      getWaiting().erase(&*Q);
   }
 }
 
@@ -125,10 +139,13 @@ void opencl::enqueue(Queue &Target, cl_command_type Type, Events Sync,
     require(C.WaitsFor.back()->Owner == Target.Owner, CL_INVALID_CONTEXT);
   }
 
-  if (isIdle(Target) && areOver(C.WaitsFor))
-    execute(C);
+  Event *Blocker = C.findBlocker();
+  if (Blocker && isIdle(Target))
+    Blocker->Blocked.push_back(&Target);
+  if (Blocker || !isIdle(Target))
+    getWaiting()[&Target].push_back(std::move(C));
   else
-    getWaiting().push_back(std::move(C));
+    execute(C);
   if (Blocking)
     waitUntil([&] { return Done->isOver(); });
   // A fault in a kernel is reported at once, so that no host can miss it.
@@ -221,7 +238,8 @@ static void waitForEvents(cl_uint Count, const cl_event *List) {
     All.push_back(Event::from(List[I]));
     require(All.back()->Owner == All.front()->Owner, CL_INVALID_CONTEXT);
   }
-  waitUntil([&] { return areOver(All); });
+  for (const Ref<Event> &E : All)
+    waitUntil([&] { return E->isOver(); });
   requireSuccess(All);
 }
 
@@ -236,17 +254,15 @@ static void setUserEventStatus(cl_event Handle, cl_int Status) {
   require(!E.Source, CL_INVALID_EVENT);
   require(Status <= CL_COMPLETE);
   require(!E.isOver(), CL_INVALID_OPERATION);
-  E.Status = Status;
-  E.notifyListeners();
-  runReadyCommands();
+  E.finish(Status);
+  resumeQueues(E);
 }
 
 static void setEventCallback(cl_event Handle, cl_int Status,
                              EventCallback Callback, void *Data) {
   Event &E = Event::from(Handle);
   require(Callback && Status >= CL_COMPLETE && Status <= CL_SUBMITTED);
-  E.Listeners.push_back({Status, Callback, Data});
-  E.notifyListeners();
+  E.notify({Status, Callback, Data});
 }
 
 static void getEventInfo(cl_event Handle, cl_event_info Name, size_t Capacity,

@@ -283,7 +283,10 @@ void Launcher::patchImplicit(const PayloadField &Field) {
   case FieldKind::GlobalOffset:
     return patch(Field, Range.Offset);
   case FieldKind::GlobalSize:
-    return patch(Field, Range.Global);
+    // The driver drops the upper bits.
+    return patch(Field,
+                 Size3{uint32_t(Range.Global[0]), uint32_t(Range.Global[1]),
+                       uint32_t(Range.Global[2])});
   case FieldKind::EnqueuedLocalSize:
     return patch(Field, Range.Local);
   case FieldKind::WorkDimensions:

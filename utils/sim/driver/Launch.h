@@ -20,8 +20,9 @@ struct Argument {
 struct NDRange {
   unsigned Dimensions = 1;
   Size3 Offset = {0, 0, 0};
-  /// Where Local does not divide Global, the last group is smaller.
-  Size3 Global = {1, 1, 1};
+  /// Where Local does not divide Global, the last group is smaller. There
+  /// are fewer than 2^32 groups in each dimension.
+  std::array<uint64_t, 3> Global = {1, 1, 1};
   Size3 Local = {1, 1, 1};
 };
 

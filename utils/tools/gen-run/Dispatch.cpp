@@ -277,7 +277,7 @@ Error genrun::dispatch(Pipeline &P, MemoryBufferRef File, raw_ostream &Log) {
   Range.Dimensions = 3;
   Range.Local = Kernel->RequiredGroupSize;
   for (unsigned Dim = 0; Dim != 3; ++Dim)
-    Range.Global[Dim] = Range.Local[Dim] * S.DispatchSize[Dim];
+    Range.Global[Dim] = uint64_t(Range.Local[Dim]) * S.DispatchSize[Dim];
   if (!is_contained(S.DispatchSize, 0))
     Fault = launch(*Program, *Kernel, std::move(*Arguments), Range).Error;
   if (!Fault.empty())
