@@ -4,4 +4,5 @@ gen_add_component(GenBase USES_TABLES
   Intrinsics.cpp
   Message.cpp
   Options.cpp
-  Payload.cpp)
+  Payload.cpp
+  ShaderBinding.cpp)

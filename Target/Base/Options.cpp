@@ -2,6 +2,7 @@
 
 #include "Base/Options.h"
 #include "Base/Diagnostics.h"
+#include "Base/Output.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
@@ -151,9 +152,8 @@ void OptionList::writeReports(Module &M) const {
   NamedMDNode *Queries = M.getNamedMetadata(TextureQueriesMetadata);
   if (QueriesFile.empty() || !Queries || !Queries->getNumOperands())
     return;
-  Error E = writeToOutput(QueriesFile, [&](raw_ostream &OS) {
+  Error E = writeOutput(QueriesFile, [&](raw_ostream &OS) {
     OS << cast<MDString>(Queries->getOperand(0)->getOperand(0))->getString();
-    return Error::success();
   });
   Queries->eraseFromParent();
   if (E)

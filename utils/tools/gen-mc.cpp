@@ -1,5 +1,6 @@
 // The assembler and disassembler.
 
+#include "Base/Output.h"
 #include "MC/GenMCTargetDesc.h"
 #include "MC/Reader/Reader.h"
 #include "llvm/ADT/StringExtras.h"
@@ -76,10 +77,8 @@ int main(int Argc, char **Argv) {
   raw_svector_ostream Stream(Result);
   if (!Gen::translate(Input, Options, Stream))
     return 1;
-  if (Error E = writeToOutput(OutputName, [&](raw_ostream &OS) {
-        OS << Result;
-        return Error::success();
-      }))
+  if (Error E =
+          Gen::writeOutput(OutputName, [&](raw_ostream &OS) { OS << Result; }))
     return fail(toString(std::move(E)));
   return 0;
 }

@@ -9,7 +9,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FormatVariadic.h"
 #include <map>
 #include <set>
 
@@ -173,18 +172,14 @@ unsigned Bindings::getEndNumber() const {
   return Resources.back().FirstNumber + Resources.back().Count + 1;
 }
 
-std::string Bindings::describe(const Resource &R, StringRef TypeName) const {
-  std::string Text = TypeName.str();
-  if (R.IsUnbounded)
-    Text += "[]";
-  else if (R.Count > 1)
-    Text += formatv("[{0}]", R.Count);
-  if (IsVulkan)
-    Text += formatv(" binding({0}, {1})", R.Register, R.Space);
-  else
-    Text += formatv(" register({0}{1}, space{2})", getRegisterClass(R),
-                    R.Register, R.Space);
-  return Text;
+ShaderBinding Bindings::describe(const Resource &R) const {
+  ShaderBinding Binding;
+  Binding.Kind = R.Type.getName();
+  Binding.Class = IsVulkan ? 0 : getRegisterClass(R);
+  Binding.Number = R.Register;
+  Binding.Space = R.Space;
+  Binding.Count = R.IsUnbounded ? 0 : R.Count;
+  return Binding;
 }
 
 /// The type that Clang gives OpenCL's image1d_buffer_t.
@@ -234,11 +229,11 @@ ShaderKernel::ShaderKernel(Function &Entry, const Bindings &All,
     const Resource &R = *P.Owner;
     if (!P.Element)
       (P.IsCounter ? Counters : Data)[&R] = &Arg;
-    std::string Name = R.Name;
-    if (R.Count > 1 || R.IsUnbounded)
-      Name += formatv(".{0}", P.Element);
+    ShaderBinding Binding = All.describe(R);
+    Binding.Element = P.Element;
     if (P.IsCounter)
-      Name += ".counter";
+      Binding.Kind = ShaderBinding::CounterKind;
+    std::string Name = Binding.getArgumentName(R.Name);
     Arg.setName(Name);
 
     StringRef Access = "none", Qualifier;
@@ -252,8 +247,7 @@ ShaderKernel::ShaderKernel(Function &Entry, const Bindings &All,
       Access = R.Type.IsWritable ? "read_write" : "read_only";
     }
     Names.push_back(MDString::get(Ctx, Name));
-    TypeNames.push_back(MDString::get(
-        Ctx, All.describe(R, P.IsCounter ? "Counter" : R.Type.getName())));
+    TypeNames.push_back(MDString::get(Ctx, Binding.getTypeName()));
     Spaces.push_back(ConstantAsMetadata::get(
         ConstantInt::get(Type::getInt32Ty(Ctx), AddressSpace::Global)));
     Accesses.push_back(MDString::get(Ctx, Access));

@@ -4,6 +4,7 @@
 #ifndef GEN_IR_HLSL_BINDINGS_H
 #define GEN_IR_HLSL_BINDINGS_H
 
+#include "Base/ShaderBinding.h"
 #include "IR/HLSL/Shader.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
@@ -55,8 +56,8 @@ public:
   /// The number after those of all handles.
   unsigned getEndNumber() const;
 
-  /// The binding as the argument's type name gives it to the host.
-  std::string describe(const Resource &R, StringRef TypeName) const;
+  /// What the host is told about element 0 of \p R.
+  ShaderBinding describe(const Resource &R) const;
 };
 
 /// A kernel, with one argument for each element of its resources, followed by

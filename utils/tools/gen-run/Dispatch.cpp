@@ -2,28 +2,18 @@
 // the arguments' type names give, and launches the kernel.
 
 #include "Dispatch.h"
+#include "Base/ShaderBinding.h"
 #include "sim/driver/Launch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
-#include "llvm/Support/Regex.h"
 #include <cstring>
 #include <list>
 
 using namespace genrun;
 using namespace llvm;
+using Gen::ShaderBinding;
 
 namespace {
-/// What a kernel argument asks for.
-struct Request {
-  StringRef Kind, Binding;
-  /// b, t or u, or 0 for a Vulkan binding.
-  char Class = 0;
-  uint32_t Number = 0, Space = 0, Element = 0;
-  bool IsUnbounded = false;
-
-  static std::optional<Request> parse(const gensim::ParameterInfo &Parameter);
-};
-
 /// One element of a resource, in device memory.
 struct View {
   const Resource *Declared;
@@ -48,9 +38,9 @@ struct View {
     return isPadded() ? divideCeil(bytes().size(), 3) * 4 : bytes().size();
   }
 
-  bool satisfies(const Request &R) const;
+  bool satisfies(const ShaderBinding &R) const;
   void transfer(bool ToDevice) const;
-  Expected<gensim::Argument> asArgument(const Request &R) const;
+  Expected<gensim::Argument> asArgument(const ShaderBinding &R) const;
 };
 } // namespace
 
@@ -58,27 +48,7 @@ template <typename... Ts> static Error fail(const char *Format, Ts &&...Args) {
   return createStringError(formatv(Format, Args...).str());
 }
 
-std::optional<Request> Request::parse(const gensim::ParameterInfo &Parameter) {
-  static const Regex TypeName(
-      R"(^([A-Za-z]+)(\[[0-9]*\])? )"
-      R"(((register|binding)\(([btu]?)([0-9]+), (space)?([0-9]+)\))$)");
-  SmallVector<StringRef> Parts;
-  Request R;
-  if (!TypeName.match(Parameter.TypeName, &Parts) ||
-      Parts[6].getAsInteger(10, R.Number) || Parts[8].getAsInteger(10, R.Space))
-    return std::nullopt;
-  R.Kind = Parts[1];
-  R.IsUnbounded = Parts[2] == "[]";
-  R.Binding = Parts[3];
-  R.Class = Parts[5].empty() ? 0 : Parts[5][0];
-  StringRef Name = Parameter.Name;
-  Name.consume_back(".counter");
-  if (!Parts[2].empty() && Name.rsplit('.').second.getAsInteger(10, R.Element))
-    return std::nullopt;
-  return R;
-}
-
-bool View::satisfies(const Request &R) const {
+bool View::satisfies(const ShaderBinding &R) const {
   if (R.Class)
     return getClass() == R.Class && Declared->DirectX.Space == R.Space &&
            uint64_t(Declared->DirectX.Register) + Element ==
@@ -118,9 +88,9 @@ static std::optional<gensim::ImageFormat> getImageFormat(const Buffer &B) {
                              Channel};
 }
 
-Expected<gensim::Argument> View::asArgument(const Request &R) const {
+Expected<gensim::Argument> View::asArgument(const ShaderBinding &R) const {
   gensim::Argument Value;
-  if (R.Kind == "Counter") {
+  if (R.isCounter()) {
     if (!Declared->HasCounter)
       return fail("the shader uses the counter of '{0}', which needs "
                   "'HasCounter: true'",
@@ -131,9 +101,9 @@ Expected<gensim::Argument> View::asArgument(const Request &R) const {
   }
   // Structured and byte-address buffers are the same memory to the hardware.
   if (isTyped() != (R.Kind == "Buffer" || R.Kind == "RWBuffer") ||
-      (R.Kind.starts_with("RW") && getClass() != 'u'))
+      (StringRef(R.Kind).starts_with("RW") && getClass() != 'u'))
     return fail("the shader has a {0} at {1}, but '{2}' is a {3}", R.Kind,
-                R.Binding, Declared->Name, Declared->Kind);
+                R.getPlace(), Declared->Name, Declared->Kind);
   if (!isTyped()) {
     Value.Address = Memory->address();
     Value.Size = bytes().size();
@@ -159,8 +129,8 @@ static Error createViews(Pipeline &P, gensim::AddressSpace &Memory,
       Buffer *Host = P.findBuffer(R.Name);
       for (unsigned Element = 0; Element != Host->ArraySize; ++Element) {
         View V{&R, Host, unsigned(Number), Element, 0, nullptr};
-        Request Own{R.Kind,          "",     V.getClass(), R.DirectX.Register,
-                    R.DirectX.Space, Element};
+        ShaderBinding Own{R.Kind, V.getClass(), R.DirectX.Register,
+                          R.DirectX.Space, Element};
         for (const View &Other : Views)
           if (Other.satisfies(Own))
             return fail("'{0}' and '{1}' share register({2}{3}, space{4})",
@@ -194,25 +164,26 @@ static Error createViews(Pipeline &P, gensim::AddressSpace &Memory,
 
 static Expected<std::vector<gensim::Argument>>
 bindArguments(const gensim::KernelInfo &Kernel, const std::list<View> &Views) {
-  auto FindView = [&](const Request &R) -> const View * {
+  auto FindView = [&](const ShaderBinding &R) -> const View * {
     auto Found = find_if(Views, [&](const View &V) { return V.satisfies(R); });
     return Found == Views.end() ? nullptr : &*Found;
   };
   std::vector<gensim::Argument> Arguments;
   for (const gensim::ParameterInfo &Parameter : Kernel.Parameters) {
-    std::optional<Request> R = Request::parse(Parameter);
+    std::optional<ShaderBinding> R =
+        ShaderBinding::parse(Parameter.Name, Parameter.TypeName);
     if (!R)
       return fail("'{0}' is no shader: its argument '{1}' has no binding",
                   Kernel.Name, Parameter.Name);
-    if (R->IsUnbounded) {
-      Request Next = *R;
+    if (R->isUnbounded()) {
+      ShaderBinding Next = *R;
       Next.Element = count_if(Kernel.Parameters, [&](const auto &Other) {
         return Other.TypeName == Parameter.TypeName;
       });
       if (const View *Excess = FindView(Next))
         return fail("'{0}' goes past the {1} elements that the shader has at "
                     "{2}; raise -gen-unbounded-array-size",
-                    Excess->Declared->Name, Next.Element, R->Binding);
+                    Excess->Declared->Name, Next.Element, R->getPlace());
       // Any element may be left out, but not all.
       bool IsBound = false;
       while (!IsBound && Next.Element--)

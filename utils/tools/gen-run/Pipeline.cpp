@@ -334,11 +334,22 @@ Expected<Pipeline> Pipeline::parse(MemoryBufferRef Text, uint64_t FillLimit) {
   SourceMgr Sources;
   Sources.setDiagHandler(KeepFirst, &Message);
   yaml::Stream Documents(Text, Sources);
-  yaml::Node *Root = Documents.begin()->getRoot();
+  yaml::document_iterator Document = Documents.begin();
+  yaml::Node *Root = Document->getRoot();
   if (!isa_and_present<yaml::MappingNode>(Root))
     return Fail("a pipeline must be a YAML mapping");
   if (!isShallow(Root, 16) || Documents.failed())
     return Fail("the pipeline is nested too deeply");
+  while (++Document != Documents.end())
+    if (yaml::Node *Extra = Document->getRoot();
+        !isa_and_present<yaml::NullNode>(Extra)) {
+      const char *Fault = "a second YAML document starts here, but a pipeline "
+                          "is one; remove the '---' or '...' before it";
+      Documents.printError(Extra, Fault);
+      return Fail(Fault);
+    }
+  if (Documents.failed())
+    return Fail("the pipeline is malformed");
 
   Pipeline P;
   yaml::Input Stream(Text, &FillLimit, KeepFirst, &Message);

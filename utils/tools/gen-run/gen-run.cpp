@@ -1,6 +1,7 @@
 // Runs a compiled shader in the simulator, as a pipeline file describes, checks
 // the results and prints the buffers.
 
+#include "Base/Output.h"
 #include "Dispatch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -46,10 +47,9 @@ int main(int Count, char **Arguments) {
   Check(genrun::dispatch(P, *Binary, LogStream));
   Check(genrun::checkResults(P));
   if (!Quiet)
-    Check(writeToOutput(OutputPath, [&](raw_ostream &OS) {
+    Check(Gen::writeOutput(OutputPath, [&](raw_ostream &OS) {
       OS << Log;
       P.print(OS);
-      return Error::success();
     }));
   return 0;
 }
