@@ -14,9 +14,8 @@ run("beside", 64, 64, out, local(64), local((127 << 10) - 64))
 def size(kernel):
     return kernel.get_work_group_info(cl.kernel_work_group_info.LOCAL_MEM_SIZE, context.devices[0])
 kernel = cl.Kernel(program, "beside")
-own = size(kernel)
 kernel.set_arg(1, local(256))
-expect(size(kernel) - own, 1024)
+expect(size(kernel) - size(cl.Kernel(program, "beside")), 1024)
 
 if "aligned" in program.kernel_names:
     run("aligned", 1, 1, out, local(3), local(128), local(1024), local(512), local(4))
