@@ -68,6 +68,18 @@ static StringRef getSpaceName(const Argument &Arg) {
                                            : "global";
 }
 
+static bool branchesBack(const MachineFunction &MF) {
+  SmallPtrSet<const MachineBasicBlock *, 16> Passed;
+  for (const MachineBasicBlock &MBB : MF) {
+    Passed.insert(&MBB);
+    for (const MachineInstr &MI : MBB)
+      for (const MachineOperand &MO : MI.operands())
+        if (MO.isMBB() && Passed.contains(MO.getMBB()))
+          return true;
+  }
+  return false;
+}
+
 static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
                                 unsigned SecondEntry) {
   const GenMachineFunctionInfo &Info = getInfo(MF);
@@ -77,8 +89,11 @@ static void describeEnvironment(KernelInfo &Kernel, const MachineFunction &MF,
   InfoRecord &Env = Kernel.add(InfoKind::Environment);
   Env.set("simd_size", Info.SIMDWidth)
       .set("grf_count", Info.GRFCount)
-      .set("eu_thread_count", getDevice(MF).getThreadsPerEngine(Info.GRFCount))
-      .set("disable_mid_thread_preemption", "true");
+      .set("eu_thread_count", getDevice(MF).getThreadsPerEngine(Info.GRFCount));
+  // A kernel without a loop ends soon anyway. Code for Xe-HPC is not made to
+  // survive preemption.
+  if (getDevice(MF).isXeHPC() || !branchesBack(MF))
+    Env.set("disable_mid_thread_preemption", "true");
   for (auto [Key, Value] :
        {std::pair<StringRef, uint64_t>{"inline_data_payload_size",
                                        Info.Payload.InlineBytes},
