@@ -2,10 +2,12 @@
 // of the code generator's legacy pipeline.
 
 #include "Base/Diagnostics.h"
+#include "Base/Kernel.h"
 #include "Base/Options.h"
 #include "GenTargetMachine.h"
-#include "IR/HLSL/Shader.h"
+#include "IR/Input.h"
 #include "IR/Passes.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 
@@ -31,6 +33,17 @@ public:
 
 char GenLowerIR::ID = 0;
 
+/// Whether the pipeline still gives a binary without the pass. Most of it is
+/// lowering, though it uses LLVM's passes that are optional elsewhere.
+static bool isOptimization(StringRef Class) {
+  static constexpr StringLiteral Optional[] = {
+      "EarlyCSEPass",       "InstCombinePass",    "LICMPass",
+      "MergeAccessesPass",  "NarrowIntegersPass", "ReduceStrengthPass",
+      "SplitAddressesPass", "SplitIndicesPass"};
+  Class.consume_front("Gen::");
+  return is_contained(Optional, Class);
+}
+
 static void runPipeline(Module &M, TargetMachine &TM) {
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
@@ -38,7 +51,19 @@ static void runPipeline(Module &M, TargetMachine &TM) {
   ModuleAnalysisManager MAM;
   PassInstrumentationCallbacks PIC;
   StandardInstrumentations SI(M.getContext(), /*DebugLogging=*/false);
+  // Hide -opt-bisect-limit from these, as they would apply it to every pass.
+  OptPassGate &Gate = M.getContext().getOptPassGate(), Open;
+  M.getContext().setOptPassGate(Open);
   SI.registerCallbacks(PIC, &MAM);
+  M.getContext().setOptPassGate(Gate);
+  if (Gate.isEnabled()) {
+    PIC.registerShouldRunOptionalPassCallback([&](StringRef Class, Any) {
+      return !isOptimization(Class) || Gate.shouldRunPass(Class, M.getName());
+    });
+    // The optimiser's pipeline may have skipped some of the first passes.
+    for (Function &F : M)
+      F.removeFnAttr(Gen::PreparedAttr);
+  }
   // A pass may count on those before it, so none runs after an error.
   PIC.registerShouldRunOptionalPassCallback(
       [&](StringRef, Any) { return !Gen::hasErrors(M); });
@@ -55,30 +80,21 @@ static void runPipeline(Module &M, TargetMachine &TM) {
   MPM.run(M, MAM);
 }
 
-/// A target machine's constructor has nowhere to report these.
-static void checkTarget(Module &M, const GenTargetMachine &TM) {
-  const Triple &TT = TM.getRequestedTriple();
-  if (TT.getArch() != Triple::spir64 && !Gen::isShaderTriple(TT))
-    return Gen::reportError(M, "cannot compile IR for '" + Twine(TT.str()) +
-                                   "'; the triple must start with spir64, "
-                                   "dxil or, for Vulkan, spirv");
-  if (Gen::findDevice(TM.getDeviceName()))
-    return;
-  std::string Choices = join(
-      map_range(Gen::getDevices(), [](const Gen::Device &D) { return D.Name; }),
-      ", ");
-  Gen::reportError(M, "unknown device '" + TM.getDeviceName() +
-                          "'; the devices are " + Choices);
-}
-
 bool GenLowerIR::runOnModule(Module &M) {
-  checkTarget(M, TM);
-  Gen::getToolOptions().recordIn(M);
+  // A target machine's constructor has nowhere to report these.
+  if (Error E = Gen::checkTarget(TM.getRequestedTriple(), TM.getDeviceName()))
+    Gen::reportError(M, toString(std::move(E)));
+  else
+    Gen::checkSubtarget(M, *TM.getMCSubtargetInfo(),
+                        TM.getTargetFeatureString());
+  Gen::acceptInput(M);
   Gen::checkOptions(M);
   if (!Gen::hasErrors(M)) {
     Gen::setDevice(M, *Gen::findDevice(TM.getDeviceName()));
     runPipeline(M, TM);
   }
+  if (!Gen::hasErrors(M) && none_of(M, Gen::isKernel))
+    Gen::reportWarning(M, "the program has no kernel");
 
   if (Gen::hasErrors(M))
     for (Function &F : M)

@@ -8,6 +8,7 @@
 #include "GISel/GISel.h"
 #include "IR/AliasAnalysis.h"
 #include "IR/HLSL/Shader.h"
+#include "IR/Input.h"
 #include "IR/Passes.h"
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/CodeGen/GlobalISel/InstructionSelect.h"
@@ -129,6 +130,11 @@ GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
       RequestedTriple(TT), RequestedDevice(getRequestedDevice(TT, CPU)),
       TLOF(std::make_unique<TargetLoweringObjectFileELF>()) {
   initAsmInfo();
+  TargetFS = FS;
+  // To create this lists the devices and their features.
+  if (CPU == "help" || FS == "+help")
+    std::unique_ptr<MCSubtargetInfo>(T.createMCSubtargetInfo(TT, "help", ""))
+        .reset();
   Subtarget = Gen::createSubtarget(*this, *Gen::findDevice(getTargetCPU()));
   setGlobalISel(true);
   // A failure becomes a diagnostic in the next of Gen's passes.
@@ -142,6 +148,7 @@ TargetPassConfig *GenTargetMachine::createPassConfig(PassManagerBase &PM) {
 }
 
 void GenTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
+  Gen::registerInputPasses(PB);
   Gen::registerOptimizerPasses(PB);
 }
 

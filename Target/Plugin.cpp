@@ -1,9 +1,9 @@
 // The entry points through which stock clang, llc and opt find the target.
 
 #include "Base/Diagnostics.h"
-#include "Base/Options.h"
 #include "GenTargetMachine.h"
 #include "IR/HLSL/Shader.h"
+#include "IR/Input.h"
 #include "IR/Passes.h"
 #include "MC/GenTargetInfo.h"
 #include "llvm-c/Core.h"
@@ -36,26 +36,10 @@ static const bool Registered = [] {
   return true;
 }();
 
-namespace {
-/// Keeps the command line's options in the IR that the tool may write.
-struct RecordOptionsPass : PassInfoMixin<RecordOptionsPass> {
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    Gen::getToolOptions().recordIn(M);
-    return PreservedAnalyses::all();
-  }
-  static bool isRequired() { return true; }
-};
-} // namespace
-
 static void registerCallbacks(PassBuilder &PB) {
   Gen::registerPassNames(PB);
-  // Our target machine cannot add this: Vulkan shaders are optimised by
-  // another.
-  PB.registerPipelineStartEPCallback(
-      [](ModulePassManager &MPM, OptimizationLevel) {
-        MPM.addPass(RecordOptionsPass());
-        MPM.addPass(Gen::RepairClangPass());
-      });
+  // Vulkan shaders are optimised by a target machine other than ours.
+  Gen::registerInputPasses(PB);
 }
 
 /// Compiles a shader whose triple has led the tool to another target.

@@ -31,7 +31,7 @@ function(gen_add_kernel name)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${prefix}/bin/gen-clang" -target spir64-intel-${ARG_DEVICE} -O2
       ${ARG_OPTIONS} -MD -MF "${output}.d" -c "${source}" -o "${output}"
-    DEPENDS "${source}" "${prefix}/lib/libLLVMGen.so"
+    DEPENDS "${source}" "${prefix}/bin/gen-clang"
     DEPFILE "${output}.d"
     COMMENT "Compiling ${ARG_SOURCE} for ${ARG_DEVICE}"
     VERBATIM)

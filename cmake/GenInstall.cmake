@@ -6,8 +6,9 @@ write_basic_package_version_file(GenConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
 install(TARGETS LLVMGen GenOpenCL LIBRARY DESTINATION lib)
+install(TARGETS gen-clang RUNTIME DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/share
-  DESTINATION . USE_SOURCE_PERMISSIONS)
+  DESTINATION . USE_SOURCE_PERMISSIONS PATTERN gen-clang EXCLUDE)
 install(FILES cmake/GenConfig.cmake ${PROJECT_BINARY_DIR}/GenConfigVersion.cmake
   DESTINATION lib/cmake/Gen)
 install(FILES LICENSE DESTINATION share/doc/gen)
@@ -26,6 +27,7 @@ install(CODE [[
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SET_DESTDIR ON)
+set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_PREFIX /usr)
 set(CPACK_PACKAGE_NAME llvm-gen)
 set(CPACK_PACKAGE_CONTACT "The Gen project")

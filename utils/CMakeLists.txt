@@ -1,4 +1,5 @@
 add_subdirectory(sim)
+add_subdirectory(compiler)
 add_subdirectory(tools)
 add_subdirectory(opencl)
 add_subdirectory(fuzz)

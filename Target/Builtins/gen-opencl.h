@@ -1,5 +1,7 @@
 // Declares the built-ins of Intel's extensions, which Clang's default header
-// lacks. gen-clang includes it in every OpenCL source.
+// lacks. gen-clang includes it in every OpenCL source, but for the macros
+// alone: it holds the declarations as a table, and declares a function when it
+// is called. They must have the simple form that OpenCLBuiltins.cpp reads.
 // clang-format off
 
 #ifndef __GEN_OPENCL_H
@@ -10,28 +12,24 @@
 #define FP_FAST_FMAF 1
 #define FP_FAST_FMA_HALF 1
 
-#ifndef __IMAGE_SUPPORT__
-#undef cl_khr_3d_image_writes
-#undef cl_khr_depth_images
-#undef cl_khr_mipmap_image
-#undef cl_khr_mipmap_image_writes
-#undef __opencl_c_3d_image_writes
-#undef __opencl_c_images
-#undef __opencl_c_read_write_images
-#endif
-
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define __GEN __attribute__((overloadable, convergent))
-#define __GEN_PURE __attribute__((overloadable, const))
-
-#define __GEN_VECTORS(F, T) F(T) F(T##2) F(T##3) F(T##4) F(T##8) F(T##16)
 
 // Clang keeps these for OpenCL C 2.0, but Intel's compiler has them in 1.2.
 #if __OPENCL_C_VERSION__ == 120
 #pragma clang diagnostic ignored "-Wignored-pragmas"
 #define __opencl_c_integer_dot_product_input_4x8bit 1
 #define __opencl_c_integer_dot_product_input_4x8bit_packed 1
+#endif
+
+#ifndef __GEN_DECLARES_ON_DEMAND
+#define __GEN __attribute__((overloadable, convergent))
+#define __GEN_PURE __attribute__((overloadable, const))
+
+#define __GEN_VECTORS(F, T) F(T) F(T##2) F(T##3) F(T##4) F(T##8) F(T##16)
+
+// The same goes for ctz.
+#if __OPENCL_C_VERSION__ == 120 || defined(__GEN_LISTS_ALL)
 #define __GEN_CTZ(T) T __GEN_PURE ctz(T);
 #define __GEN_CTZS(T) __GEN_VECTORS(__GEN_CTZ, T) __GEN_VECTORS(__GEN_CTZ, u##T)
 __GEN_CTZS(char) __GEN_CTZS(short) __GEN_CTZS(int) __GEN_CTZS(long)
@@ -197,4 +195,5 @@ __GEN_READ_WRITE(
   __GEN_IMAGE_SIZES(__read_write) __GEN_IMAGE_SIZE(__read_write image3d_t))
 #endif
 
+#endif // __GEN_DECLARES_ON_DEMAND
 #endif

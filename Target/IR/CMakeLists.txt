@@ -38,6 +38,7 @@ gen_add_component(GenIR USES_TABLES
   OpenCL/Printf.cpp
   OpenCL/Signature.cpp
   OpenCL/WorkItemBuiltins.cpp
+  Input.cpp
   Pipeline.cpp
   Resources/FoldTextures.cpp
   Resources/ImageCall.cpp

@@ -113,7 +113,11 @@ void Gen::registerPassNames(PassBuilder &PB) {
       [](StringRef Name, ModulePassManager &PM,
          ArrayRef<PassBuilder::PipelineElement>) {
 #define GEN_MODULE_PASS(NAME, CLASS) GEN_PARSE(NAME, CLASS)
-#define GEN_FUNCTION_PASS(NAME, CLASS)
+#define GEN_FUNCTION_PASS(NAME, CLASS)                                         \
+  if (Name == NAME) {                                                          \
+    addFunctionPasses(PM, CLASS());                                            \
+    return true;                                                               \
+  }
 #include "IR/Passes.def"
         return false;
       });

@@ -26,6 +26,15 @@ static const fs::path CompilerPath = [] {
          "bin/gen-clang";
 }();
 
+/// gen-clang's exit status when it refuses its command line.
+static constexpr int BadOptionsStatus = 2;
+
+/// Clang searches the host's directory before any other, so this lays the
+/// program's headers over it.
+static constexpr const char *HeaderOverlay =
+    "{version: 0, overlay-relative: true, roots: [{type: directory-remap, "
+    "name: '.', external-contents: include}]}";
+
 [[noreturn]] static void failWith(int Error, const std::string &What) {
   throw std::system_error(Error, std::generic_category(), What);
 }
@@ -127,19 +136,15 @@ static std::vector<std::string> makeCommand(const CompileJob &Job,
                                             std::string_view DeviceName,
                                             const TemporaryDirectory &Folder) {
   std::vector<std::string> Command = {
-      CompilerPath, "-target", "spir64-intel-" + std::string(DeviceName)};
+      CompilerPath, "-c", "-target", "spir64-intel-" + std::string(DeviceName)};
   auto Append = [&](const std::vector<std::string> &Words) {
     Command.insert(Command.end(), Words.begin(), Words.end());
   };
-  Append({std::count(Job.Options.begin(), Job.Options.end(), "-cl-opt-disable")
-              ? "-O0"
-              : "-O2"});
   // Our pipeline drops the functions that no kernel calls, so it must wait.
-  if (!Job.MakesExecutable)
+  if (Job.StopsBeforeLink)
     Append({"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
   for (size_t I = 0; I != Job.Objects.size(); ++I)
-    Append({"-Xclang", "-mlink-bitcode-file", "-Xclang",
-            Folder.write(std::to_string(I) + ".bc", Job.Objects[I])});
+    Append({Folder.write(std::to_string(I) + ".bc", Job.Objects[I])});
   // In reverse, because the first header of a name counts.
   for (auto Header = Job.Headers.rbegin(); Header != Job.Headers.rend();
        ++Header) {
@@ -149,9 +154,12 @@ static std::vector<std::string> makeCommand(const CompileJob &Job,
     Folder.write("include" / Name, Header->Text);
   }
   if (!Job.Headers.empty())
-    Append({"-I", Folder.pathOf("include")});
+    Append({"-I", Folder.pathOf("include"), "-ivfsoverlay",
+            Folder.write("overlay", HeaderOverlay)});
   // Reading standard input makes the host's directory the one for includes.
-  Append({"-c", "-x", "cl", "-", "-o", Folder.pathOf("output")});
+  if (Job.Objects.empty())
+    Append({"-x", "cl", "-"});
+  Append({"-o", Folder.pathOf("output")});
   Append(Job.Options);
   return Command;
 }
@@ -170,16 +178,10 @@ CompileResult opencl::compile(const CompileJob &Job,
           "gen-clang: " + std::string(strsignal(WTERMSIG(Status))) + "\n";
     if (Status == 0)
       Result.Binary = Folder.read("output");
+    Result.OptionsAreInvalid =
+        WIFEXITED(Status) && WEXITSTATUS(Status) == BadOptionsStatus;
   } catch (const std::system_error &Error) {
     Result.Log = Error.what();
   }
-  // Diagnostics about the source begin with its name; these have no location.
-  std::string_view Line(Result.Log.data(),
-                        std::min(Result.Log.find('\n'), Result.Log.size()));
-  for (const char *Sign : {"error: unknown argument", "error: invalid value",
-                           "error: unsupported option", "error: argument to",
-                           "error: no such file"})
-    Result.OptionsAreInvalid |= !Result.Binary && Line.find("<stdin>") != 0 &&
-                                Line.find(Sign) != std::string_view::npos;
   return Result;
 }

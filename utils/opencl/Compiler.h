@@ -17,10 +17,10 @@ struct CompileJob {
   std::string Source;
   std::vector<std::string> Options;
   std::vector<Header> Headers;
-  /// Bitcode from earlier jobs, which is linked to the source.
+  /// Bitcode from earlier jobs to link, in place of a source.
   std::vector<std::string> Objects;
-  /// Whether to make a zebin, or bitcode that can still be linked.
-  bool MakesExecutable = true;
+  /// Whether to make bitcode that can still be linked.
+  bool StopsBeforeLink = false;
 };
 
 struct CompileResult {

@@ -11,7 +11,14 @@ using namespace gensim::opencl;
 
 using BuildCallback = void (*)(cl_program, void *);
 
-constexpr std::string_view BitcodeMagic = "BC\xC0\xDE";
+/// An object is LLVM bitcode, and a library is the same in LLVM's wrapper.
+static cl_program_binary_type getBinaryType(std::string_view Binary) {
+  std::string_view Magic = Binary.substr(0, 4);
+  if (Magic == "BC\xC0\xDE")
+    return CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
+  return Magic == "\xDE\xC0\x17\x0B" ? CL_PROGRAM_BINARY_TYPE_LIBRARY
+                                     : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+}
 
 static cl_program createWithSource(cl_context Owner, cl_uint Count,
                                    const char **Strings,
@@ -57,9 +64,7 @@ static cl_program createWithBinary(cl_context Owner, cl_uint Count,
   };
   Conclude(*Lengths && *Binaries ? CL_SUCCESS : CL_INVALID_VALUE);
   Result->Binary.assign(reinterpret_cast<const char *>(*Binaries), *Lengths);
-  Result->BinaryType = Result->Binary.rfind(BitcodeMagic, 0) == 0
-                           ? CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT
-                           : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  Result->BinaryType = getBinaryType(Result->Binary);
   std::string Error;
   if (Result->BinaryType == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
       !(Result->Executable = loadBinary(*Result, Error))) {
@@ -77,13 +82,7 @@ static cl_program createWithBuiltInKernels(cl_context Owner, cl_uint Count,
   throw Failure{CL_INVALID_VALUE};
 }
 
-static bool takeOption(std::vector<std::string> &Options, const char *Name) {
-  auto End = std::remove(Options.begin(), Options.end(), Name);
-  bool Found = End != Options.end();
-  Options.erase(End, Options.end());
-  return Found;
-}
-
+/// The run time's own rule, which no binary records.
 static bool allowsNonUniformGroups(const std::vector<std::string> &Options) {
   bool Allows = false;
   for (const std::string &Option : Options) {
@@ -103,8 +102,9 @@ public:
   Build(ProgramObject &P, cl_uint DeviceCount, const cl_device_id *Devices,
         const char *Options, BuildCallback Callback, void *Data,
         cl_int BadOptions);
-  /// Runs the compiler, and throws \p Failed if that makes no binary.
-  void compileTo(cl_program_binary_type Type, cl_int Failed);
+  /// Runs the compiler, and throws \p Failed if that makes no binary. \p Types
+  /// is a mask of those that the options may choose from.
+  void compileTo(cl_program_binary_type Types, cl_int Failed);
   void finish(cl_int Failed);
 
   CompileJob Job;
@@ -154,14 +154,18 @@ void Build::start() {
   });
 }
 
-void Build::compileTo(cl_program_binary_type Type, cl_int Failed) {
+void Build::compileTo(cl_program_binary_type Types, cl_int Failed) {
   start();
-  Job.MakesExecutable = Type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  Job.StopsBeforeLink = Types == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
   CompileResult Result = compile(Job, getDevice().Name);
   P.Log = Result.Log;
-  P.Binary = Result.Binary.value_or("");
-  P.BinaryType = Result.Binary ? Type : CL_PROGRAM_BINARY_TYPE_NONE;
-  require(bool(Result.Binary), Result.OptionsAreInvalid ? BadOptions : Failed);
+  P.Binary.clear();
+  P.BinaryType = CL_PROGRAM_BINARY_TYPE_NONE;
+  if (!Result.Binary)
+    throw Failure{Result.OptionsAreInvalid ? BadOptions : Failed};
+  require(getBinaryType(*Result.Binary) & Types, BadOptions);
+  P.Binary = std::move(*Result.Binary);
+  P.BinaryType = getBinaryType(P.Binary);
 }
 
 void Build::finish(cl_int Failed) {
@@ -227,11 +231,8 @@ static void link(ProgramObject &P, Build &B, cl_uint Count,
     B.Job.Objects.push_back(Input.Binary);
     P.AllowsNonUniformGroups &= Input.AllowsNonUniformGroups;
   }
-  bool IsLibrary = takeOption(B.Job.Options, "-create-library");
-  require(!takeOption(B.Job.Options, "-enable-link-options") || IsLibrary,
-          CL_INVALID_LINKER_OPTIONS);
-  B.compileTo(IsLibrary ? CL_PROGRAM_BINARY_TYPE_LIBRARY
-                        : CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+  B.compileTo(CL_PROGRAM_BINARY_TYPE_LIBRARY |
+                  CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
               CL_LINK_PROGRAM_FAILURE);
   B.finish(CL_LINK_PROGRAM_FAILURE);
 }

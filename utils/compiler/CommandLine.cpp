@@ -1,0 +1,199 @@
+// Sorts a command line into inputs, Gen's own options and those for Clang.
+
+#include "CommandLine.h"
+#include "clang/Options/Options.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+using namespace clang::options;
+
+static constexpr const char *ClangDefaults[] = {
+    "--target=spir64-intel-bmg", "-cl-kernel-arg-info", "-fno-addrsig",
+    "-fno-slp-vectorize", "-fno-vectorize", "-fno-strict-aliasing",
+    // Intel's compiler accepts these with a warning.
+    "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int", "-Wno-error=parentheses",
+    // A program may have no kernel.
+    "-Wno-error=backend-plugin",
+    // Never run the host's linker.
+    "--start-no-unused-arguments", "-c", "--end-no-unused-arguments"};
+
+static constexpr const char *DXCDefaults[] = {
+    "--driver-mode=dxc", "--start-no-unused-arguments", "-Vd",
+    "--end-no-unused-arguments"};
+
+namespace {
+class Parser {
+public:
+  Parser(const CompileRequest &Request, ArrayRef<const char *> Words)
+      : Request(Request), IsDXC(Request.Syntax == Dialect::DXC), Words(Words),
+        List(Words.begin(), Words.end()) {}
+
+  Expected<CommandLine> run();
+
+private:
+  Expected<StringRef> guessLanguage(StringRef Path) const;
+  Error addInput(StringRef Path);
+  bool takeOwnOption();
+  Error takeClangOption();
+
+  const CompileRequest &Request;
+  bool IsDXC;
+  ArrayRef<const char *> Words;
+  opt::InputArgList List;
+  unsigned Next = 0;
+
+  CommandLine Result;
+  StringRef Language = "none";
+  bool NamesOutput = false, NamesPhase = false, EnablesLinkOptions = false;
+};
+} // namespace
+
+Expected<StringRef> Parser::guessLanguage(StringRef Path) const {
+  StringRef Known = StringSwitch<StringRef>(sys::path::extension(Path))
+                        .Cases({".ll", ".bc"}, "ir")
+                        .Case(".cl", "cl")
+                        .Case(".clcpp", "clcpp")
+                        .Case(".hlsl", "hlsl")
+                        .Default("");
+  if (IsDXC && Known != "ir")
+    return "hlsl";
+  if (!Known.empty())
+    return Known;
+  if (Path == "-")
+    return "cl";
+
+  auto File = Request.Files->getBufferForFile(Path);
+  if (!File)
+    return createFileError(Path, File.getError());
+  switch (identify_magic((*File)->getBuffer())) {
+  case file_magic::bitcode:
+    return "ir";
+  case file_magic::spirv_object:
+    return createStringError("'" + Path + "' is SPIR-V, which Gen cannot read");
+  default:
+    return createStringError("cannot tell the language of '" + Path +
+                             "'; put -x cl or -x ir before it");
+  }
+}
+
+Error Parser::addInput(StringRef Path) {
+  if (Path != "-" && !Request.Files->exists(Path))
+    return createStringError("no such file or directory: '" + Path + "'");
+  StringRef Kind = Language;
+  if (Kind == "none")
+    if (Error E = guessLanguage(Path).moveInto(Kind))
+      return E;
+
+  if (Kind == "ir")
+    Result.Inputs.push_back({Path.str(), InputFormat::IR, "cl"});
+  else if (IsDXC || Kind == "cl" || Kind == "clcpp")
+    Result.Inputs.push_back({Path.str(), InputFormat::Source, Kind.str()});
+  else
+    return createStringError("cannot compile '" + Path + "' as " + Kind +
+                             "; gen-clang takes cl, clcpp and ir, and gen-dxc "
+                             "takes hlsl");
+  return Error::success();
+}
+
+bool Parser::takeOwnOption() {
+  StringRef Word = Words[Next];
+  if (Word.consume_front("-mcpu="))
+    Result.Device = Word;
+  else if (Word == "-create-library")
+    Result.CreatesLibrary = true;
+  else if (Word == "-enable-link-options")
+    EnablesLinkOptions = true;
+  else if (IsDXC && Word.starts_with("-Rpass"))
+    Result.DriverArguments.push_back(("-Xclang=" + Word).str());
+  else if (Words[Next][0]) // Like Clang, skip an empty word.
+    return false;
+  ++Next;
+  return true;
+}
+
+Error Parser::takeClangOption() {
+  unsigned First = Next;
+  std::unique_ptr<opt::Arg> A = clang::getDriverOptTable().ParseOneArg(
+      List, Next, opt::Visibility(IsDXC ? DXCOption : ClangOption));
+  if (!A)
+    return createStringError("the option '" + Twine(Words[First]) +
+                             "' needs a value");
+
+  switch (A->getOption().getID()) {
+  case OPT_INPUT:
+  case OPT__DASH_DASH:
+    for (StringRef Path : A->getValues())
+      if (Error E = addInput(Path))
+        return E;
+    return Error::success();
+  case OPT_x:
+    Language = A->getValue();
+    return Error::success();
+  case OPT_save_temps_EQ:
+  case OPT_fplugin_EQ:
+  case OPT_fpass_plugin_EQ:
+    return createStringError("Gen does not support the option '" +
+                             Twine(Words[First]) + "'");
+  case OPT_target:
+    Result.NamesTriple = true;
+    break;
+  case OPT_o:
+  case OPT_dxc_Fo:
+    NamesOutput = true;
+    break;
+  case OPT_c:
+  case OPT_S:
+  case OPT_E:
+  case OPT_M:
+  case OPT_MM:
+  case OPT_fsyntax_only:
+    NamesPhase = true;
+    break;
+  default:
+    break;
+  }
+  append_range(Result.DriverArguments, Words.slice(First, Next - First));
+  return Error::success();
+}
+
+Expected<CommandLine> Parser::run() {
+  append_range(Result.DriverArguments,
+               IsDXC ? ArrayRef(DXCDefaults) : ArrayRef(ClangDefaults));
+  while (Next != Words.size()) {
+    Expected<unsigned> Taken =
+        IsDXC ? Expected<unsigned>(0)
+              : translateIntelOption(Words.drop_front(Next),
+                                     Result.DriverArguments);
+    if (!Taken)
+      return Taken.takeError();
+    Next += *Taken;
+    if (!*Taken && !takeOwnOption())
+      if (Error E = takeClangOption())
+        return E;
+  }
+
+  if (EnablesLinkOptions && !Result.CreatesLibrary)
+    return createStringError("-enable-link-options needs -create-library");
+  Result.CompilesApart = NamesPhase && !NamesOutput && !Request.Output;
+  if (!IsDXC && !NamesPhase && !NamesOutput)
+    Result.DriverArguments.emplace_back("-oa.zebin");
+  return std::move(Result);
+}
+
+Expected<CommandLine> Gen::parseCommandLine(const CompileRequest &Request) {
+  SmallVector<const char *> Words;
+  for (const std::string &Word : Request.Arguments)
+    Words.push_back(Word.c_str());
+  BumpPtrAllocator Storage;
+  cl::ExpansionContext Expansion(Storage, cl::TokenizeGNUCommandLine,
+                                 Request.Files.get());
+  if (Error E = Expansion.expandResponseFiles(Words))
+    return E;
+  return Parser(Request, Words).run();
+}

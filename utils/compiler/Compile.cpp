@@ -1,0 +1,307 @@
+// One compilation: options, a front end for each input, the link, the output.
+
+#include "Base/Device.h"
+#include "Base/Diagnostics.h"
+#include "Base/Options.h"
+#include "IR/Input.h"
+#include "MC/GenTargetInfo.h"
+#include "Unit.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Pass.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Support/Timer.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+using clang::CompilerInstance;
+
+static void registerTarget() {
+  LLVMInitializeGenTargetInfo();
+  LLVMInitializeGenTargetMC();
+  LLVMInitializeGenTarget();
+  LLVMInitializeGenAsmPrinter();
+
+  // Clang finds the target by the triple, and LLVM's for SPIR-V is not here.
+  static Target Vulkan;
+  TargetRegistry::RegisterTarget(
+      Vulkan, "gen-vulkan", "Gen, for Vulkan shaders", "Gen",
+      [](Triple::ArchType Arch) { return Arch == Triple::spirv; });
+  TargetRegistry::RegisterTargetMachine(
+      Vulkan,
+      [](const Target &, const Triple &TT, StringRef CPU, StringRef Features,
+         const TargetOptions &Options, std::optional<Reloc::Model> RM,
+         std::optional<CodeModel::Model> CM, CodeGenOptLevel Level, bool JIT) {
+        return getTheGenTarget().createTargetMachine(TT, CPU, Features, Options,
+                                                     RM, CM, Level, JIT);
+      });
+}
+
+namespace {
+/// Makes one output from some inputs.
+class Compilation {
+public:
+  Compilation(const CompileRequest &Request, const CommandLine &Line,
+              raw_ostream &Log)
+      : Request(Request), Line(Line), Log(Log) {}
+
+  CompileStatus run(ArrayRef<Input> Inputs);
+
+private:
+  CompilerInstance &getClang() const { return *Units.front().Clang; }
+  bool hasFailed() const;
+  Error takeBackendOptions();
+  Error chooseDevice();
+  void adopt(Module &M, bool IsFirst);
+  void read(Unit &U, const Input &In);
+  void link(Module &M);
+  void write(Module &M);
+
+  const CompileRequest &Request;
+  const CommandLine &Line;
+  raw_ostream &Log;
+  LLVMContext Ctx;
+  std::vector<Unit> Units;
+  OptionList Options;
+  const Device *TheDevice = nullptr;
+  bool NamesDevice = false;
+};
+} // namespace
+
+bool Compilation::hasFailed() const {
+  return any_of(Units, [](const Unit &U) {
+    return U.Clang->getDiagnostics().hasErrorOccurred();
+  });
+}
+
+/// Takes Gen's options from -mllvm, and gives the rest to LLVM.
+Error Compilation::takeBackendOptions() {
+  ArrayRef<std::string> Words = getClang().getFrontendOpts().LLVMArgs;
+  SmallVector<const char *> Others = {getToolName(Request.Syntax).data()};
+  while (!Words.empty()) {
+    const std::string &Word = Words.consume_front();
+    auto [Flag, Value] = StringRef(Word).ltrim('-').split('=');
+    // The driver adds this for LLVM's SPIR-V target.
+    if (Flag == "spirv-ext")
+      continue;
+    if (!OptionList::isKnown(Flag)) {
+      Others.push_back(Word.c_str());
+      continue;
+    }
+    if (!StringRef(Word).contains('=') && !OptionList::isSwitch(Flag)) {
+      if (Words.empty())
+        return createStringError("the option '" + Word + "' needs a value");
+      Value = Words.consume_front();
+    }
+    if (Error E = Options.set(Flag, Value))
+      return E;
+  }
+
+  if (Others.size() == 1)
+    return Error::success();
+  if (!Request.OwnsProcess)
+    return createStringError("'" + Twine(Others[1]) +
+                             "' is not one of Gen's options");
+  cl::ResetAllOptionOccurrences();
+  std::string Message;
+  raw_string_ostream OS(Message);
+  if (cl::ParseCommandLineOptions(Others.size(), Others.data(), "", &OS))
+    return Error::success();
+  StringRef Problem = StringRef(Message).rtrim();
+  Problem.consume_front(Others.front());
+  return createStringError("-mllvm" + Problem);
+}
+
+Error Compilation::chooseDevice() {
+  Triple TT(getClang().getTargetOpts().Triple);
+  StringRef Named =
+      Line.Device.empty() ? Options.getDevice() : StringRef(Line.Device);
+  NamesDevice = Line.NamesTriple || !Named.empty();
+  StringRef Name = getDeviceName(TT, Named);
+  TheDevice = findDevice(Name);
+  return checkTarget(TT, Name);
+}
+
+/// Gives an input module the device, or takes its own if none was asked for.
+void Compilation::adopt(Module &M, bool IsFirst) {
+  if (M.getTargetTriple().empty())
+    M.setTargetTriple(Triple("spir64"));
+  StringRef Own = getNamedDevice(M);
+  bool Decides = IsFirst && !NamesDevice && !Own.empty();
+  if (Error E = checkTarget(M.getTargetTriple(),
+                            Decides ? Own : StringRef(TheDevice->Name)))
+    return reportError(getClang(),
+                       M.getModuleIdentifier() + ": " + toString(std::move(E)));
+  if (Decides)
+    TheDevice = findDevice(Own);
+  else if (!Own.empty() && Own != TheDevice->Name)
+    reportWarning(M, M.getModuleIdentifier() + " was made for " + Own +
+                         ", and is compiled for " + TheDevice->Name);
+  nameDevice(M, *TheDevice);
+  if (M.getTargetTriple().isSPIR())
+    M.setDataLayout(SPIRDataLayout);
+}
+
+void Compilation::read(Unit &U, const Input &In) {
+  CompilerInstance &Clang = *U.Clang;
+  if (In.Format == InputFormat::IR) {
+    if ((U.IR = readIR(Clang, In.Path, Ctx)))
+      adopt(*U.IR, /*IsFirst=*/&U == &Units.front());
+    return;
+  }
+
+  clang::frontend::ActionKind Action = Clang.getFrontendOpts().ProgramAction;
+  bool MayBeLinked = Units.size() > 1 || Line.CreatesLibrary ||
+                     !Clang.getCodeGenOpts().LinkBitcodeFiles.empty() ||
+                     Action == clang::frontend::EmitBC ||
+                     Action == clang::frontend::EmitLLVM;
+  readSource(U, {Request.Prefix, *TheDevice, MayBeLinked}, Ctx);
+  if (!U.IR)
+    return;
+  if (TheDevice != &getDevice(*U.IR))
+    nameDevice(*U.IR, *TheDevice);
+  // The back end's diagnostics point into the source too.
+  Clang.getDiagnosticClient().BeginSourceFile(Clang.getLangOpts(),
+                                              &Clang.getPreprocessor());
+}
+
+void Compilation::link(Module &M) {
+  auto Add = [&](std::unique_ptr<Module> Other, unsigned Flags) {
+    if (Other->getTargetTriple().getArch() != M.getTargetTriple().getArch())
+      return reportError(getClang(), "cannot link " +
+                                         Other->getModuleIdentifier() +
+                                         ", whose triple is " +
+                                         Other->getTargetTriple().str() +
+                                         ", to " + M.getTargetTriple().str());
+    Other->setTargetTriple(M.getTargetTriple());
+    Linker::linkModules(M, std::move(Other), Flags);
+  };
+  for (Unit &U : drop_begin(Units))
+    if (!hasFailed())
+      Add(std::move(U.IR), Linker::None);
+  for (const auto &File : getClang().getCodeGenOpts().LinkBitcodeFiles) {
+    std::unique_ptr<Module> Other = readIR(getClang(), File.Filename, Ctx);
+    if (Other)
+      adopt(*Other, /*IsFirst=*/false);
+    if (!hasFailed())
+      Add(std::move(Other), File.LinkFlags);
+  }
+}
+
+void Compilation::write(Module &M) {
+  CompilerInstance &Clang = getClang();
+  if (!Clang.hasFileManager())
+    Clang.createFileManager();
+  std::unique_ptr<raw_pwrite_stream> OS =
+      Request.Output ? std::make_unique<raw_svector_ostream>(*Request.Output)
+                     : Clang.createDefaultOutputFile();
+  if (!OS)
+    return;
+  if (Line.CreatesLibrary) {
+    emitLibrary(M, *OS);
+    OS.reset();
+  } else {
+    Clang.getTargetOpts().CPU = TheDevice->Name;
+    emitOutput(Clang, M, std::move(OS));
+    if (!hasFailed())
+      Options.writeReports(M);
+  }
+  Clang.clearOutputFiles(/*EraseFiles=*/hasFailed());
+  if (Request.Output && hasFailed())
+    Request.Output->clear();
+}
+
+namespace {
+/// Does what -ftime-report and -ftime-trace ask, for as long as it lives.
+class Timing {
+public:
+  Timing(CompilerInstance &Clang, bool OwnsProcess) : Clang(Clang) {
+    const clang::FrontendOptions &Options = Clang.getFrontendOpts();
+    if (!Options.TimeTracePath.empty())
+      timeTraceProfilerInitialize(Options.TimeTraceGranularity, "Gen");
+    // LLVM's switch is global.
+    Clang.getCodeGenOpts().TimePasses &= OwnsProcess;
+    if (Clang.getCodeGenOpts().TimePasses) {
+      TimePassesIsEnabled = true;
+      Clang.createFrontendTimer();
+      Clang.getFrontendTimer().startTimer();
+    }
+  }
+  ~Timing() {
+    if (Clang.getCodeGenOpts().TimePasses) {
+      Clang.getFrontendTimer().stopTimer();
+      TimerGroup::printAll(Clang.getVerboseOutputStream());
+      TimerGroup::clearAll();
+    }
+    if (StringRef Path = Clang.getFrontendOpts().TimeTracePath; !Path.empty()) {
+      if (Error E = timeTraceProfilerWrite(Path, Path))
+        reportError(Clang, toString(std::move(E)));
+      timeTraceProfilerCleanup();
+    }
+  }
+
+private:
+  CompilerInstance &Clang;
+};
+} // namespace
+
+static CompileStatus refuse(Error E, Dialect Syntax, raw_ostream &Log) {
+  Log << getToolName(Syntax) << ": error: " << toString(std::move(E)) << '\n';
+  return CompileStatus::BadOptions;
+}
+
+CompileStatus Compilation::run(ArrayRef<Input> Inputs) {
+  for (const Input &In : Inputs) {
+    Unit &U = Units.emplace_back();
+    CompileStatus Status = createClang(Request, Line, &In, Log, U.Clang);
+    if (Status != CompileStatus::Success || !U.Clang)
+      return Status;
+  }
+  if (Error E = takeBackendOptions())
+    return refuse(std::move(E), Request.Syntax, Log);
+  if (Error E = chooseDevice())
+    return refuse(std::move(E), Request.Syntax, Log);
+  forwardDiagnostics(Ctx, Units);
+
+  {
+    Timing Timers(getClang(), Request.OwnsProcess);
+    for (auto [U, In] : zip(Units, Inputs))
+      read(U, In);
+    Module *M = Units.front().IR.get();
+    if (!hasFailed() && makesOutput(getClang())) {
+      link(*M);
+      Options.recordIn(*M);
+      Options.readInputs(*M);
+      if (!hasFailed())
+        write(*M);
+    }
+  }
+  return hasFailed() ? CompileStatus::Failure : CompileStatus::Success;
+}
+
+CompileStatus Gen::compile(const CompileRequest &Request, raw_ostream &Log) {
+  static llvm::once_flag Registered;
+  llvm::call_once(Registered, registerTarget);
+
+  Expected<CommandLine> Line = parseCommandLine(Request);
+  if (!Line)
+    return refuse(Line.takeError(), Request.Syntax, Log);
+  if (Line->Inputs.empty()) {
+    // The driver answers a question such as --version, or asks for an input.
+    std::unique_ptr<CompilerInstance> None;
+    return createClang(Request, *Line, nullptr, Log, None);
+  }
+
+  CompileStatus Worst = CompileStatus::Success;
+  size_t Count = Line->CompilesApart ? 1 : Line->Inputs.size();
+  for (ArrayRef<Input> Rest = Line->Inputs; !Rest.empty();
+       Rest = Rest.drop_front(Count)) {
+    auto One = std::make_unique<Compilation>(Request, *Line, Log);
+    Worst = std::max(Worst, One->run(Rest.take_front(Count)));
+    if (Request.OwnsProcess && Rest.size() == Count)
+      BuryPointer(std::move(One));
+  }
+  return Worst;
+}
