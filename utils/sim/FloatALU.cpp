@@ -191,7 +191,7 @@ GEN_SIM_VECTORIZED static void compute(const Operands &Ops, Lanes *Sources) {
     return Ops.select(Ops.compareWithZero<double>(C), A, B);
   case Opcode::Math:
     for (unsigned L : setBits(Ops.Enabled))
-      A[L] = evaluateMath(MathFunction(I.Function), A[L]);
+      A[L] = Ops.T.Math.evaluate(MathFunction(I.Function), A[L]);
     return;
   default:
     return;

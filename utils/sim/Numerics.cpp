@@ -1,6 +1,7 @@
 // Floating-point formats, rounding, and the results of the math unit.
 
 #include "Numerics.h"
+#include "Error.h"
 #include "Thread.h"
 #include <algorithm>
 #include <cfenv>
@@ -93,29 +94,95 @@ static double roundFaithfully(double Exact, double X) {
                                                                      : Other;
 }
 
-double gensim::evaluateMath(MathFunction Fn, double X) {
-  // Sine and cosine have an absolute error, which grows with the operand.
-  auto Reduce = [X] {
-    constexpr double Turn = 6.283185307179586;
-    return Turn * std::remainder(double(float(X / Turn)), 1.0);
-  };
-  auto Quantize = [](double Y) { return std::round(Y * 0x1p20) * 0x1p-20; };
+static double evaluateExactly(MathFunction Fn, double X) {
   switch (Fn) {
   case MathFunction::Inv:
-    return roundFaithfully(1 / X, X);
+    return 1 / X;
   case MathFunction::Log:
-    return roundFaithfully(std::log2(X), X);
+    return std::log2(X);
   case MathFunction::Exp:
-    return roundFaithfully(std::exp2(X), X);
+    return std::exp2(X);
   case MathFunction::Sqrt:
-    return roundFaithfully(std::sqrt(X), X);
+    return std::sqrt(X);
   case MathFunction::Rsqrt:
-    return roundFaithfully(1 / std::sqrt(X), X);
+    return 1 / std::sqrt(X);
   case MathFunction::Sin:
-    return Quantize(std::sin(Reduce()));
+    return std::sin(X);
   default:
-    return Quantize(std::cos(Reduce()));
+    return std::cos(X);
   }
+}
+
+static bool isPeriodic(MathFunction Fn) {
+  return Fn == MathFunction::Sin || Fn == MathFunction::Cos;
+}
+
+/// The largest error with which Intel's own library would still be within
+/// OpenCL's limits. docs/maths.md derives each.
+static double getErrorBound(MathFunction Fn, double X, double Exact) {
+  // Exact may have been rounded up to a power of two.
+  int Exponent = std::ilogb(std::nextafter(Exact, 0));
+  double ULP = makePowerOfTwo(std::max(Exponent, -126) - 23);
+  switch (Fn) {
+  case MathFunction::Inv:
+    return ULP;
+  case MathFunction::Log:
+    return X >= 0.5 && X <= 2 ? 0x1p-21 : 1.4 * ULP;
+  case MathFunction::Sqrt:
+    return 1.5 * ULP;
+  case MathFunction::Exp:
+  case MathFunction::Rsqrt:
+    return 2 * ULP;
+  default:
+    return 0x1p-11 - DBL_EPSILON; // Less the host's own error.
+  }
+}
+
+/// Returns the last float on one side of \p Exact that is within \p Bound.
+static double findFarthest(double Exact, double Bound, bool Above) {
+  double Limit = Above ? Exact + Bound : Exact - Bound;
+  float Result = std::clamp<double>(Limit, -FLT_MAX, FLT_MAX);
+  return (Above ? Result > Limit : Result < Limit)
+             ? std::nextafter(Result, Above ? -FLT_MAX : FLT_MAX)
+             : Result;
+}
+
+MathUnit::MathUnit(std::string_view Name, uint64_t Seed) : Seed(hash(Seed)) {
+  if (Name == "above")
+    Kind = Error::Above;
+  else if (Name == "below")
+    Kind = Error::Below;
+  else if (Name == "mixed")
+    Kind = Error::Mixed;
+  else if (!Name.empty())
+    fail("GEN_SIM_MATH is '%s', but must be above, below or mixed",
+         std::string(Name).c_str());
+}
+
+double MathUnit::evaluate(MathFunction Fn, double X) const {
+  // Sine and cosine have an absolute error, which grows with the operand.
+  constexpr double Turn = 6.283185307179586;
+  bool Reduces = isPeriodic(Fn) &&
+                 (Kind == Error::Typical || std::fabs(X) > float(Turn / 2));
+  double Exact = evaluateExactly(
+      Fn, Reduces ? Turn * std::remainder(double(float(X / Turn)), 1.0) : X);
+  if (Kind == Error::Typical)
+    return isPeriodic(Fn) ? std::round(Exact * 0x1p20) * 0x1p-20
+                          : roundFaithfully(Exact, X);
+
+  // Intel's library counts on special values, and on exact powers of two.
+  float Nearest = Exact;
+  if (Nearest == 0 || !std::isfinite(Nearest) ||
+      (bitCast<uint64_t>(Exact) << 12 == 0 && !isPeriodic(Fn) &&
+       (Fn != MathFunction::Exp || X == std::trunc(X))))
+    return Nearest;
+  bool Above = Kind == Error::Mixed
+                   ? hash(bitCast<uint64_t>(X) + Seed + unsigned(Fn)) & 1
+                   : Kind == Error::Above;
+  double Result = findFarthest(Exact, getErrorBound(Fn, X, Exact), Above);
+  // An error in ULP does not change the sign.
+  bool KeepsSign = !isPeriodic(Fn) && Fn != MathFunction::Log;
+  return KeepsSign && Result * Exact <= 0 ? std::copysign(0.0, Exact) : Result;
 }
 
 /// Keeps a value in the GRF alone if it is a normal number of the type.

@@ -5,6 +5,7 @@
 
 #include "Instruction.h"
 #include "Support.h"
+#include <string_view>
 
 namespace gensim {
 
@@ -49,8 +50,20 @@ double getLeastNormal(Type Ty);
 /// and -0 below +0.
 double selectExtreme(double A, double B, bool Smaller);
 
-/// Evaluates a function of the math unit other than the IEEE macros.
-double evaluateMath(MathFunction Fn, double X);
+/// The functions of the math unit other than the IEEE macros.
+class MathUnit {
+public:
+  MathUnit() = default;
+  /// \p Name is a value of GEN_SIM_MATH. Fails if it is no known one.
+  MathUnit(std::string_view Name, uint64_t Seed);
+
+  double evaluate(MathFunction Fn, double X) const;
+
+private:
+  /// All but the first give the largest error that the hardware may have.
+  enum class Error { Typical, Above, Below, Mixed } Kind = Error::Typical;
+  uint64_t Seed = 0;
+};
 
 /// A lane of a GRF and of an mme register: Value times 2 to the Exponent.
 struct MacroValue {

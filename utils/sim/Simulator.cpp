@@ -244,6 +244,7 @@ void Core::startThread(Slot &S, Cycle Now) {
       Launch.SIMDWidth, ItemsPerGroup - S.IndexInGroup * Launch.SIMDWidth));
   T.Waiting = 0;
   T.Calls.clear();
+  T.Math = MathUnit(Opts.MathError, Opts.Seed);
   writePayload(S);
   // Xe-HPC keeps the top bit of the engine's number apart.
   unsigned EngineBits = Dev.Gen == Generation::XeHPC
@@ -579,6 +580,8 @@ Options Options::fromEnvironment() {
     return Text && *Text ? std::strtoull(Text, nullptr, 0) : Default;
   };
   Opts.Seed = Read("GEN_SIM_SEED", Opts.Seed);
+  if (const char *Name = std::getenv("GEN_SIM_MATH"))
+    Opts.MathError = Name;
   Opts.InstructionLimit = Read("GEN_SIM_LIMIT", Opts.InstructionLimit);
   Opts.Trace = Read("GEN_SIM_TRACE", Opts.Trace);
   if (const char *Text = std::getenv("GEN_SIM_RACES");

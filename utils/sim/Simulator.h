@@ -76,6 +76,8 @@ struct Dispatch {
 struct Options {
   /// Chooses the garbage in registers, local memory and scratch.
   uint64_t Seed = 0;
+  /// How the math unit errs: GEN_SIM_MATH.
+  std::string MathError;
   /// More instructions with no thread ending are taken for a runaway loop.
   uint64_t InstructionLimit = 200'000'000;
   /// Prints each executed instruction and its result to stderr.

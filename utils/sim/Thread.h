@@ -4,6 +4,7 @@
 #define GEN_SIM_THREAD_H
 
 #include "Instruction.h"
+#include "Numerics.h"
 #include "Support.h"
 
 namespace gensim {
@@ -38,6 +39,7 @@ struct Thread {
     uint32_t Active, Called;
   };
   std::vector<Frame> Calls;
+  MathUnit Math;
 
   uint8_t *row(unsigned Row) { return Registers + Row * GRFBytes; }
   const uint8_t *row(unsigned Row) const { return Registers + Row * GRFBytes; }

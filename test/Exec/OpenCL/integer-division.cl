@@ -1,5 +1,7 @@
 // Quotients and remainders by the divisors whose reciprocals leave the least margin.
 // RUN: %exec %s
+// RUN: env GEN_SIM_MATH=above %exec %s
+// RUN: env GEN_SIM_MATH=below %exec %s
 
 #define KERNEL(NAME, T, MASK)                                                  \
   kernel void NAME(global T *x, global T *y) {                                 \
