@@ -1,5 +1,7 @@
 // Division, roots, rounding and scaling of doubles, all correctly rounded but
-// for rsqrt. The iterations start from the math unit's float.
+// for rsqrt. The iterations start from the math unit's float, which with the
+// operand's rounding is within 2^-21. Two steps leave less than 2^-80 before
+// the last rounding, so the result is a neighbour of the exact one.
 
 #include "Library.h"
 

@@ -6,6 +6,8 @@
 
 #define LN2_HIGH 0x1.62e43p-1f
 #define LN2_LOW -0x1.05c61p-29f
+#define LOG10_2_HIGH 0x1.344136p-2f
+#define LOG10_2_LOW -0x1.ec10cp-27f
 /// Adding this rounds a small float to an integer, found in the low bits.
 #define ROUNDER 0x1.8p23f
 
@@ -36,14 +38,32 @@ HELPER float divisor_scale(float Y) {
   return as_float(0x5F000000 - ((as_uint(Y) & 0x7F000000) >> 1));
 }
 
-// Within 2.5 ULP.
+// For a Y whose reciprocal is far from the subnormals. High + Low is 1 / Y to 41
+// bits, so the one rounding keeps a quotient that is a float, such as X / X.
+// High is lowered by more than the reciprocal's error. That gives Low its sign,
+// and zeros and infinities then need no test.
+float __gen_divide_unscaled_f32(float X, float Y) {
+  float Inverse = unit_rcp(Y), High = Inverse * 0x1.fffff8p-1f;
+  float Low = Inverse * fmax(fma(-Y, High, 1.0f), 0x1p-30f);
+  return fma(X, High, X * Low);
+}
+
 float __gen_divide_loosely_f32(float X, float Y) {
   float Scale = divisor_scale(Y);
-  return X * Scale * unit_rcp(Y * Scale);
+  return __gen_divide_unscaled_f32(X * Scale, Y * Scale);
+}
+
+// The same where subnormals may be flushed, which would lose X * Low. Losing
+// this correction leaves 2.5 ULP.
+float __gen_divide_flushing_f32(float X, float Y) {
+  float Scale = divisor_scale(Y), A = X * Scale, B = Y * Scale;
+  float R = unit_rcp(B), Q = A * R, Result = fma(fma(-B, Q, A), R, Q);
+  return fabs(Result) > 0 ? Result : Q;
 }
 
 /// The exact remainder of |X| / |Y|, and the low bits of the quotient. Each step
-/// takes 24 bits of the quotient from an inverse that is slightly too small.
+/// takes 24 bits of the quotient from an inverse that is 2^-40 too small, of
+/// which the seed's squared error is at most 2^-46.
 HELPER float divide_exactly(float X, float Y, uint *Quotient) {
   float Scale = divisor_scale(Y);
   double Rest = fabs(X), Divisor = fabs(Y), Estimate;
@@ -86,7 +106,9 @@ int __gen_quotient_f32(float X, float Y) {
   return (as_int(X) ^ as_int(Y)) < 0 ? -Low : Low;
 }
 
-// Correctly rounded, by way of a double quotient.
+// Correctly rounded, by way of a double quotient. Its error is 2^-46 before the
+// last step, and that of one rounding after it. A quotient of floats that is
+// not halfway between two floats is at least 2^-49 from there.
 float __gen_divide_f32(float X, float Y) {
   float Scale = divisor_scale(Y), Seed = unit_rcp(Y * Scale);
   double A = X, B = Y, R = (double)Seed * Scale;
@@ -97,13 +119,15 @@ float __gen_divide_f32(float X, float Y) {
   return isnan(Result) ? Special : copysign(Result, Special);
 }
 
-// Close enough to round correctly to half.
+// Within 2^-24 + 2^-44. A quotient of halves that is not halfway between two
+// halves is more than 2^-23 from there, so this rounds correctly to half.
 float __gen_divide_halves_f32(float X, float Y) {
   float R = unit_rcp(Y), Q = X * R, Result = fma(fma(-Y, Q, X), R, Q);
   return isnan(Result) ? Q : copysign(Result, Q);
 }
 
-// Correctly rounded.
+// Correctly rounded. The steps take a seed that is 2^-22 off to 2^-43, and then
+// to one rounding to double. No root is within 2^-51 of a halfway point.
 float __gen_sqrt_f32(float X) {
   float Seed = unit_sqrt(X);
   double Root = Seed, Slope = 0.5f * unit_rcp(Seed);
@@ -113,6 +137,12 @@ float __gen_sqrt_f32(float X) {
 }
 
 float __gen_rsqrt_f32(float X) { return unit_rsqrt(X); }
+
+// For a finite X above zero: within 1 ULP, which leaves room for a product.
+float __gen_rsqrt_closely_f32(float X) {
+  float R = unit_rsqrt(X);
+  return fma(fma(-X * R, R, 1.0f), 0.5f * R, R);
+}
 
 float __gen_round_f32(float X) { return trunc(X + copysign(0x1.fffffep-2f, X)); }
 
@@ -154,10 +184,17 @@ HELPER float exp_sum(float X, float Low) {
 
 float __gen_exp_f32(float X) { return exp_sum(X, -0.0f); }
 
+/// e^R - 1, for |R| up to ln 2 / 2.
+HELPER float reduced_expm1(float R) {
+  return fma(R * POLYNOMIAL(R, 0.5f, 0.16666539f, 0.0416664071f, 0.00836715568f, 0.0013940481f), R, R);
+}
+
+// The math unit gives only the power of two, so that powers of ten are exact.
 float __gen_exp10_f32(float X) {
-  float T = X * 0x1.a934fp1f;
-  float Rest = fma(T, 0x1.ec10cp-27f, fma(T, -0x1.344136p-2f, X));
-  return exp2_corrected(T, Rest * M_LN10_F);
+  X = X < -46 ? -46 : X > 38.6f ? 38.6f : X;
+  float N = rint(X * 0x1.a934fp1f), Power = unit_exp2(fmin(N, 127.0f));
+  float R = fma(N, -LOG10_2_LOW, fma(N, -LOG10_2_HIGH, X)) * M_LN10_F;
+  return fma(Power, reduced_expm1(R), Power) * (N > 127 ? 2 : 1);
 }
 
 /// Writes X as (1 + result) 2^Exponent, with 1 + result in [sqrt 1/2, sqrt 2).
@@ -194,7 +231,9 @@ float __gen_log2_f32(float X) {
 float __gen_log10_f32(float X) {
   float E, F = reduce_log(X, &E);
   float Tail = fma(log_tail(F), M_LOG10E_F, -0x1.5b235ep-27f) * F;
-  return finish_log(X, fma(E, 0x1.344136p-2f, fma(F, M_LOG10E_F, Tail)));
+  // The low part makes the logarithm of a power of ten exact.
+  Tail = fma(E, LOG10_2_LOW, Tail);
+  return finish_log(X, fma(E, LOG10_2_HIGH, fma(F, M_LOG10E_F, Tail)));
 }
 
 // The rounding error of 1 + X comes back through the logarithm's slope.
@@ -208,15 +247,17 @@ float __gen_expm1_f32(float X) {
   X = X < -20 ? -20 : X > 89 ? 89 : X;
   float Rounded = fma(X, M_LOG2E_F, ROUNDER), N = Rounded - ROUNDER;
   float R = fma(N, -LN2_LOW, fma(N, -LN2_HIGH, X));
-  float Small = fma(R * POLYNOMIAL(R, 0.5f, 0.16666539f, 0.0416664071f, 0.00836715568f, 0.0013940481f), R, R);
+  float Small = reduced_expm1(R);
   float HalfPower = as_float((as_uint(Rounded) + 126) << 23);
   return copysign(N == 0 ? Small : 2 * fma(HalfPower, Small, HalfPower - 0.5f), X);
 }
 
-// One step of Newton's method removes the math unit's error.
+// One step of Newton's method removes the math unit's error. With that of the
+// reciprocal taken out too, the root of a cube is exact.
 float __gen_cbrt_f32(float X) {
   float Root = copysign(unit_exp2(unit_log2(fabs(X)) * (1.0f / 3)), X);
-  Root = fma(fma(X, unit_rcp(Root * Root), -Root), 1.0f / 3, Root);
+  float Square = Root * Root, R = unit_rcp(Square);
+  Root = fma(fma(fma(-Square, R, 1.0f), Root, fma(X, R, -Root)), 1.0f / 3, Root);
   return is_regular(X) ? Root : X;
 }
 
@@ -287,23 +328,28 @@ float __gen_erfc_f32(float X) {
 
 //===-- Hyperbolic functions ----------------------------------------------===//
 
-/// e^|X| / 2, which overflows later than e^|X|.
-HELPER float half_exp(float X) {
+float __gen_cosh_f32(float X) {
   // Passing through T + 1 drops the bits that T - 1 could not hold.
   float A = fabs(X), T = fma(A, M_LOG2E_F, 1.0f) - 1;
-  float Rest = fma(T, -LN2_LOW, fma(T, -LN2_HIGH, A));
-  return exp2_corrected(T - 1, Rest);
-}
-
-float __gen_cosh_f32(float X) {
-  float Half = half_exp(X);
+  // A product that was rounded up to 129 must not overflow.
+  T = T == 129 ? 0x1.01fffep7f : T;
+  // e^A / 2, which overflows later than e^A.
+  float Half = exp2_corrected(T - 1, fma(T, -LN2_LOW, fma(T, -LN2_HIGH, A)));
   return fma(unit_rcp(Half), 0.25f, Half);
 }
 
+// The addition formula on N ln 2 + R, with Taylor's series for R. A difference
+// of the math unit's exponentials would double their error, to beyond the limit.
 float __gen_sinh_f32(float X) {
-  float Half = half_exp(X), Large = fma(unit_rcp(Half), -0.25f, Half), Z = X * X;
-  float Small = fma(Z * POLYNOMIAL(Z, 0.166667178f, 0.00833022315f, 0.000203766336f), X, X);
-  return copysign(Z < 1 ? Small : Large, X);
+  float A = fabs(X) > 89.5f ? 89.5f : fabs(X);
+  float Rounded = fma(A, M_LOG2E_F, ROUNDER), N = Rounded - ROUNDER;
+  float R = fma(N, -LN2_LOW, fma(N, -LN2_HIGH, A)), Z = R * R;
+  float Odd = fma(Z * POLYNOMIAL(Z, 1.0f / 6, 1.0f / 120, 1.0f / 5040), R, R);
+  float Even = Z * POLYNOMIAL(Z, 0.5f, 1.0f / 24, 1.0f / 720);
+  // A quarter of 2^N and of 2^-N.
+  int Up = (as_uint(Rounded) + 125) << 23, Down = max(0x7D000000 - Up, 0);
+  float Sinh = as_float(Up) - as_float(Down), Cosh = as_float(Up) + as_float(Down);
+  return copysign(N == 0 ? Odd : 2 * (fma(Cosh, Odd, Sinh * Even) + Sinh), X);
 }
 
 float __gen_tanh_f32(float X) {
@@ -444,7 +490,8 @@ float __gen_atan_f32(float X) {
 float __gen_atan2_f32(float Y, float X) {
   bool Steep = fabs(Y) > fabs(X);
   float Small = fabs(Steep ? X : Y), Large = fabs(Steep ? Y : X);
-  float Ratio = __gen_divide_loosely_f32(Small, Large);
+  float Scale = divisor_scale(Large);
+  float Ratio = Small * Scale * unit_rcp(Large * Scale);
   // Two zeros or two infinities.
   Ratio = Small == Large ? (Small == 0 ? 0 : 1) : Ratio;
   float Angle = arctangent(Ratio);

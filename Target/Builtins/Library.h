@@ -6,12 +6,16 @@
 
 #define HELPER static inline __attribute__((always_inline))
 
-// The math unit. Intel's compiler trusts it for 1 ULP in rcp and for OpenCL's
-// limits in sqrt, rsqrt and exp2. Its log2, sin and cos have absolute errors,
-// so precise code takes only special values from them.
+// The math unit, whose worst errors docs/maths.md lists. Its log2 has an
+// absolute error, so precise code takes only seeds and special values from it.
+// The programs that check the library on the host define these themselves.
+#ifdef __SPIR__
 #define UNIT(NAME)                                                             \
   float unit_##NAME(float) __asm__("llvm.gen." #NAME ".f32.f32")               \
       __attribute__((const))
+#else
+#define UNIT(NAME) float unit_##NAME(float) __asm__("estimate_" #NAME)
+#endif
 UNIT(rcp);
 UNIT(rsqrt);
 UNIT(sqrt);

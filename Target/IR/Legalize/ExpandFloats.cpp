@@ -37,37 +37,65 @@ PreservedAnalyses KeepTolerancesPass::run(Function &F,
   return PreservedAnalyses::all();
 }
 
+/// X / Divisor for floats, such that a quotient that is a float comes out
+/// exactly. Null if the reciprocal is too near the ends of the range.
+static Value *divideByConstant(IRBuilderBase &B, Value *X, double Divisor) {
+  double Inverse = 1 / Divisor;
+  if (!std::isnormal(Inverse) || std::abs(std::ilogb(Inverse)) > 96)
+    return nullptr;
+  // An error of 2^-25 cannot move a product halfway to the next float.
+  float High = Inverse;
+  if (std::abs(High * Divisor - 1) <= 0x1p-25)
+    return scale(B, X, High);
+  // Two parts of one sign keep zeros and infinities.
+  if (High * Divisor > 1)
+    High = std::nextafter(High, 0.0f);
+  Value *Rest = scale(B, X, float(Inverse - High));
+  return B.CreateFMA(X, ConstantFP::get(X->getType(), High), Rest);
+}
+
+/// Float division within 2.5 ULP that keeps exact quotients.
+static Value *divideLoosely(IRBuilderBase &B, Instruction &I) {
+  Value *X = I.getOperand(0), *Y = I.getOperand(1);
+  if (const APFloat *Divisor; match(Y, m_APFloat(Divisor)))
+    if (Value *Result = divideByConstant(B, X, Divisor->convertToFloat()))
+      return Result;
+  // The library's code serves kernels of either mode.
+  const Function &F = *I.getFunction();
+  if (isLibraryFunction(F) ||
+      F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE())
+    return createMathCall(B, "divide_flushing", {X, Y});
+  // The reciprocal of a root, a half or an integer is never out of range.
+  bool InRange = match(Y, m_Sqrt(m_Value())) ||
+                 (isa<FPExtInst, SIToFPInst, UIToFPInst>(Y) &&
+                  cast<CastInst>(Y)->getSrcTy()->getScalarSizeInBits() <= 64);
+  return createMathCall(B, InRange ? "divide_unscaled" : "divide_loosely",
+                        {X, Y});
+}
+
 static Value *expandDivide(IRBuilderBase &B, Instruction &I) {
   Value *X = I.getOperand(0), *Y = I.getOperand(1);
   llvm::Type *Ty = I.getType();
-  bool Loose = I.hasAllowReciprocal() || tolerates(I, 2.5);
   if (const APFloat *Divisor; match(Y, m_APFloat(Divisor))) {
     APFloat Inverse(Divisor->getSemantics(), 1);
     bool Exact = Inverse.divide(*Divisor, RoundingMode::NearestTiesToEven) ==
                  APFloat::opOK;
-    if (Inverse.isNormal() && (Exact || Loose))
+    if (Inverse.isNormal() && (Exact || I.hasAllowReciprocal()))
       return B.CreateFMul(X, ConstantFP::get(Ty, Inverse));
   }
-  if (Ty->isDoubleTy() || !Loose)
+  if (Ty->isDoubleTy() || !(I.hasAllowReciprocal() || tolerates(I, 2.5)))
     return createMathCall(B, Ty->isHalfTy() ? "divide_halves" : "divide",
                           {X, Y});
+  if (Ty->isFloatTy() && !I.hasAllowReciprocal() && !match(X, m_FPOne()))
+    return divideLoosely(B, I);
 
-  if (Ty->isHalfTy()) {
-    X = B.CreateFPExt(X, B.getFloatTy());
-    Y = B.CreateFPExt(Y, B.getFloatTy());
-  }
+  X = B.CreateFPExt(X, B.getFloatTy());
+  Y = B.CreateFPExt(Y, B.getFloatTy());
   Value *Root;
-  Value *Inverse = nullptr;
-  if (match(Y, m_OneUse(m_Sqrt(m_Value(Root)))) && I.hasApproxFunc() &&
-      I.hasAllowReciprocal())
-    Inverse = createUnit(B, G_GEN_RSQRT, Root);
-  // The reciprocal of a converted integer is never out of range.
-  else if (I.hasAllowReciprocal() || match(X, m_FPOne()) || isa<FPExtInst>(Y) ||
-           (isa<SIToFPInst, UIToFPInst>(Y) &&
-            cast<CastInst>(Y)->getSrcTy()->getScalarSizeInBits() <= 64))
-    Inverse = createUnit(B, G_GEN_RCP, Y);
-  else
-    return createMathCall(B, "divide_loosely", {X, Y});
+  Value *Inverse = match(Y, m_OneUse(m_Sqrt(m_Value(Root)))) &&
+                           I.hasApproxFunc() && I.hasAllowReciprocal()
+                       ? createUnit(B, G_GEN_RSQRT, Root)
+                       : createUnit(B, G_GEN_RCP, Y);
   return B.CreateFPTrunc(
       match(X, m_FPOne()) ? Inverse : B.CreateFMul(X, Inverse), Ty);
 }

@@ -10,8 +10,11 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 static Value *lowerToLibrary(BuiltinCall &C) {
+  StringRef Name = C.Sig.Name;
+  Name.consume_front("half_");
+  Name.consume_front("native_");
   return mapElements(C, C.Args, [&](ArrayRef<Value *> Args) {
-    return createMathCall(C, C.Sig.Name, Args);
+    return createMathCall(C, Name, Args);
   });
 }
 
@@ -22,6 +25,19 @@ static BuiltinCall &approximate(BuiltinCall &C) {
   Flags.setAllowReciprocal();
   C.setFastMathFlags(Flags);
   return C;
+}
+
+/// For the functions that OpenCL's options do not relax, and that take several
+/// steps. A step may overflow, or need its rounding, when the result does not.
+static BuiltinCall &strict(BuiltinCall &C) {
+  C.clearFastMathFlags();
+  return C;
+}
+
+/// For the functions whose approximation is within OpenCL's relaxed limits for
+/// float, but not within those for half, which no option relaxes.
+static BuiltinCall &strictForHalf(BuiltinCall &C) {
+  return C[0]->getType()->getScalarType()->isHalfTy() ? strict(C) : C;
 }
 
 /// The precision that OpenCL asks of float division and square roots.
@@ -42,12 +58,6 @@ static Value *lowerSqrt(BuiltinCall &C) {
   if (auto *I = dyn_cast<Instruction>(Root))
     I->copyMetadata(C.Call, LLVMContext::MD_fpmath);
   return Root;
-}
-
-static Value *createRsqrt(BuiltinCall &C, Value *X) {
-  return mapElements(C, X, [&](ArrayRef<Value *> Args) {
-    return createMathCall(C, "rsqrt", Args);
-  });
 }
 
 static Value *lowerNativePowr(BuiltinCall &C) {
@@ -121,7 +131,6 @@ static Value *lowerFract(BuiltinCall &C) {
 }
 
 static Value *lowerNextAfter(BuiltinCall &C) {
-  C.clearFastMathFlags();
   Value *X = C[0], *Y = C[1];
   // From zero, start on the side of Y.
   Value *Signed = C.CreateCopySign(X, Y);
@@ -217,7 +226,7 @@ static std::pair<Value *, Value *> getSafeScale(BuiltinCall &C, Value *X) {
 /// widened to make that so.
 static bool prepareSquares(BuiltinCall &C, Value *&X, bool Fast) {
   if (!X->getType()->getScalarType()->isHalfTy())
-    return Fast || C.getFastMathFlags().approxFunc();
+    return Fast;
   X = C.CreateFPExt(X, X->getType()->getWithNewType(C.getFloatTy()));
   return true;
 }
@@ -232,6 +241,10 @@ static Value *createLength(BuiltinCall &C, Value *X, bool Fast) {
   auto [Factor, Inverse] = getSafeScale(C, X);
   X = scale(C, X, Factor);
   return C.CreateFMul(createSqrt(C, createDot(C, X, X)), Inverse);
+}
+
+static Value *lowerDistance(BuiltinCall &C, bool Fast) {
+  return createLength(C, C.CreateFSub(C[0], C[1]), Fast);
 }
 
 static Value *lowerHypot(BuiltinCall &C) {
@@ -254,7 +267,7 @@ static Value *lowerNormalize(BuiltinCall &C, bool Fast) {
   // Scaling down comes last, or a small element would underflow.
   Value *Shrinks = C.CreateFCmpOLT(Factor, One);
   X = C.CreateSelect(Shrinks, X, Scaled);
-  if (!Fast && !C.getFastMathFlags().noInfs()) {
+  if (!Fast && !C.Call.hasNoInfs()) {
     // Infinite elements count as 1, and the others then as 0.
     Value *Unit = C.CreateUIToFP(C.createIsFPClass(X, fcInf), X->getType());
     Value *Infinite = C.createIsFPClass(Sum, fcInf);
@@ -263,13 +276,19 @@ static Value *lowerNormalize(BuiltinCall &C, bool Fast) {
     Shrinks = C.CreateAnd(C.CreateNot(Infinite), Shrinks);
   }
   Sum = C.CreateSelect(C.createIsFPClass(Sum, fcZero), One, Sum);
-  X = scale(C, X, createRsqrt(C, Sum));
+  // The math unit's error alone could use up the limit for float.
+  bool Refines = !AsItIs && Sum->getType()->isFloatTy();
+  X = scale(C, X, createMathCall(C, Refines ? "rsqrt_closely" : "rsqrt", Sum));
   return C.CreateFPTrunc(scale(C, X, C.CreateSelect(Shrinks, Factor, One)),
                          C[0]->getType());
 }
 
 #define GEN_INTRINSIC(NAME, ARGUMENTS, ID)                                     \
   GEN_BUILTIN(NAME, ARGUMENTS, C.apply(Intrinsic::ID))
+#define GEN_STRICT(NAME, ARGUMENTS, ID)                                        \
+  GEN_BUILTIN(NAME, ARGUMENTS, strict(C).apply(Intrinsic::ID))
+#define GEN_RELAXED_FLOAT(ID, ARGUMENTS)                                       \
+  GEN_BUILTIN(#ID, ARGUMENTS, strictForHalf(C).apply(Intrinsic::ID))
 #define GEN_PRECISE(ID) GEN_INTRINSIC(#ID, "f", ID)
 #define GEN_APPROXIMATE(NAME, ID)                                              \
   GEN_BUILTIN(NAME, "f", approximate(C).apply(Intrinsic::ID))
@@ -282,7 +301,8 @@ ArrayRef<Builtin> Gen::getMathBuiltins() {
   static constexpr Builtin Table[] = {
       // clang-format off
       GEN_PRECISE(acos), GEN_PRECISE(asin), GEN_PRECISE(atan),
-      GEN_PRECISE(cos), GEN_PRECISE(sin), GEN_PRECISE(tan),
+      GEN_RELAXED_FLOAT(cos, "f"), GEN_RELAXED_FLOAT(sin, "f"),
+      GEN_RELAXED_FLOAT(tan, "f"), GEN_RELAXED_FLOAT(pow, "ff"),
       GEN_PRECISE(cosh), GEN_PRECISE(sinh), GEN_PRECISE(tanh),
       GEN_PRECISE(exp), GEN_PRECISE(exp2), GEN_PRECISE(exp10),
       GEN_PRECISE(log), GEN_PRECISE(log2), GEN_PRECISE(log10),
@@ -309,22 +329,22 @@ ArrayRef<Builtin> Gen::getMathBuiltins() {
       // clang-format on
 
       // The math unit's absolute error is too large for these half_ functions.
-      GEN_INTRINSIC("half_cos", "f", cos),
-      GEN_INTRINSIC("half_sin", "f", sin),
-      GEN_INTRINSIC("half_tan", "f", tan),
-      GEN_INTRINSIC("half_log", "f", log),
-      GEN_INTRINSIC("half_log2", "f", log2),
-      GEN_INTRINSIC("half_log10", "f", log10),
-      {"half_powr", "ff", lowerNativePowr},
+      GEN_STRICT("half_cos", "f", cos),
+      GEN_STRICT("half_sin", "f", sin),
+      GEN_STRICT("half_tan", "f", tan),
+      GEN_STRICT("half_log", "f", log),
+      GEN_STRICT("half_log2", "f", log2),
+      GEN_STRICT("half_log10", "f", log10),
+      GEN_LIBRARY("half_powr", "ff"),
       {"native_powr", "ff", lowerNativePowr},
-      GEN_BUILTIN("half_rsqrt", "f", createRsqrt(C, C[0])),
-      GEN_BUILTIN("native_rsqrt", "f", createRsqrt(C, C[0])),
+      GEN_LIBRARY("half_rsqrt", "f"),
+      GEN_LIBRARY("native_rsqrt", "f"),
       GEN_BUILTIN("half_recip", "f",
                   approximate(C).CreateFDiv(C.getReal(1), C[0])),
       GEN_BUILTIN("native_recip", "f",
                   approximate(C).CreateFDiv(C.getReal(1), C[0])),
       GEN_BUILTIN("half_divide", "ff",
-                  withTolerance(C.CreateFDiv(C[0], C[1]), 2.5)),
+                  withTolerance(strict(C).CreateFDiv(C[0], C[1]), 2.5)),
       GEN_BUILTIN("native_divide", "ff", approximate(C).CreateFDiv(C[0], C[1])),
 
       GEN_INTRINSIC("atan2", "ff", atan2),
@@ -333,24 +353,24 @@ ArrayRef<Builtin> Gen::getMathBuiltins() {
       GEN_INTRINSIC("mad", "fff", fmuladd),
       GEN_INTRINSIC("fmax", "ff", maxnum),
       GEN_INTRINSIC("fmin", "ff", minnum),
-      GEN_INTRINSIC("pow", "ff", pow),
       GEN_BUILTIN("fmod", "ff", C.CreateFRem(C[0], C[1])),
       GEN_BUILTIN("ldexp", "fk", C.CreateLdexp(C[0], C[1])),
       GEN_BUILTIN("frexp", "fp", lowerToPair(C, Intrinsic::frexp)),
-      GEN_BUILTIN("modf", "fp", lowerToPair(C, Intrinsic::modf)),
-      GEN_BUILTIN("sincos", "fp", lowerToPair(C, Intrinsic::sincos)),
+      GEN_BUILTIN("modf", "fp", lowerToPair(strict(C), Intrinsic::modf)),
+      GEN_BUILTIN("sincos", "fp",
+                  lowerToPair(strictForHalf(C), Intrinsic::sincos)),
       GEN_BUILTIN("lgamma_r", "fp",
                   lowerWithInteger(C, "lgamma", "gamma_sign")),
       GEN_BUILTIN("remquo", "ffp",
                   lowerWithInteger(C, "remainder", "quotient")),
       GEN_BUILTIN("maxmag", "ff", lowerByMagnitude(C, true)),
       GEN_BUILTIN("minmag", "ff", lowerByMagnitude(C, false)),
-      {"fdim", "ff", lowerFDim},
-      {"fract", "fp", lowerFract},
-      {"hypot", "ff", lowerHypot},
+      GEN_BUILTIN("fdim", "ff", lowerFDim(strict(C))),
+      GEN_BUILTIN("fract", "fp", lowerFract(strict(C))),
+      GEN_BUILTIN("hypot", "ff", lowerHypot(strict(C))),
       {"ilogb", "f", lowerILogB},
       {"nan", "i", lowerNaN},
-      {"nextafter", "ff", lowerNextAfter},
+      GEN_BUILTIN("nextafter", "ff", lowerNextAfter(strict(C))),
       {"sqrt", "f", lowerSqrt},
 
       GEN_INTRINSIC("max", "ff", maxnum),
@@ -365,18 +385,16 @@ ArrayRef<Builtin> Gen::getMathBuiltins() {
       GEN_BUILTIN("step", "ff",
                   C.CreateSelect(C.CreateFCmpOLT(C[1], C[0]), C.getReal(0),
                                  C.getReal(1))),
-      {"smoothstep", "fff", lowerSmoothStep},
+      GEN_BUILTIN("smoothstep", "fff", lowerSmoothStep(strict(C))),
       {"sign", "f", lowerSign},
 
       GEN_BUILTIN("dot", "ff", createDot(C, C[0], C[1])),
       {"cross", "ff", lowerCross},
-      GEN_BUILTIN("length", "f", createLength(C, C[0], false)),
+      GEN_BUILTIN("length", "f", createLength(strict(C), C[0], false)),
       GEN_BUILTIN("fast_length", "f", createLength(C, C[0], true)),
-      GEN_BUILTIN("distance", "ff",
-                  createLength(C, C.CreateFSub(C[0], C[1]), false)),
-      GEN_BUILTIN("fast_distance", "ff",
-                  createLength(C, C.CreateFSub(C[0], C[1]), true)),
-      GEN_BUILTIN("normalize", "f", lowerNormalize(C, false)),
+      GEN_BUILTIN("distance", "ff", lowerDistance(strict(C), false)),
+      GEN_BUILTIN("fast_distance", "ff", lowerDistance(C, true)),
+      GEN_BUILTIN("normalize", "f", lowerNormalize(strict(C), false)),
       GEN_BUILTIN("fast_normalize", "f", lowerNormalize(C, true)),
   };
   return Table;
