@@ -25,6 +25,7 @@ gen_add_component(GenIR USES_TABLES
   Legalize/PrepareInlining.cpp
   Legalize/Scalarize.cpp
   Legalize/ShareCalls.cpp
+  Legalize/ValueCarrier.cpp
   Legalize/ValueSplitter.cpp
   OpenCL/AtomicBuiltins.cpp
   OpenCL/ConversionBuiltins.cpp

@@ -6,22 +6,22 @@
 //                                 f(%x); switch %site [X, Y]
 //
 // That makes a loop of what lay between the calls, in which lanes may be at
-// different places. So no operation across lanes may follow a shared call.
+// different places. So calls share a body only if no operation across lanes
+// lies between them.
 
+#include "Base/Diagnostics.h"
 #include "Base/Kernel.h"
 #include "Base/Options.h"
+#include "IR/Legalize/ValueCarrier.h"
 #include "IR/Passes.h"
-#include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -30,6 +30,8 @@ namespace {
 /// A function as it would be with everything inlined.
 struct Summary {
   uint64_t Size = 0;
+  /// The part of that in convergent functions, which cannot be shared.
+  uint64_t FixedSize = 0;
   bool IsConvergent = false;
   bool IsRecursive = false;
 };
@@ -71,123 +73,50 @@ Summary CallTree::summarize(Function &F) {
     Function *Callee = getDefinedCallee(I);
     Summary Part = Callee ? summarize(*Callee) : Summary();
     Result.Size = SaturatingAdd(Result.Size, Part.Size, uint64_t(1));
+    Result.FixedSize = SaturatingAdd(
+        Result.FixedSize, Part.IsConvergent ? Part.FixedSize : 0, uint64_t(1));
     Result.IsConvergent |= isConvergent(I);
     Result.IsRecursive |= Part.IsRecursive;
   }
   return Summaries[&F] = Result;
 }
 
-static bool reachesConvergent(ArrayRef<CallInst *> Calls,
-                              const CallTree &Tree) {
-  auto IsConvergent = [&](const Instruction &I) {
-    return Tree.isConvergent(I);
-  };
-  df_iterator_default_set<BasicBlock *> Seen;
-  for (CallInst *Call : Calls) {
-    BasicBlock *Start = Call->getParent();
-    if (std::any_of(Call->getIterator(), Start->end(), IsConvergent))
-      return true;
-    for (BasicBlock *Next : successors(Start))
-      for (BasicBlock *BB : depth_first_ext(Next, Seen))
-        if (any_of(*BB, IsConvergent))
-          return true;
-  }
-  return false;
-}
-
-namespace {
-/// Carries the values that live across the calls through the shared block.
-/// Those of different calls take turns in one phi, so that the phis are no more
-/// than one call needs.
-class ValueCarrier {
-  struct Slot {
-    PHINode *Phi;
-    BitVector Taken;
-  };
-
-  BasicBlock &Shared;
-  /// The blocks that each call lay between.
-  SmallVector<BasicBlock *> Before, After;
-  DenseMap<BasicBlock *, unsigned> SiteOf;
-  DenseMap<llvm::Type *, SmallVector<Slot>> Slots;
-
-  BitVector findCrossedSites(Instruction &I) const;
-  PHINode *takeSlot(llvm::Type *Ty, const BitVector &Sites);
-  void carry(Instruction &I);
-
-public:
-  explicit ValueCarrier(BasicBlock &Shared) : Shared(Shared) {}
-  void addSite(BasicBlock *From, BasicBlock *To) {
-    SiteOf[To] = Before.size();
-    Before.push_back(From);
-    After.push_back(To);
-  }
-  void run();
-};
-} // namespace
-
-/// Walks back from the uses of \p I as if the calls were still in place.
-BitVector ValueCarrier::findCrossedSites(Instruction &I) const {
-  BitVector Sites(Before.size());
-  SmallVector<BasicBlock *> Pending;
-  for (Use &U : I.uses()) {
-    auto *Phi = dyn_cast<PHINode>(U.getUser());
-    Pending.push_back(Phi ? Phi->getIncomingBlock(U)
-                          : cast<Instruction>(U.getUser())->getParent());
-  }
-  SmallPtrSet<BasicBlock *, 16> Seen = {I.getParent()};
-  while (!Pending.empty()) {
-    BasicBlock *BB = Pending.pop_back_val();
-    if (!Seen.insert(BB).second)
-      continue;
-    if (auto Site = SiteOf.find(BB); Site != SiteOf.end()) {
-      Sites.set(Site->second);
-      Pending.push_back(Before[Site->second]);
-    } else {
-      append_range(Pending, predecessors(BB));
+/// The calls of \p Callee, in groups that may share a body. Each group lies in
+/// one region, which has a single entry and no convergent operation.
+static SmallVector<SmallVector<CallInst *>>
+groupCalls(Function &Kernel, const Function &Callee, const CallTree &Tree) {
+  ReversePostOrderTraversal<Function *> Order(&Kernel);
+  // A region is named by the block or the instruction at which it starts.
+  SmallPtrSet<const BasicBlock *, 8> Starts = {&Kernel.getEntryBlock()};
+  MapVector<const Value *, SmallVector<CallInst *>> Groups;
+  // Each round takes it that the other back edges stay in their regions.
+  for (size_t Known = 0;
+       std::exchange(Known, Starts.size()) != Starts.size();) {
+    Groups.clear();
+    DenseMap<const BasicBlock *, const Value *> AtStart;
+    SmallPtrSet<const BasicBlock *, 32> Done;
+    for (BasicBlock *BB : Order) {
+      const Value *Region = Starts.contains(BB) ? BB : AtStart.lookup(BB);
+      AtStart[BB] = Region;
+      for (Instruction &I : *BB) {
+        if (Tree.isConvergent(I))
+          Region = &I;
+        if (getDefinedCallee(I) == &Callee)
+          Groups[Region].push_back(cast<CallInst>(&I));
+      }
+      Done.insert(BB);
+      for (BasicBlock *Next : successors(BB)) {
+        const Value *&Entered = AtStart.try_emplace(Next, Region).first->second;
+        if (Entered == Region || Entered == Next)
+          continue;
+        if (Done.contains(Next))
+          Starts.insert(Next);
+        else
+          Entered = Next;
+      }
     }
   }
-  return Sites;
-}
-
-PHINode *ValueCarrier::takeSlot(llvm::Type *Ty, const BitVector &Sites) {
-  // Mixed pointers could no longer be traced to their objects.
-  if (Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy())
-    for (Slot &S : Slots[Ty])
-      if (!S.Taken.anyCommon(Sites)) {
-        S.Taken |= Sites;
-        return S.Phi;
-      }
-  PHINode *Phi = PHINode::Create(Ty, Before.size(), "", Shared.begin());
-  for (BasicBlock *From : Before)
-    Phi->addIncoming(PoisonValue::get(Ty), From);
-  Slots[Ty].push_back({Phi, Sites});
-  return Phi;
-}
-
-void ValueCarrier::carry(Instruction &I) {
-  BitVector Sites = findCrossedSites(I);
-  SmallVector<Use *> Uses(make_pointer_range(I.uses()));
-  PHINode *Phi = takeSlot(I.getType(), Sites);
-  SSAUpdater Updater;
-  Updater.Initialize(I.getType(), I.getName());
-  Updater.AddAvailableValue(I.getParent(), &I);
-  for (unsigned Site : Sites.set_bits())
-    Updater.AddAvailableValue(After[Site], Phi);
-  for (unsigned Site : Sites.set_bits())
-    Phi->setIncomingValue(Site, Updater.GetValueAtEndOfBlock(Before[Site]));
-  for (Use *U : Uses)
-    Updater.RewriteUseAfterInsertions(*U);
-}
-
-void ValueCarrier::run() {
-  DominatorTree DT(*Shared.getParent());
-  SmallVector<Instruction *> Cut;
-  for (Instruction &I : instructions(Shared.getParent()))
-    if (any_of(I.uses(), [&](const Use &U) { return !DT.dominates(&I, U); }))
-      Cut.push_back(&I);
-  for (Instruction *I : Cut)
-    carry(*I);
+  return to_vector(make_second_range(Groups));
 }
 
 static CallInst *share(ArrayRef<CallInst *> Calls) {
@@ -204,7 +133,7 @@ static CallInst *share(ArrayRef<CallInst *> Calls) {
   Merged->setDebugLoc(Calls.front()->getDebugLoc());
 
   SwitchInst *Return = nullptr;
-  ValueCarrier Carrier(*Shared);
+  ValueCarrier Carrier(*Shared, /*MixesPointers=*/false);
   for (auto [Index, Call] : enumerate(Calls)) {
     BasicBlock *Before = Call->getParent();
     BasicBlock *After = Before->splitBasicBlock(Call, "returned");
@@ -244,41 +173,59 @@ static void hoistAllocas(BasicBlock &Entry) {
 }
 
 /// Inlines the large functions from the top down, so that all the calls of one
-/// are in the kernel when its turn comes.
-static bool limitGrowth(Function &Kernel) {
+/// are in the kernel when its turn comes. Gives whether the result is within
+/// \p MaxSize.
+static bool limitGrowth(Function &Kernel, CallTree &Tree, uint64_t MaxSize) {
   unsigned InlineLimit = getOptions(Kernel).InlineLimit;
-  CallTree Tree;
   Summary Whole = Tree.summarize(Kernel);
-  if (Whole.Size <= InlineLimit || Whole.IsRecursive)
-    return false;
+  if (Whole.IsRecursive || Whole.FixedSize > MaxSize)
+    return Whole.Size <= MaxSize;
   removeUnreachableBlocks(Kernel);
   hoistAllocas(Kernel.getEntryBlock());
   for (const auto &[Callee, Body] : Tree.topDown()) {
-    if (Body.Size < InlineLimit / 32 || Callee->isVarArg())
+    if (Body.Size < InlineLimit / 32 || Callee->isVarArg() || Callee == &Kernel)
       continue;
     if (Whole.Size <= InlineLimit)
       break;
+    auto Groups = groupCalls(Kernel, *Callee, Tree);
+    if (Kernel.getInstructionCount() +
+            Groups.size() * uint64_t(Callee->getInstructionCount()) >
+        MaxSize)
+      return false;
     SmallVector<CallInst *> Calls;
-    for (Instruction &I : instructions(Kernel))
-      if (getDefinedCallee(I) == Callee)
-        Calls.push_back(cast<CallInst>(&I));
-    if (Calls.size() > 1 && !reachesConvergent(Calls, Tree)) {
+    for (ArrayRef<CallInst *> Group : Groups) {
       if (Whole.Size != UINT64_MAX)
-        Whole.Size -= (Calls.size() - 1) * Body.Size;
-      Calls = {share(Calls)};
+        Whole.Size -= (Group.size() - 1) * Body.Size;
+      Calls.push_back(Group.size() > 1 ? share(Group) : Group.front());
     }
-    for (CallInst *Call : Calls) {
+    for (CallInst *Call : reverse(Calls)) {
       InlineFunctionInfo Info;
       InlineFunction(*Call, Info, /*MergeAttributes=*/true);
     }
   }
-  return true;
+  return CallTree().summarize(Kernel).Size <= MaxSize;
 }
 
 PreservedAnalyses ShareCallsPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
-  for (Function &F : M)
-    if (isKernel(F) && !F.isDeclaration())
-      Changed |= limitGrowth(F);
+  for (Function &F : M) {
+    if (!isKernel(F))
+      continue;
+    unsigned InlineLimit = getOptions(F).InlineLimit;
+    uint64_t MaxSize = std::max<uint64_t>(InlineLimit, 2'000'000);
+    CallTree Tree;
+    if (Tree.summarize(F).Size <= InlineLimit)
+      continue;
+    Changed = true;
+    if (limitGrowth(F, Tree, MaxSize))
+      continue;
+    reportError(F, "with its calls inlined the kernel has more than " +
+                       Twine(MaxSize) +
+                       " instructions; recursive functions, and those that "
+                       "use barriers, sub-groups or images, cannot share a "
+                       "body");
+    // Clang's pipeline goes on after an error, and would inline it all.
+    F.deleteBody();
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

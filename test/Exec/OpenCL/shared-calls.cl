@@ -29,7 +29,7 @@ kernel __attribute__((intel_reqd_sub_group_size(16))) void divergent(global uint
   data[get_global_id(0)] = sum + first + twice(b, x) + a.words[1];
 }
 
-// A barrier follows these calls, so each has its own copy.
+// A barrier lies between these calls, so each has its own copy.
 // CHECK-LABEL: .kernel synchronized
 // CHECK-COUNT-2: cbit
 kernel __attribute__((intel_reqd_sub_group_size(16))) void synchronized(global uint *data) {
@@ -39,6 +39,25 @@ kernel __attribute__((intel_reqd_sub_group_size(16))) void synchronized(global u
   shared[l] = x & 1 ? stir(&s, x) : 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   data[l] = stir(&s, shared[63 - l]);
+}
+
+// The calls on each side of the exchange share a copy.
+// CHECK-LABEL: .kernel rounds
+// CHECK-COUNT-2: cbit
+// CHECK-NOT: cbit
+kernel __attribute__((intel_reqd_sub_group_size(16))) void rounds(global uint *data, int count) {
+  uint l = get_local_id(0), x = data[l];
+  State s = {{x, 2, 3}};
+#pragma nounroll
+  for (int i = 0; i < count; i++) {
+    if (x & 1)
+      x = stir(&s, x);
+    x = sub_group_reduce_add(stir(&s, x)) + l;
+    x = stir(&s, x);
+    if (x & 2)
+      x = stir(&s, x);
+  }
+  data[l] = sub_group_shuffle_xor(x, 1);
 }
 
 /* HOST
@@ -72,4 +91,13 @@ data, states = u32(inputs), [[x, 2, 3] for x in inputs]
 run("synchronized", 64, 64, data)
 shared = [stir(s, x) if x & 1 else 0 for s, x in zip(states, inputs)]
 expect(data, [stir(s, x) for s, x in zip(states, shared[::-1])])
+
+xs = inputs[:16]
+data, states = u32(xs), [[x, 2, 3] for x in xs]
+run("rounds", 16, 16, data, i32(3))
+for _ in range(3):
+    total = sum(stir(s, stir(s, x) if x & 1 else x) for s, x in zip(states, xs))
+    xs = [stir(s, total + l) for l, s in enumerate(states)]
+    xs = [stir(s, x) if x & 2 else x for s, x in zip(states, xs)]
+expect(data, [xs[l ^ 1] for l in range(16)])
 */
