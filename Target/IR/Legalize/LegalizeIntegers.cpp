@@ -301,6 +301,10 @@ std::optional<Parts> IntegerSplitter::rewrite(Instruction &I) {
   case Instruction::IntToPtr:
     return Parts{
         B.CreateIntToPtr(resize(First, B.getInt64Ty(), false)[0], I.getType())};
+  case Instruction::BitCast:
+    if (First->getType() != I.getType())
+      return std::nullopt;
+    return getParts(First);
   case Instruction::Freeze: {
     Parts Limbs = getParts(First);
     for (Value *&Limb : Limbs)

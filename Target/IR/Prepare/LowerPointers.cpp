@@ -241,8 +241,11 @@ Integers PointerLowering::lowerPointer(Instruction &I) {
             HasSlot ? B.CreateSelect(Cond, True.Slot, False.Slot) : nullptr};
   }
   case Instruction::BitCast:
-  case Instruction::Freeze:
     return get(I.getOperand(0));
+  case Instruction::Freeze: {
+    auto [Address, Slot] = get(I.getOperand(0));
+    return {B.CreateFreeze(Address), Slot ? B.CreateFreeze(Slot) : nullptr};
+  }
   case Instruction::IntToPtr:
   case Instruction::AddrSpaceCast:
     return fromNumber(toNumber(I.getOperand(0)), I.getType());

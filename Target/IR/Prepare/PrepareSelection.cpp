@@ -3,6 +3,7 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -81,11 +82,6 @@ static Value *simplify(Instruction &I) {
   if (match(&I, m_ExtractElt(m_Value(X), m_ConstantInt(Index))) &&
       !isa<CallInst>(X))
     return getElement(B, X, Index);
-  // From here on nothing takes advantage of poison.
-  if (isa<FreezeInst>(I))
-    return isa<UndefValue>(I.getOperand(0))
-               ? Constant::getNullValue(I.getType())
-               : I.getOperand(0);
   if (!isa<SelectInst>(I) || !I.getType()->isIntegerTy(1))
     return nullptr;
   if (match(&I, m_LogicalAnd(m_Value(X), m_Value(Y))))
@@ -93,6 +89,28 @@ static Value *simplify(Instruction &I) {
   if (match(&I, m_LogicalOr(m_Value(X), m_Value(Y))))
     return B.CreateOr(X, Y);
   return nullptr;
+}
+
+/// From here on only an undefined operand can give a value that differs between
+/// its uses. So zero takes the place of those that reach a freeze.
+static void removeFreezes(Function &F) {
+  SmallSetVector<Instruction *, 16> Frozen;
+  for (Instruction &I : instructions(F))
+    if (isa<FreezeInst>(I))
+      Frozen.insert(&I);
+  for (size_t Next = 0; Next != Frozen.size(); ++Next)
+    for (Use &Operand : Frozen[Next]->operands()) {
+      auto *Source = dyn_cast<Instruction>(Operand);
+      if (Source && !Source->mayReadOrWriteMemory())
+        Frozen.insert(Source);
+      else if (isa<UndefValue>(Operand) && !Operand->getType()->isVectorTy())
+        Operand = Constant::getNullValue(Operand->getType());
+    }
+  for (Instruction *I : Frozen)
+    if (isa<FreezeInst>(I)) {
+      I->replaceAllUsesWith(I->getOperand(0));
+      I->eraseFromParent();
+    }
 }
 
 PreservedAnalyses PrepareSelectionPass::run(Function &F,
@@ -112,5 +130,6 @@ PreservedAnalyses PrepareSelectionPass::run(Function &F,
     MaybeDead.push_back(&I);
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
+  removeFreezes(F);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
