@@ -92,6 +92,26 @@ static void dispatch(Instruction *Access, ArrayRef<unsigned> Spaces) {
   Address = createCast(B, Pointer, Spaces.back());
 }
 
+/// A private or local address that the program holds as a number, in a register
+/// or in memory, may come back as a generic pointer. So it takes the tag too.
+static void tagNumbers(Function &F) {
+  if (none_of(instructions(F), [](const Instruction &I) {
+        return isa<IntToPtrInst, LoadInst>(I) && isGeneric(I.getType());
+      }))
+    return;
+  for (Instruction &I : instructions(F)) {
+    if (!isa<PtrToIntInst, StoreInst>(I))
+      continue;
+    auto *Ty = dyn_cast<PointerType>(I.getOperand(0)->getType());
+    if (!Ty || !getTag(Ty->getAddressSpace()) ||
+        (isa<PtrToIntInst>(I) && I.getType()->getIntegerBitWidth() <= 32))
+      continue;
+    IRBuilder<NoFolder> B(&I);
+    I.setOperand(0, B.CreateAddrSpaceCast(I.getOperand(0),
+                                          B.getPtrTy(AddressSpace::Generic)));
+  }
+}
+
 /// Generic values become global ones, which have the same size.
 static void retype(Function &F) {
   IRBuilder<NoFolder> B(F.getContext());
@@ -112,6 +132,7 @@ PreservedAnalyses LowerGenericPointersPass::run(Function &F,
   // Pointers inside vectors and aggregates must come out first.
   ScalarizePass().run(F, FAM);
   expandConstantExpressions(F);
+  tagNumbers(F);
 
   SmallVector<Instruction *> Accesses, Casts;
   SmallSetVector<unsigned, 4> Spaces;
