@@ -125,7 +125,7 @@ Combination::Combination(ReduceOp Op, unsigned Bytes) {
 
 bool Selection::areAllLanesEnabled() {
   uint64_t GroupSize = getRequiredGroupSize(MF.getFunction());
-  if (!GroupSize || GroupSize % Width)
+  if (!GroupSize || GroupSize % Width || !hasUniformGroups(MF.getFunction()))
     return false;
   if (!HasDivergentBranch)
     return true;

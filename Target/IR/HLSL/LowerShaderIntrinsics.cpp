@@ -590,6 +590,7 @@ PreservedAnalyses LowerShaderIntrinsicsPass::run(Function &F,
     return PreservedAnalyses::all();
   }
   setSizes(F, "reqd_work_group_size", *GroupSize);
+  F.addFnAttr("uniform-work-group-size", "true");
   applyWaveSize(F);
   flushDenormals(F);
   dropConvergenceTokens(F);

@@ -17,7 +17,6 @@ struct Launch {
   /// 0 where the size is not fixed.
   std::array<uint64_t, 3> Size;
   uint64_t Width;
-  /// Whether every group has the size that was enqueued.
   bool IsUniform;
 
   explicit Launch(const Function &F);
@@ -35,7 +34,8 @@ struct Launch {
 } // namespace
 
 // Impossible sizes count as unknown here; the choice of width reports them.
-Launch::Launch(const Function &F) : Width(getRequiredSIMDWidth(F)) {
+Launch::Launch(const Function &F)
+    : Width(getRequiredSIMDWidth(F)), IsUniform(hasUniformGroups(F)) {
   if (Width != 16 && Width != 32)
     Width = 0;
   for (unsigned Dim = 0; Dim != 3; ++Dim) {
@@ -43,8 +43,6 @@ Launch::Launch(const Function &F) : Width(getRequiredSIMDWidth(F)) {
     if (Size[Dim] > MaxGroupSize)
       Size[Dim] = 0;
   }
-  IsUniform =
-      F.getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
 }
 
 static uint64_t getImmediate(const CallInst &Call, unsigned Index) {
