@@ -355,7 +355,10 @@ std::optional<Parts> Scalarizer::rewriteIntrinsic(IntrinsicInst &Call) {
   bool IsElementwise =
       isTriviallyScalarizable(ID, /*TTI=*/nullptr) ||
       is_contained({Intrinsic::ptrmask, Intrinsic::expect,
-                    Intrinsic::fptrunc_round, Intrinsic::arithmetic_fence},
+                    Intrinsic::fptrunc_round, Intrinsic::arithmetic_fence,
+                    Intrinsic::sshl_sat, Intrinsic::ushl_sat,
+                    Intrinsic::expect_with_probability, Intrinsic::modf,
+                    Intrinsic::sincos, Intrinsic::sincospi, Intrinsic::ldexp},
                    ID);
   if (IsElementwise && Call.getArgOperand(0)->getType()->isVectorTy())
     return rewriteElementwiseCall(Call);
