@@ -21,7 +21,7 @@ using Elements = SmallVector<Value *, 5>;
 class ImageLowering {
   Function &F;
   IRBuilder<> B;
-  ResourceMap Slots, Snaps;
+  ResourceMap Slots, Snaps, Borders, Normalized;
   std::map<ArgKind, ResourceMap> Properties;
   /// The slot of each inline sampler, by its bits.
   MapVector<unsigned, unsigned> InlineSamplers;
@@ -39,7 +39,11 @@ class ImageLowering {
   Value *getGradientLevel(const ImageCall &C);
   Elements dispatch(const ImageCall &C, Value *Sampler,
                     function_ref<Elements(unsigned, unsigned)> Emit);
+  Elements send(const ImageCall &C, llvm::Type *ResultTy, SamplerOp Op,
+                ArrayRef<Value *> Params);
   Elements sample(const ImageCall &C, llvm::Type *ResultTy);
+  Elements loadNearest(const ImageCall &C, llvm::Type *ResultTy);
+  Elements sampleIntegers(const ImageCall &C, llvm::Type *ResultTy);
   void lowerRead(const ImageCall &C);
   void lowerWrite(const ImageCall &C);
   void lowerBlock(const ImageCall &C);
@@ -51,6 +55,9 @@ public:
   void run(ArrayRef<ImageCall> Calls);
 };
 } // namespace
+
+static constexpr ArgKind Sizes[] = {ArgKind::ImageWidth, ArgKind::ImageHeight,
+                                    ArgKind::ImageDepth};
 
 static SamplerState getState(const Value *Root) {
   return {unsigned(cast<ConstantInt>(Root)->getLimitedValue(UINT32_MAX))};
@@ -66,6 +73,21 @@ static Value *needsSnap(IRBuilderBase &B, Value *Root) {
                    State.getAddressMode() == SamplerState::Clamp);
 }
 
+static Value *hasBorder(IRBuilderBase &B, Value *Root) {
+  // The driver numbers the modes in its own way.
+  constexpr unsigned DriverClamp = 1;
+  if (auto *Arg = dyn_cast<Argument>(Root))
+    return B.CreateICmpEQ(readProperty(B, ArgKind::SamplerAddress, *Arg),
+                          B.getInt32(DriverClamp));
+  return B.getInt1(getState(Root).getAddressMode() == SamplerState::Clamp);
+}
+
+static Value *isNormalized(IRBuilderBase &B, Value *Root) {
+  if (auto *Arg = dyn_cast<Argument>(Root))
+    return B.CreateIsNotNull(readProperty(B, ArgKind::SamplerNormalized, *Arg));
+  return B.getInt1(getState(Root).isNormalized());
+}
+
 ImageLowering::ImageLowering(Function &F)
     : F(F), B(F.getContext()),
       Slots(
@@ -76,7 +98,8 @@ ImageLowering::ImageLowering(Function &F)
           [](IRBuilderBase &B, Argument &First, Value *Index) {
             return B.CreateNUWAdd(Index, B.getInt32(*getSlot(First)));
           }),
-      Snaps(F, B.getInt1Ty(), needsSnap),
+      Snaps(F, B.getInt1Ty(), needsSnap), Borders(F, B.getInt1Ty(), hasBorder),
+      Normalized(F, B.getInt1Ty(), isNormalized),
       NumSamplers(count_if(
           F.args(), [](Argument &Arg) { return isSampler(Arg.getType()); })) {}
 
@@ -140,8 +163,6 @@ Value *ImageLowering::join(ArrayRef<Value *> Parts) {
 
 /// The level at which the longer gradient is one texel.
 Value *ImageLowering::getGradientLevel(const ImageCall &C) {
-  static constexpr ArgKind Sizes[] = {ArgKind::ImageWidth, ArgKind::ImageHeight,
-                                      ArgKind::ImageDepth};
   llvm::Type *Ty = B.getFloatTy();
   // The floor keeps the logarithm finite, and is below level 0.
   Value *Longest = ConstantFP::get(Ty, 0.25);
@@ -182,8 +203,9 @@ ImageLowering::dispatch(const ImageCall &C, Value *Sampler,
   if (Sampler)
     Key = B.CreateAdd(Key, Slots.get(Sampler));
   Key = B.CreateFreeze(Key);
-  BasicBlock *Test = C.Call->getParent();
-  BasicBlock *Done = SplitBlock(Test, C.Call);
+  Instruction *Next = &*B.GetInsertPoint();
+  BasicBlock *Test = Next->getParent();
+  BasicBlock *Done = SplitBlock(Test, Next);
   Test->getTerminator()->eraseFromParent();
   SmallVector<std::pair<Elements, BasicBlock *>> Results;
   for (unsigned Image : Images)
@@ -201,7 +223,7 @@ ImageLowering::dispatch(const ImageCall &C, Value *Sampler,
       B.CreateBr(Done);
     }
 
-  B.SetInsertPoint(C.Call);
+  B.SetInsertPoint(Next);
   Elements Channels;
   for (auto [Index, Channel] : enumerate(Results.front().first)) {
     PHINode *Phi = B.CreatePHI(Channel->getType(), Results.size());
@@ -246,7 +268,11 @@ Elements ImageLowering::sample(const ImageCall &C, llvm::Type *ResultTy) {
     Op = SamplerOp::SampleLevel;
     Params.insert(Params.begin(), Level);
   }
+  return send(C, ResultTy, Op, Params);
+}
 
+Elements ImageLowering::send(const ImageCall &C, llvm::Type *ResultTy,
+                             SamplerOp Op, ArrayRef<Value *> Params) {
   Value *Payload = join(Params);
   unsigned Flags =
       C.Shape.Access == ImageType::ReadOnly ? Access::Invariant : 0u;
@@ -257,6 +283,64 @@ Elements ImageLowering::sample(const ImageCall &C, llvm::Type *ResultTy) {
                          B.getInt32(unsigned(Op)), B.getInt32(Flags)}));
   };
   return dispatch(C, Op == SamplerOp::LoadLevel0 ? nullptr : C.Sampler, Emit);
+}
+
+/// The texel of level 0 that the coordinates lie in, or the border.
+Elements ImageLowering::loadNearest(const ImageCall &C, llvm::Type *ResultTy) {
+  Elements Params = getCoords(C);
+  llvm::Type *Float = B.getFloatTy(), *Int = B.getInt32Ty();
+  for (auto [Index, Param] : enumerate(Params)) {
+    bool IsLayer = Index == C.Shape.getNumDimensions();
+    if (Param->getType()->isFloatTy()) {
+      if (Value *Scales = Normalized.get(C.Sampler);
+          !IsLayer && Scales != B.getFalse()) {
+        Value *Size =
+            B.CreateUIToFP(getProperty(C.getImage(), Sizes[Index]), Float);
+        Param = B.CreateSelect(Scales, B.CreateFMul(Param, Size), Param);
+      }
+      Param = B.CreateUnaryIntrinsic(
+          IsLayer ? Intrinsic::rint : Intrinsic::floor, Param);
+      Param = B.CreateIntrinsic(Intrinsic::fptosi_sat, {Int, Float}, Param);
+    }
+    if (IsLayer) {
+      Value *Last = B.CreateSub(
+          getProperty(C.getImage(), ArgKind::ImageArraySize), B.getInt32(1));
+      Param = B.CreateBinaryIntrinsic(Intrinsic::smax, Param, B.getInt32(0));
+      Param = B.CreateBinaryIntrinsic(Intrinsic::smin, Param, Last);
+    }
+  }
+  return send(C, ResultTy, SamplerOp::LoadLevel0, Params);
+}
+
+/// Intel's compiler never takes the border of an integer image's level 0 from
+/// the sampler, so neither does this.
+Elements ImageLowering::sampleIntegers(const ImageCall &C,
+                                       llvm::Type *ResultTy) {
+  Value *Loads = Borders.get(C.Sampler);
+  if (C.Level && Loads != B.getFalse())
+    Loads = B.CreateAnd(
+        B.CreateFCmpOEQ(C.Level, ConstantFP::getZero(C.Level->getType())),
+        Loads);
+  if (isa<Constant>(Loads))
+    return Loads == B.getTrue() ? loadNearest(C, ResultTy)
+                                : sample(C, ResultTy);
+
+  Instruction *Ends[2] = {};
+  SplitBlockAndInsertIfThenElse(Loads, C.Call, &Ends[0], &Ends[1]);
+  Elements Texels[2];
+  for (unsigned Way : {0, 1}) {
+    B.SetInsertPoint(Ends[Way]);
+    Texels[Way] = Way ? sample(C, ResultTy) : loadNearest(C, ResultTy);
+  }
+  B.SetInsertPoint(C.Call);
+  Elements Channels;
+  for (auto [Loaded, Sampled] : zip(Texels[0], Texels[1])) {
+    PHINode *Phi = B.CreatePHI(Loaded->getType(), 2);
+    Phi->addIncoming(Loaded, Ends[0]->getParent());
+    Phi->addIncoming(Sampled, Ends[1]->getParent());
+    Channels.push_back(Phi);
+  }
+  return Channels;
 }
 
 /// A message can leave out the channels after the last one that is used.
@@ -286,11 +370,15 @@ void ImageLowering::lowerRead(const ImageCall &C) {
       !C.Sampler &&
       (C.Shape.Access != ImageType::ReadOnly ||
        (C.Shape.Dim == ImageType::Buffer && !isa<Argument>(C.getImage())));
-  Elements Channels = IsTyped
-                          ? split(createIntrinsic(
-                                B, G_GEN_IMAGE_LOAD, ResultTy,
-                                {join(getCoords(C)), Slots.get(C.getImage())}))
-                          : sample(C, ResultTy);
+  Elements Channels;
+  if (IsTyped)
+    Channels =
+        split(createIntrinsic(B, G_GEN_IMAGE_LOAD, ResultTy,
+                              {join(getCoords(C)), Slots.get(C.getImage())}));
+  else if (Wanted->isIntegerTy() && !isPlainLoad(C) && !C.Gradients[0])
+    Channels = sampleIntegers(C, ResultTy);
+  else
+    Channels = sample(C, ResultTy);
   for (Value *&Part : Channels)
     Part = B.CreateFPTrunc(Part, Wanted);
   if (C.Call->getType()->isVectorTy())
