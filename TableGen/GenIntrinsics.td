@@ -120,6 +120,8 @@ let hasSideEffects = true, mayLoad = true, mayStore = true,
   // An acquire and release fence on a Gen::FenceMemory mask, in a Gen::Scope.
   def G_GEN_FENCE : GenIntrinsic<"fence", (outs),
       (ins untyped_imm_0:$memory, untyped_imm_0:$scope)>;
+  // Raises the software exception.
+  def G_GEN_TRAP : GenIntrinsic<"trap", (outs), (ins)>;
 }
 
 //===-- Memory ------------------------------------------------------------===//

@@ -41,6 +41,8 @@ struct Device {
   /// The GRFs from r0 on that only the prologue writes. Preemption needs them.
   unsigned getNumReservedGRFs() const { return isXe3() ? 2 : 1; }
   bool canSendReservedGRFs() const { return !isXe3(); }
+  /// Whether a store may stay in L1 until a fence evicts it.
+  bool hasWriteBackL1() const { return isXe3(); }
 
   /// The sizes that a thread's register file can have, smallest first.
   ArrayRef<unsigned> getGRFCounts() const;

@@ -44,7 +44,14 @@ enum : unsigned {
 };
 } // namespace Access
 
-enum FenceMemory : unsigned { FenceLocal = 1, FenceGlobal = 2, FenceImage = 4 };
+enum FenceMemory : unsigned {
+  FenceLocal = 1,
+  FenceGlobal = 2,
+  FenceImage = 4,
+  // With one of these, a fence does only that half of its work.
+  FenceAcquireOnly = 8,
+  FenceReleaseOnly = 16
+};
 enum class Scope : uint8_t { Group, Device, System };
 
 enum class ReduceOp : uint8_t {

@@ -105,9 +105,10 @@ bool GenCallLowering::lowerCall(MachineIRBuilder &B,
         B.buildUndef(LLT::fixed_vector(8, 32)).getReg(0));
   B.insertInstr(MIB);
 
-  bool IsOrdered = is_contained(
-      {G_GEN_FENCE, G_GEN_BARRIER, G_GEN_BARRIER_ARRIVE, G_GEN_BARRIER_WAIT},
-      Info->Opcode);
+  bool IsOrdered =
+      is_contained({G_GEN_FENCE, G_GEN_BARRIER, G_GEN_BARRIER_ARRIVE,
+                    G_GEN_BARRIER_WAIT, G_GEN_TRAP},
+                   Info->Opcode);
   if (MIB->mayLoadOrStore() && !IsOrdered)
     addMemoryOperand(*MIB);
   return true;

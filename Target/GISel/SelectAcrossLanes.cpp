@@ -49,6 +49,20 @@ Operand Selection::getUniform(Register Reg, Gen::Type Ty, unsigned Folds) {
   return getWhole(First, Ty);
 }
 
+/// Sets bit 29 of cr0.1 if any lane is enabled: a block may run without one.
+void Selection::selectTrap() {
+  auto Immediate = [](unsigned N) { return Operand::immediate(Type::UD, N); };
+  Register Any = MRI.createVirtualRegister(&Uniform32RegClass);
+  Register Bit = MRI.createVirtualRegister(&Uniform32RegClass);
+  Control Least = Control::scalar();
+  Least.Cond = Condition::LT;
+  build(SEL, Least, getDst(Any, Type::UD),
+        {getWhole(emitBallot(Register()), Type::UD), Immediate(1)});
+  emit(SHL, getDst(Bit, Type::UD), {getWhole(Any, Type::UD), Immediate(29)});
+  build(OR, Control::scalar(), {CR0, Region::strided(Type::UD, 1, 4)},
+        {Operand(CR0, Region::scalar(Type::UD, 4)), getWhole(Bit, Type::UD)});
+}
+
 void Selection::selectShuffle(MachineInstr &MI) {
   auto [Dst, Src, Lane] = MI.getFirst3Regs();
   if (!isPerLane(Src))

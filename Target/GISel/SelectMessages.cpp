@@ -190,8 +190,9 @@ void Selection::selectMemory(MachineInstr &MI) {
           : getInClass(Address, PerLane));
   M.DataLength = Sent.size() * Length;
   if (!Sent.empty())
-    M.Data = asPayload(Sent.size() == 1 ? getMessageData(Sent[0], PerLane)
-                                        : getPlanes(Sent, {true, Bytes, 2}));
+    M.Data = asPayload(Sent.size() == 1
+                           ? getMessageData(Sent[0], PerLane)
+                           : getPlanes(Sent, {true, std::max(Bytes, 4u), 2}));
   send(MI, Control::lanes(Lanes, /*NoMask=*/!PerLane), M,
        Access.getMemory() == Memory::Surface ? Access.getSlot() : Register());
 }
@@ -327,10 +328,24 @@ void Selection::selectBarrier(unsigned Opcode) {
   build(SYNC, C, Operand(), Operand::immediate(Type::UD, 0));
 }
 
+/// The scope and the cache operation, as Intel's compiler chooses them. A group
+/// shares its L1, and scopes beyond the GPU are not used.
+static uint32_t getFenceControl(const Device &D, SFID Unit, unsigned Flags,
+                                Scope Reach) {
+  constexpr uint32_t GPU = 3 << 9, Evict = 1 << 12, Invalidate = 2 << 12;
+  if (Unit == SFID::TGM)
+    return GPU | Evict;
+  if (Unit == SFID::SLM || Reach == Scope::Group)
+    return 0;
+  if (D.hasWriteBackL1() && !(Flags & FenceAcquireOnly))
+    return GPU | Evict;
+  return Flags & FenceReleaseOnly ? GPU : GPU | Invalidate;
+}
+
 void Selection::selectFence(MachineInstr &MI) {
-  constexpr uint32_t FenceDesc = 0x0210001F, Evict = 1 << 12;
-  // The hardware's group, GPU and system-release scopes, by Gen::Scope.
-  static constexpr uint32_t Scopes[] = {0, 3 << 9 | Evict, 5 << 9 | Evict};
+  constexpr uint32_t FenceDesc = 0x0210001F;
+  unsigned Flags = MI.getOperand(0).getImm();
+  auto Reach = Scope(MI.getOperand(1).getImm());
   static constexpr std::pair<FenceMemory, SFID> Units[] = {
       {FenceLocal, SFID::SLM},
       {FenceGlobal, SFID::UGM},
@@ -338,14 +353,12 @@ void Selection::selectFence(MachineInstr &MI) {
 
   SmallVector<Register, 3> Replies;
   for (auto [Memory, Unit] : Units) {
-    if (!(MI.getOperand(0).getImm() & Memory))
+    if (!(Flags & Memory))
       continue;
     Replies.push_back(MRI.createVirtualRegister(&Uniform512RegClass));
     Message M;
     M.Unit = Unit;
-    M.Desc = FenceDesc;
-    if (Unit != SFID::SLM)
-      M.Desc |= Scopes[MI.getOperand(1).getImm()];
+    M.Desc = FenceDesc | getFenceControl(TheDevice, Unit, Flags, Reach);
     M.Dst = asPayload(Replies.back());
     M.Address = asPayload(getThreadHeader());
     Builder::send(Control::scalar(), M);

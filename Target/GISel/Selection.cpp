@@ -295,6 +295,9 @@ bool Selection::selectInstruction(MachineInstr &MI) {
   case G_GEN_FENCE:
     selectFence(MI);
     return true;
+  case G_GEN_TRAP:
+    selectTrap();
+    return true;
 
   case G_GEN_BALLOT:
     emitPseudo(COPY).addDef(GetReg(0)).addUse(emitBallot(GetReg(1)));

@@ -147,6 +147,7 @@ private:
   void signalBarrier();
   void selectBarrier(unsigned Opcode);
   void selectFence(MachineInstr &MI);
+  void selectTrap();
 
   // SelectImages.cpp
   Register getSamplerHeader(unsigned Channels);

@@ -12,6 +12,7 @@ gen_add_component(GenIR USES_TABLES
   HLSL/Shader.cpp
   HLSL/TypedBuffers.cpp
   Legalize/CheckIR.cpp
+  Legalize/DropRestrict.cpp
   Legalize/ExpandAtomics.cpp
   Legalize/ExpandFloats.cpp
   Legalize/ExpandIntegers.cpp
@@ -20,6 +21,7 @@ gen_add_component(GenIR USES_TABLES
   Legalize/LegalizeIntegers.cpp
   Legalize/Library.cpp
   Legalize/LowerBFloats.cpp
+  Legalize/LowerDirectives.cpp
   Legalize/LowerGenericPointers.cpp
   Legalize/MergeAllocas.cpp
   Legalize/PrepareInlining.cpp
@@ -32,12 +34,14 @@ gen_add_component(GenIR USES_TABLES
   OpenCL/FoldFirstLane.cpp
   OpenCL/FoldLaunch.cpp
   OpenCL/GroupBuiltins.cpp
+  OpenCL/HostStrings.cpp
   OpenCL/IntegerBuiltins.cpp
   OpenCL/LowerBuiltins.cpp
   OpenCL/MathBuiltins.cpp
   OpenCL/MatrixBuiltins.cpp
   OpenCL/Printf.cpp
   OpenCL/Signature.cpp
+  OpenCL/StoreComponents.cpp
   OpenCL/WorkItemBuiltins.cpp
   Input.cpp
   Pipeline.cpp

@@ -65,7 +65,8 @@ static void addFrontEndPasses(ModulePassManager &MPM) {
   MPM.addPass(PrepareInliningPass());
   MPM.addPass(GlobalDCEPass());
   MPM.addPass(LowerBuiltinsPass());
-  addFunctionPasses(MPM, createSROA());
+  MPM.addPass(DropRestrictPass());
+  addFunctionPasses(MPM, StoreComponentsPass(), createSROA());
   MPM.addPass(ShareCallsPass());
   MPM.addPass(GlobalDCEPass());
   MPM.addPass(AlwaysInlinerPass());
@@ -74,16 +75,17 @@ static void addFrontEndPasses(ModulePassManager &MPM) {
                     FoldLaunchPass(), FoldFirstLanePass(),
                     KeepTolerancesPass());
   // Only now are the strings of every printf known.
-  MPM.addPass(LowerBuiltinsPass());
+  MPM.addPass(LowerPrintfPass());
 }
 
 /// Leaves core IR, as docs/opencl.md defines it.
 static void addLegalizationPasses(ModulePassManager &MPM, bool Optimize) {
-  addFunctionPasses(
-      MPM, CheckInputPass(), createAddressSpaceInference(),
-      ExpandMemIntrinsicsPass(), createSROA(), ScalarizeMaskedMemIntrinPass(),
-      createAddressSpaceInference(), PromoteResourcesPass(), MergeAllocasPass(),
-      LowerGenericPointersPass(), ExpandAtomicsPass());
+  addFunctionPasses(MPM, LowerDirectivesPass(), CheckInputPass(),
+                    createAddressSpaceInference(), ExpandMemIntrinsicsPass(),
+                    createSROA(), ScalarizeMaskedMemIntrinPass(),
+                    createAddressSpaceInference(), PromoteResourcesPass(),
+                    MergeAllocasPass(), LowerGenericPointersPass(),
+                    ExpandAtomicsPass());
   MPM.addPass(ExpandOperationsPass());
   addFunctionPasses(MPM, LegalizeIntegersPass(), InstSimplifyPass());
   if (Optimize)

@@ -440,6 +440,9 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
       refreshSpecialRegisters(T, Now);
     if (Enabled)
       executeALU(T, I, Enabled);
+    if (I.Serializes)
+      require(!T.hasSoftwareException(),
+              "trap: a work-item raised the software exception");
     break;
   case Format::Dpas:
     executeDpas(T, I, Enabled);

@@ -50,6 +50,9 @@ struct Thread {
     writeAs(row(Row) + Index * 4, Value);
   }
   uint32_t getControl() const { return getDword(ControlRow, 0); }
+  bool hasSoftwareException() const {
+    return getDword(ControlRow, 1) >> 29 & 1;
+  }
 
   // In the masks below, bit 0 is the instruction's first lane.
 

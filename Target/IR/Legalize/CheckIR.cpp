@@ -150,7 +150,7 @@ static std::string quote(const Value &V) {
 
 static std::string checkCall(CallInst &Call) {
   if (Call.isInlineAsm())
-    return isEmptyAssembly(Call) ? "" : "inline assembly is not supported";
+    return "inline assembly is not supported";
   Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return isa<Function>(Call.getCalledOperand())
@@ -186,6 +186,10 @@ static std::string checkConstant(const Constant &C,
       return "use of undefined variable " + quote(C);
     if (Variable->isThreadLocal())
       return "thread-local variable " + quote(C) + " is not supported";
+    if (Variable->getAddressSpace() == AddressSpace::Local &&
+        !isa<UndefValue>(Variable->getInitializer()))
+      return "variable " + quote(C) +
+             " is in local memory, which cannot have an initializer";
   }
   for (const Value *Operand : C.operands())
     if (std::string Error = checkConstant(*cast<Constant>(Operand), Seen);
@@ -240,6 +244,13 @@ PreservedAnalyses CheckInputPass::run(Function &F, FunctionAnalysisManager &) {
          Ty->getPointerAddressSpace() == AddressSpace::Generic))
       reportError(F, "kernel arguments of type '" + to_string(*Arg.getType()) +
                          "' are not supported");
+  for (StringRef Name : {"llvm.global_ctors", "llvm.global_dtors"})
+    if (const GlobalVariable *List = F.getParent()->getNamedGlobal(Name);
+        List && List->hasInitializer() &&
+        !List->getInitializer()->isNullValue())
+      reportError(F, "nothing would run the functions in '" + Name +
+                         "'; global variables must be initialized by "
+                         "constants, and have no destructors");
   SmallPtrSet<const Constant *, 16> Seen;
   reportFaults(F, [&](Instruction &I) { return checkInput(I, Seen); });
   return PreservedAnalyses::all();

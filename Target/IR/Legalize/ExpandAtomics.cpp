@@ -1,9 +1,11 @@
 // gen-expand-atomics: leaves only relaxed atomics that the hardware has. An
-// ordering becomes fences, an atomic on private memory a plain access, and any
-// other operation a loop around a compare-and-swap.
+// ordering becomes fences, an atomic on private memory a plain access, a load
+// or a store an update, and any other operation a loop around a
+// compare-and-swap.
 
 #include "IR/Legalize/Expansion.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -19,16 +21,26 @@ SyncScope::ID Gen::getSyncScope(LLVMContext &Ctx, Scope Reach) {
                                                           : "device");
 }
 
-static void createFence(IRBuilder<> &B, SyncScope::ID ID) {
-  StringRef Name = B.getContext().getSyncScopeName(ID).value_or("");
-  Scope Reach = Scope::System;
-  if (is_contained({"singlethread", "subgroup", "workgroup"}, Name))
-    Reach = Scope::Group;
-  else if (Name == "device")
-    Reach = Scope::Device;
-  createIntrinsic(
-      B, G_GEN_FENCE, B.getVoidTy(),
-      {B.getInt32(FenceLocal | FenceGlobal), B.getInt32(unsigned(Reach))});
+void Gen::createFence(IRBuilderBase &B, unsigned Memory, Scope Reach,
+                      AtomicOrdering Order) {
+  if (!Memory)
+    return;
+  if (Order == AtomicOrdering::Acquire)
+    Memory |= FenceAcquireOnly;
+  if (Order == AtomicOrdering::Release)
+    Memory |= FenceReleaseOnly;
+  createIntrinsic(B, G_GEN_FENCE, B.getVoidTy(),
+                  {B.getInt32(Memory), B.getInt32(unsigned(Reach))});
+}
+
+void Gen::createFence(IRBuilderBase &B, SyncScope::ID ID,
+                      AtomicOrdering Order) {
+  Scope Reach =
+      StringSwitch<Scope>(B.getContext().getSyncScopeName(ID).value_or(""))
+          .Cases({"singlethread", "subgroup", "workgroup"}, Scope::Group)
+          .Cases({"device", "agent"}, Scope::Device)
+          .Default(Scope::System);
+  createFence(B, FenceLocal | FenceGlobal, Reach, Order);
 }
 
 /// Makes \p I relaxed, and gives the ordering that it had.
@@ -51,6 +63,12 @@ static AtomicOrdering takeOrdering(Instruction &I) {
   return Order;
 }
 
+/// Bytes have no atomics, and 64 bits of local memory only compare-and-swap.
+static bool hasIntegerUpdates(llvm::Type *Ty, unsigned Space) {
+  return Ty->isIntegerTy(16) || Ty->isIntegerTy(32) ||
+         (Ty->isIntegerTy(64) && Space != AddressSpace::Local);
+}
+
 static bool isNative(const AtomicRMWInst &I) {
   bool IsLocal = I.getPointerAddressSpace() == AddressSpace::Local;
   llvm::Type *Ty = I.getType();
@@ -71,28 +89,40 @@ static bool isNative(const AtomicRMWInst &I) {
   case AtomicRMWInst::Max:
   case AtomicRMWInst::UMin:
   case AtomicRMWInst::UMax:
-    return Ty->isIntegerTy(32) || (Ty->isIntegerTy(64) && !IsLocal);
+    return hasIntegerUpdates(Ty, I.getPointerAddressSpace());
   default:
     return false;
   }
 }
 
+/// Reads by an update that changes nothing, as Intel's compiler does. A plain
+/// load is not known to see what the host writes.
+static Value *createAtomicRead(IRBuilder<> &B, llvm::Type *Word, Value *Address,
+                               SyncScope::ID Reach) {
+  Value *Zero = ConstantInt::get(Word, 0);
+  if (hasIntegerUpdates(Word, Address->getType()->getPointerAddressSpace()))
+    return B.CreateAtomicRMW(AtomicRMWInst::Or, Address, Zero, {}, Relaxed,
+                             Reach);
+  return B.CreateExtractValue(
+      B.CreateAtomicCmpXchg(Address, Zero, Zero, {}, Relaxed, Relaxed, Reach),
+      0);
+}
+
 /// Replaces the \p Ty at the address of \p I by \p Update of it, and gives the
-/// old value. A narrow value is swapped with the rest of its dword.
+/// old value. A byte is swapped with the rest of its word.
 static Value *createSwapLoop(IRBuilder<> &B, Instruction &I, llvm::Type *Ty,
                              function_ref<Value *(Value *)> Update) {
   unsigned Bits = I.getDataLayout().getTypeSizeInBits(Ty);
   llvm::Type *Field = B.getIntNTy(Bits),
-             *Word = B.getIntNTy(std::max(Bits, 32u));
+             *Word = B.getIntNTy(std::max(Bits, 16u));
   SyncScope::ID Reach = *getAtomicSyncScopeID(&I);
   Value *Address = I.getOperand(0), *Shift = nullptr;
-  if (Bits < 32) {
-    Value *Byte = B.CreateAnd(B.CreatePtrToInt(Address, B.getInt32Ty()), 3);
+  if (Bits < 16) {
+    Value *Byte = B.CreateAnd(B.CreatePtrToInt(Address, B.getInt32Ty()), 1);
     Address = B.CreatePtrAdd(Address, B.CreateNeg(Byte));
-    Shift = B.CreateShl(Byte, 3);
+    Shift = B.CreateTrunc(B.CreateShl(Byte, 3), Word);
   }
-  LoadInst *Guess = B.CreateLoad(Word, Address);
-  Guess->setAtomic(Relaxed, Reach);
+  Value *Guess = createAtomicRead(B, Word, Address, Reach);
 
   BasicBlock *Before = I.getParent();
   BasicBlock *Loop = Before->splitBasicBlock(&I);
@@ -147,7 +177,7 @@ static Value *expandSwap(IRBuilder<> &B, AtomicCmpXchgInst &I) {
         I.getPointerOperand(), From, B.CreatePtrToInt(New, B.getInt64Ty()),
         I.getAlign(), Relaxed, Relaxed, I.getSyncScopeID());
     Old = B.CreateIntToPtr(B.CreateExtractValue(Swap, 0), Ty);
-  } else if (Ty->getIntegerBitWidth() < 32) {
+  } else if (Ty->getIntegerBitWidth() < 16) {
     Old = createSwapLoop(B, I, Ty, [&](Value *Found) {
       return B.CreateSelect(B.CreateICmpEQ(Found, Expected), New, Found);
     });
@@ -155,6 +185,26 @@ static Value *expandSwap(IRBuilder<> &B, AtomicCmpXchgInst &I) {
     return nullptr;
   }
   return createPair(B, Old, B.CreateICmpEQ(Old, Expected));
+}
+
+static Value *expandLoad(IRBuilder<> &B, LoadInst &I) {
+  llvm::Type *Word =
+      B.getIntNTy(I.getDataLayout().getTypeSizeInBits(I.getType()));
+  return B.CreateBitOrPointerCast(
+      createAtomicRead(B, Word, I.getPointerOperand(), I.getSyncScopeID()),
+      I.getType());
+}
+
+static AtomicRMWInst *replaceByExchange(IRBuilder<> &B, StoreInst &I) {
+  Value *Data = I.getValueOperand();
+  Data = B.CreateBitOrPointerCast(
+      Data, B.getIntNTy(I.getDataLayout().getTypeSizeInBits(Data->getType())));
+  AtomicRMWInst *Exchange =
+      B.CreateAtomicRMW(AtomicRMWInst::Xchg, I.getPointerOperand(), Data,
+                        I.getAlign(), Relaxed, I.getSyncScopeID());
+  I.eraseFromParent();
+  B.SetInsertPoint(Exchange);
+  return Exchange;
 }
 
 static void makePlain(Instruction &I) {
@@ -168,33 +218,42 @@ static void makePlain(Instruction &I) {
     lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(&I));
 }
 
-static void expandAtomic(Instruction &I) {
-  IRBuilder<> B(&I);
-  SyncScope::ID Reach = *getAtomicSyncScopeID(&I);
-  if (isa<FenceInst>(I)) {
-    createFence(B, Reach);
-    I.eraseFromParent();
+static void expandAtomic(Instruction *I) {
+  IRBuilder<> B(I);
+  SyncScope::ID Reach = *getAtomicSyncScopeID(I);
+  if (auto *Fence = dyn_cast<FenceInst>(I)) {
+    createFence(B, Reach, Fence->getOrdering());
+    I->eraseFromParent();
     return;
   }
-  if (I.getOperand(isa<StoreInst>(I))->getType()->getPointerAddressSpace() ==
-      AddressSpace::Private)
-    return makePlain(I);
+  unsigned Space =
+      I->getOperand(isa<StoreInst>(I))->getType()->getPointerAddressSpace();
+  if (Space == AddressSpace::Private || Space == AddressSpace::Constant)
+    return makePlain(*I);
 
-  AtomicOrdering Order = takeOrdering(I);
+  AtomicOrdering Order = takeOrdering(*I);
   if (isReleaseOrStronger(Order))
-    createFence(B, Reach);
+    createFence(B, Reach, AtomicOrdering::Release);
   if (isAcquireOrStronger(Order)) {
-    IRBuilder<> After(I.getNextNode());
-    createFence(After, Reach);
+    IRBuilder<> After(I->getNextNode());
+    createFence(After, Reach, AtomicOrdering::Acquire);
   }
-  Value *Result = nullptr;
-  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+  // An update of a byte would touch its neighbour.
+  if (isa<LoadInst, StoreInst>(I) &&
+      I->getDataLayout().getTypeStoreSize(I->getAccessType()) == 1)
+    return;
+  if (auto *Store = dyn_cast<StoreInst>(I))
+    I = replaceByExchange(B, *Store);
+  Value *Result;
+  if (auto *Load = dyn_cast<LoadInst>(I))
+    Result = expandLoad(B, *Load);
+  else if (auto *Update = dyn_cast<AtomicRMWInst>(I))
     Result = expandUpdate(B, *Update);
-  else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    Result = expandSwap(B, *Swap);
+  else
+    Result = expandSwap(B, cast<AtomicCmpXchgInst>(*I));
   if (Result) {
-    I.replaceAllUsesWith(Result);
-    I.eraseFromParent();
+    I->replaceAllUsesWith(Result);
+    I->eraseFromParent();
   }
 }
 
@@ -205,6 +264,6 @@ PreservedAnalyses ExpandAtomicsPass::run(Function &F,
     if (I.isAtomic())
       Atomics.push_back(&I);
   for (Instruction *I : reverse(Atomics))
-    expandAtomic(*I);
+    expandAtomic(I);
   return Atomics.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }

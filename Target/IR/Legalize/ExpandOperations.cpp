@@ -7,7 +7,6 @@
 #include "IR/Legalize/Library.h"
 #include "IR/Passes.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -18,13 +17,6 @@
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-bool Gen::isEmptyAssembly(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  const auto *Asm =
-      Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
-  return Asm && I.getType()->isVoidTy() && Asm->getAsmString().trim().empty();
-}
 
 /// Gives the call itself if it is to be dropped with no replacement.
 static Value *expandHint(IntrinsicInst &I) {
@@ -46,15 +38,7 @@ static Value *expandHint(IntrinsicInst &I) {
     return cast<Constant>(I.getArgOperand(1))->isOneValue()
                ? Constant::getNullValue(I.getType())
                : Constant::getAllOnesValue(I.getType());
-  case Intrinsic::trap:
-  case Intrinsic::ubsantrap:
-    // The work-item ends here.
-    if (I.getFunction()->getReturnType()->isVoidTy() &&
-        isa<UnreachableInst>(I.getNextNode()))
-      return &I;
-    return nullptr;
   case Intrinsic::assume:
-  case Intrinsic::debugtrap:
   case Intrinsic::donothing:
   case Intrinsic::experimental_noalias_scope_decl:
   case Intrinsic::fake_use:
@@ -97,8 +81,11 @@ static bool expand(IRBuilderBase &B, Instruction &I) {
                                             : FastMathFlags());
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   Value *Result = Call ? expandHint(*Call) : nullptr;
-  if (Result == &I && Call->doesNotReturn())
-    ReplaceInstWithInst(I.getNextNode(), ReturnInst::Create(I.getContext()));
+  // What gen-scalarize could not split is reported later.
+  if (Call && !Result && any_of(Call->args(), [](Value *Arg) {
+        return Arg->getType()->isVectorTy();
+      }))
+    return false;
   if (!Result)
     Result = expandFloatOperation(B, I);
   if (!Result)
@@ -122,7 +109,7 @@ static void expandOperations(Function &F) {
       auto *I = cast_or_null<Instruction>(Work.pop_back_val());
       if (!I)
         continue;
-      if (isInstructionTriviallyDead(I) || isEmptyAssembly(*I)) {
+      if (isInstructionTriviallyDead(I)) {
         I->eraseFromParent();
         continue;
       }

@@ -51,6 +51,11 @@ Value *createBFloatBits(IRBuilderBase &B, Value *X);
 Value *createFromBFloatBits(IRBuilderBase &B, Value *Bits);
 
 SyncScope::ID getSyncScope(LLVMContext &Ctx, Scope Reach);
+/// A fence on the Gen::FenceMemory mask \p Memory, unless that is empty.
+void createFence(IRBuilderBase &B, unsigned Memory, Scope Reach,
+                 AtomicOrdering Order = AtomicOrdering::AcquireRelease);
+/// The fence that an atomic or a `fence` instruction implies.
+void createFence(IRBuilderBase &B, SyncScope::ID ID, AtomicOrdering Order);
 /// Whether \p Pointer, which may be generic, points into \p Space.
 Value *createIsInAddressSpace(IRBuilderBase &B, Value *Pointer, unsigned Space);
 
@@ -59,8 +64,6 @@ bool expandConstantExpressions(Function &F);
 bool usesGenericPointers(const Function &F);
 /// A type in \p I that no pass can legalise, or null.
 llvm::Type *findUnsupportedType(const Instruction &I);
-/// Whether \p I is inline assembly that is there only to hinder the optimiser.
-bool isEmptyAssembly(const Instruction &I);
 /// Whether gen-lower-bfloats handles \p I, should it have or use a bfloat.
 bool canLowerBFloats(const Instruction &I);
 /// Whether a call of llvm.gen.* has the operands that its table entry states.

@@ -10,40 +10,7 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
-static bool synchronizes(const Module &M) {
-  return any_of(M, [](const Function &F) {
-    StringRef Name = F.getName();
-    return F.isDeclaration() &&
-           (Name.contains("barrier") || Name.contains("fence") ||
-            Name.contains("wait_group_events"));
-  });
-}
-
-static bool isConstArgument(const Argument &Arg) {
-  const MDNode *Qualifiers =
-      Arg.getParent()->getMetadata("kernel_arg_type_qual");
-  if (!Qualifiers || Arg.getArgNo() >= Qualifiers->getNumOperands())
-    return false;
-  auto *Text =
-      dyn_cast_or_null<MDString>(Qualifiers->getOperand(Arg.getArgNo()));
-  return Text && Text->getString().contains("const");
-}
-
-/// To LLVM, restrict means that no call changes the memory, so it would move
-/// accesses across the barrier behind which other work-items write it.
-static void dropSharedRestrict(Function &F) {
-  for (Argument &Arg : F.args()) {
-    if (!Arg.hasNoAliasAttr())
-      continue;
-    unsigned Space = Arg.getType()->getPointerAddressSpace();
-    bool Unchanging = Space == AddressSpace::Global && isConstArgument(Arg);
-    if (!Unchanging && Space != AddressSpace::Private &&
-        Space != AddressSpace::Constant)
-      Arg.removeAttr(Attribute::NoAlias);
-  }
-}
-
-static void prepareFunction(Function &F, bool Synchronizes) {
+static void prepareFunction(Function &F) {
   if (const IntrinsicInfo *Info = findIntrinsic(F))
     setIntrinsicAttributes(F, *Info);
   if (F.isDeclaration())
@@ -54,8 +21,6 @@ static void prepareFunction(Function &F, bool Synchronizes) {
   F.addFnAttr("no-builtins");
   F.addFnAttr(PreparedAttr);
   F.setComdat(nullptr);
-  if (Synchronizes)
-    dropSharedRestrict(F);
   if (isKernel(F)) {
     F.setLinkage(GlobalValue::ExternalLinkage);
     return;
@@ -83,8 +48,7 @@ PreservedAnalyses PrepareInliningPass::run(Module &M, ModuleAnalysisManager &) {
       Variable.setLinkage(GlobalValue::InternalLinkage);
       Variable.setComdat(nullptr);
     }
-  bool Synchronizes = synchronizes(M);
   for (Function &F : M)
-    prepareFunction(F, Synchronizes);
+    prepareFunction(F);
   return PreservedAnalyses::none();
 }

@@ -54,8 +54,7 @@ static Value *lowerLegacy(BuiltinCall &C) {
   return C.CreateAtomicRMW(*Op, C[0], C[1], {}, Order, Reach);
 }
 
-/// The order in argument \p Index; the strongest if it is absent or variable.
-static AtomicOrdering getOrder(BuiltinCall &C, unsigned Index) {
+AtomicOrdering Gen::getOrder(BuiltinCall &C, unsigned Index) {
   auto *Known =
       Index < C.Args.size() ? dyn_cast<ConstantInt>(C[Index]) : nullptr;
   if (!Known)

@@ -75,7 +75,8 @@ ArrayRef<Builtin> getMathBuiltins();
 ArrayRef<Builtin> getMatrixBuiltins();
 ArrayRef<Builtin> getWorkItemBuiltins();
 
-/// Writes the record of a printf call, and gives its result.
+/// Writes the record of a printf call, and gives its result. Gives null unless
+/// its strings are known at compile time; gen-lower-printf takes the rest.
 Value *lowerPrintf(CallInst &Call);
 
 /// The work-item's index in its group, and the size of that group, as i32.
@@ -89,6 +90,8 @@ Value *createFirstLane(BuiltinCall &C, Value *X);
 /// Fetches the cache line at each work-item's global \p Pointer.
 void createPrefetch(BuiltinCall &C, Value *Pointer);
 
+/// The order in argument \p Index; the strongest if it is absent or variable.
+AtomicOrdering getOrder(BuiltinCall &C, unsigned Index);
 /// The Gen::Scope of a memory_scope value; the widest if it is not constant.
 Scope getScope(const Value *MemoryScope);
 

@@ -152,16 +152,9 @@ static void removeEvents(Function &F) {
 }
 
 PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
-  bool Changed = false, HasEvents = false;
-  for (Function &F : make_early_inc_range(M)) {
-    if (!F.isDeclaration() || !lowerCallsOf(F))
-      continue;
-    Changed = true;
-    HasEvents |= F.getName().contains("ocl_event");
-    if (F.use_empty())
+  for (Function &F : make_early_inc_range(M))
+    if (F.isDeclaration() && lowerCallsOf(F) && F.use_empty())
       F.eraseFromParent();
-  }
-  if (HasEvents)
-    for_each(M, removeEvents);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  for_each(M, removeEvents);
+  return PreservedAnalyses::none();
 }

@@ -6,7 +6,9 @@
 #include "Base/Kernel.h"
 #include "IR/Legalize/Expansion.h"
 #include "IR/OpenCL/Builtins.h"
-#include "llvm/ADT/SetVector.h"
+#include "IR/OpenCL/HostStrings.h"
+#include "IR/Passes.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -15,7 +17,7 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 static constexpr unsigned BufferBytes = 4 << 20;
-static constexpr StringLiteral StringSection = ".data.const.string";
+static constexpr StringLiteral ConversionLetters = "diouxXaAeEfFgGscp";
 
 namespace {
 enum class Tag : uint32_t {
@@ -45,93 +47,10 @@ struct Record {
     Bytes += getLength(Ty) * std::max(4u, Ty->getScalarSizeInBits() / 8);
   }
   void add(Tag T) { add(B.getInt32(uint32_t(T))); }
-  void addAddress(Value *V) { add(B.CreatePtrToInt(V, B.getInt64Ty())); }
   void addVector(Value *V);
-  bool addArgument(Value *V, bool IsString);
+  bool addArgument(Value *V, Value *IsString);
 };
 } // namespace
-
-/// A copy of \p Data in the section that the host reads.
-static Constant *copyForHost(IRBuilder<> &B, Constant *Data) {
-  auto *Copy = new GlobalVariable(
-      *B.GetInsertBlock()->getModule(), Data->getType(), true,
-      GlobalValue::PrivateLinkage, Data, "printf.text", nullptr,
-      GlobalValue::NotThreadLocal, AddressSpace::Constant);
-  Copy->setSection(StringSection);
-  Copy->setAlignment(Align(1));
-  return Copy;
-}
-
-static Constant *copyForHost(IRBuilder<> &B, StringRef Text) {
-  return copyForHost(B, ConstantDataArray::getString(B.getContext(), Text));
-}
-
-static Constant *getConstantContents(const Value *V) {
-  auto *Global = dyn_cast<GlobalVariable>(V);
-  return Global && Global->isConstant() && Global->hasDefinitiveInitializer()
-             ? const_cast<Constant *>(Global->getInitializer())
-             : nullptr;
-}
-
-using Texts = SmallSetVector<GlobalVariable *, 4>;
-
-/// Adds the texts that the pointers in \p Table lead to.
-static void addTexts(Constant *Table, Texts &Found) {
-  if (!Table->getType()->isPointerTy()) {
-    for (Value *Entry : Table->operands())
-      addTexts(cast<Constant>(Entry), Found);
-    return;
-  }
-  Value *Object = getUnderlyingObject(Table, 0);
-  if (Constant *Data = getConstantContents(Object);
-      Data && !Data->needsRelocation())
-    Found.insert(cast<GlobalVariable>(Object));
-}
-
-/// Finds all the constants that \p Pointer may point into, directly or by way
-/// of a constant table.
-static bool findTexts(Value *Pointer, Texts &Found) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-  for (const Value *Object : Objects) {
-    auto *Load = dyn_cast<LoadInst>(Object);
-    Constant *Data = getConstantContents(
-        Load ? getUnderlyingObject(Load->getPointerOperand(), 0) : Object);
-    if (!Data && !isa<ConstantPointerNull, UndefValue>(Object))
-      return false;
-    if (Data)
-      addTexts(Load ? Data : cast<Constant>(const_cast<Value *>(Object)),
-               Found);
-  }
-  return true;
-}
-
-/// Where the host finds the string that \p V points to; null unless that is
-/// among the program's constants.
-static Value *getHostString(IRBuilder<> &B, Value *V) {
-  if (isa<Constant>(V) && cast<Constant>(V)->isNullValue())
-    return copyForHost(B, "(null)");
-  if (!V->getType()->isPointerTy())
-    return nullptr;
-  if (StringRef Text; getConstantStringInfo(V, Text))
-    return copyForHost(B, Text);
-  Texts Found;
-  if (!findTexts(V, Found))
-    return nullptr;
-
-  Value *Address = B.CreatePtrToInt(V, B.getInt64Ty());
-  Value *Result = copyForHost(B, "(null)");
-  for (GlobalVariable *Text : Found) {
-    Value *Offset =
-        B.CreateSub(Address, B.CreatePtrToInt(Text, B.getInt64Ty()));
-    Value *Size = B.getInt64(
-        Text->getDataLayout().getTypeAllocSize(Text->getValueType()));
-    Value *Copy =
-        B.CreatePtrAdd(copyForHost(B, Text->getInitializer()), Offset);
-    Result = B.CreateSelect(B.CreateICmpULT(Offset, Size), Copy, Result);
-  }
-  return Result;
-}
 
 void Record::addVector(Value *V) {
   llvm::Type *Ty = V->getType();
@@ -146,15 +65,20 @@ void Record::addVector(Value *V) {
           : V);
 }
 
-bool Record::addArgument(Value *V, bool IsString) {
+bool Record::addArgument(Value *V, Value *IsString) {
   llvm::Type *Ty = V->getType();
   unsigned Bits = Ty->getScalarSizeInBits();
-  if (IsString || Ty->isPointerTy()) {
-    Value *Address = IsString ? getHostString(B, V) : V;
-    if (!Address)
+  if (IsString == B.getTrue() || Ty->isPointerTy()) {
+    Value *Text = IsString == B.getFalse() ? V : getHostString(B, V);
+    if (!Text)
       return false;
-    add(IsString ? Tag::String : Tag::Pointer);
-    addAddress(Address);
+    add(B.CreateSelect(IsString, B.getInt32(uint32_t(Tag::String)),
+                       B.getInt32(uint32_t(Tag::Pointer))));
+    llvm::Type *Address = B.getInt64Ty();
+    Text = B.CreatePtrToInt(Text, Address);
+    add(isa<Constant>(IsString)
+            ? Text
+            : B.CreateSelect(IsString, Text, B.CreatePtrToInt(V, Address)));
   } else if (Bits < 8 || Bits > 64 || !isPowerOf2_32(Bits) ||
              Ty->isScalableTy()) {
     return false;
@@ -177,13 +101,81 @@ static SmallString<16> getConversions(StringRef Format) {
     Format = Format.split('%').second;
     if (Format.consume_front("%"))
       continue;
-    Format = Format.substr(Format.find_first_of("diouxXaAeEfFgGscp"));
+    Format = Format.substr(Format.find_first_of(ConversionLetters));
     Letters += Format.take_front();
   }
   return Letters;
 }
 
-Value *Gen::lowerPrintf(CallInst &Call) {
+/// Reads a format that is chosen at run time. Gives how many conversions it
+/// has, and an i64 with a bit for each that is %s.
+static std::pair<Value *, Value *> scanFormat(IRBuilder<> &B, Value *Format) {
+  Instruction *Call = &*B.GetInsertPoint();
+  BasicBlock *Before = Call->getParent();
+  BasicBlock *Loop = Before->splitBasicBlock(Call);
+  BasicBlock *After = Loop->splitBasicBlock(Call);
+  Loop->getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Loop);
+  auto Carry = [&](Value *Start) {
+    PHINode *Phi = B.CreatePHI(Start->getType(), 2);
+    Phi->addIncoming(Start, Before);
+    return Phi;
+  };
+  PHINode *At = Carry(Format), *IsOpen = Carry(B.getFalse());
+  PHINode *Count = Carry(B.getInt64(0)), *Strings = Carry(B.getInt64(0));
+
+  Value *Character = B.CreateLoad(B.getInt8Ty(), At);
+  auto Is = [&](char C) { return B.CreateICmpEQ(Character, B.getInt8(C)); };
+  Value *IsLetter = B.CreateOr(map_to_vector(ConversionLetters, Is));
+  Value *Closes = B.CreateAnd(IsOpen, IsLetter);
+  Value *Bit = B.CreateZExt(B.CreateAnd(IsOpen, Is('s')), B.getInt64Ty());
+  Value *AllStrings =
+      B.CreateOr(Strings, B.CreateShl(Bit, B.CreateAnd(Count, 63)));
+  Value *Total = B.CreateAdd(Count, B.CreateZExt(Closes, B.getInt64Ty()));
+  At->addIncoming(B.CreatePtrAdd(At, B.getInt64(1)), Loop);
+  IsOpen->addIncoming(B.CreateXor(IsOpen, B.CreateOr(Closes, Is('%'))), Loop);
+  Count->addIncoming(Total, Loop);
+  Strings->addIncoming(AllStrings, Loop);
+  B.CreateCondBr(Is(0), After, Loop);
+  B.SetInsertPoint(Call);
+  return {Total, AllStrings};
+}
+
+/// Adds the arguments of \p Call, and gives the size of the record, or null.
+/// The driver reads one argument for each conversion. So those beyond are left
+/// out, and one that a known format lacks is zero.
+static Value *addArguments(Record &Data, CallInst &Call) {
+  IRBuilder<> &B = Data.B;
+  Value *Format = Call.getArgOperand(0);
+  if (StringRef Text; getConstantStringInfo(Format, Text) ||
+                      isa<ConstantPointerNull>(Format) ||
+                      Call.arg_size() == 1) {
+    for (auto [Index, Letter] : enumerate(getConversions(Text)))
+      if (!Data.addArgument(Index + 1 < Call.arg_size()
+                                ? Call.getArgOperand(Index + 1)
+                                : B.getInt32(0),
+                            B.getInt1(Letter == 's')))
+        return nullptr;
+    return B.getInt32(Data.Bytes);
+  }
+
+  auto [Count, Strings] = scanFormat(B, Format);
+  Value *Bytes = B.getInt32(Data.Bytes);
+  for (auto [Index, Arg] : enumerate(drop_begin(Call.args()))) {
+    Value *IsString = B.getFalse();
+    if (Arg->getType() == Format->getType())
+      IsString = Index < 64 ? B.CreateTrunc(B.CreateLShr(Strings, Index),
+                                            B.getInt1Ty())
+                            : B.getTrue();
+    if (!Data.addArgument(Arg, IsString))
+      return nullptr;
+    Bytes = B.CreateSelect(B.CreateICmpUGT(Count, B.getInt64(Index)),
+                           B.getInt32(Data.Bytes), Bytes);
+  }
+  return Bytes;
+}
+
+static Value *writeRecord(CallInst &Call) {
   if (Call.arg_empty() || !Call.getArgOperand(0)->getType()->isPointerTy())
     return nullptr;
   IRBuilder<> B(&Call);
@@ -191,21 +183,10 @@ Value *Gen::lowerPrintf(CallInst &Call) {
   Value *Format = getHostString(B, Call.getArgOperand(0));
   if (!Format)
     return nullptr;
-  Data.addAddress(Format);
-
-  // The driver reads one argument for each conversion, so a missing one is
-  // zero.
-  StringRef Text;
-  bool Known = getConstantStringInfo(Format, Text);
-  SmallString<16> Letters = getConversions(Text);
-  unsigned Count = Known ? Letters.size() : Call.arg_size() - 1;
-  for (unsigned Index = 0; Index != Count; ++Index) {
-    Value *Arg = Index + 1 < Call.arg_size() ? Call.getArgOperand(Index + 1)
-                                             : B.getInt32(0);
-    if (!Data.addArgument(Arg, Known ? Letters[Index] == 's'
-                                     : Arg->getType() == Format->getType()))
-      return nullptr;
-  }
+  Data.add(B.CreatePtrToInt(Format, B.getInt64Ty()));
+  Value *Bytes = addArguments(Data, Call);
+  if (!Bytes)
+    return nullptr;
 
   Value *Buffer = B.CreateIntToPtr(
       createIntrinsic(B, G_GEN_ARGUMENT, B.getInt64Ty(),
@@ -213,22 +194,55 @@ Value *Gen::lowerPrintf(CallInst &Call) {
                        B.getInt32(0), B.getInt32(0)}),
       B.getPtrTy(AddressSpace::Global));
   Value *Offset = B.CreateAtomicRMW(
-      AtomicRMWInst::Add, Buffer, B.getInt32(Data.Bytes), Align(4),
-      AtomicOrdering::Monotonic, getSyncScope(B.getContext(), Scope::Device));
+      AtomicRMWInst::Add, Buffer, Bytes, Align(4), AtomicOrdering::Monotonic,
+      getSyncScope(B.getContext(), Scope::Device));
   Value *Start = B.CreatePtrAdd(Buffer, B.CreateZExt(Offset, B.getInt64Ty()));
-  Value *Fits = B.CreateICmpULE(Offset, B.getInt32(BufferBytes - Data.Bytes));
+  Value *Fits =
+      B.CreateICmpULE(Offset, B.CreateSub(B.getInt32(BufferBytes), Bytes));
   Value *Result = B.CreateSExt(B.CreateNot(Fits), B.getInt32Ty());
 
   Instruction *Write = nullptr, *Overflow = nullptr;
   SplitBlockAndInsertIfThenElse(Fits, &Call, &Write, &Overflow);
-  B.SetInsertPoint(Write);
-  for (auto [Position, Field] : Data.Fields)
+  for (auto [Position, Field] : Data.Fields) {
+    B.SetInsertPoint(Write);
+    if (!isa<Constant>(Bytes))
+      B.SetInsertPoint(SplitBlockAndInsertIfThen(
+          B.CreateICmpUGT(Bytes, B.getInt32(Position)), Write, false));
     B.CreateAlignedStore(
         Field, B.CreateConstGEP1_32(B.getInt8Ty(), Start, Position), Align(4));
+  }
   // The first record that does not fit leaves a mark at which the driver stops.
   B.SetInsertPoint(Overflow);
   B.SetInsertPoint(SplitBlockAndInsertIfThen(
       B.CreateICmpULE(Offset, B.getInt32(BufferBytes - 8)), Overflow, false));
   B.CreateAlignedStore(B.getInt64(0xFFFFFFFF), Start, Align(4));
   return Result;
+}
+
+Value *Gen::lowerPrintf(CallInst &Call) {
+  // Inlining may yet tell where another pointer leads.
+  bool IsKnown = all_of(Call.args(), [](Value *Arg) {
+    return !Arg->getType()->isPointerTy() || isa<Constant>(Arg);
+  });
+  return IsKnown ? writeRecord(Call) : nullptr;
+}
+
+PreservedAnalyses LowerPrintfPass::run(Module &M, ModuleAnalysisManager &) {
+  Function *Printf = M.getFunction("printf");
+  if (!Printf || !Printf->isDeclaration())
+    return PreservedAnalyses::all();
+  for (Use &U : make_early_inc_range(Printf->uses())) {
+    auto *Call = dyn_cast<CallInst>(U.getUser());
+    if (!Call || !Call->isCallee(&U) ||
+        !(Call->use_empty() || Call->getType()->isIntegerTy(32)))
+      continue;
+    if (Value *Result = writeRecord(*Call)) {
+      if (!Call->use_empty())
+        Call->replaceAllUsesWith(Result);
+      Call->eraseFromParent();
+    }
+  }
+  if (Printf->use_empty())
+    Printf->eraseFromParent();
+  return PreservedAnalyses::none();
 }

@@ -114,29 +114,27 @@ Scope Gen::getScope(const Value *MemoryScope) {
   return Known->equalsInt(Device) ? Scope::Device : Scope::Group;
 }
 
-static void createFence(BuiltinCall &C, unsigned Memory, Scope Reach) {
-  if (Memory)
-    C.createGen(G_GEN_FENCE, C.getVoidTy(),
-                {C.getInt32(Memory), C.getInt32(unsigned(Reach))});
+/// The values of cl_mem_fence_flags are those of Gen::FenceMemory.
+static unsigned getFencedMemory(BuiltinCall &C) {
+  auto *Flags = dyn_cast<ConstantInt>(C[0]);
+  return (FenceLocal | FenceGlobal | FenceImage) &
+         (Flags ? Flags->getLimitedValue() : ~0u);
 }
 
-/// The values of cl_mem_fence_flags are those of Gen::FenceMemory.
-static Value *lowerFence(BuiltinCall &C, unsigned ScopeArg) {
-  unsigned Memory = FenceLocal | FenceGlobal | FenceImage;
-  if (auto *Flags = dyn_cast<ConstantInt>(C[0]))
-    Memory &= Flags->getLimitedValue();
-  createFence(C, Memory,
-              ScopeArg < C.Args.size() ? getScope(C[ScopeArg]) : Scope::Group);
+static Value *
+lowerFence(BuiltinCall &C, unsigned ScopeArg,
+           AtomicOrdering Order = AtomicOrdering::AcquireRelease) {
+  createFence(C, getFencedMemory(C),
+              ScopeArg < C.Args.size() ? getScope(C[ScopeArg]) : Scope::Group,
+              Order);
   return C.done();
 }
 
 /// OpenCL 1.2 promises order only within a group, but its programs publish
 /// results to other groups with these fences.
 static Value *lowerLegacyFence(BuiltinCall &C) {
-  auto *Flags = dyn_cast<ConstantInt>(C[0]);
-  unsigned Memory = Flags ? Flags->getLimitedValue() : ~0u;
-  createFence(C, Memory & (FenceLocal | FenceGlobal),
-              Memory & FenceGlobal ? Scope::Device : Scope::Group);
+  unsigned Memory = getFencedMemory(C);
+  createFence(C, Memory, Memory & FenceGlobal ? Scope::Device : Scope::Group);
   return C.done();
 }
 
@@ -145,7 +143,7 @@ static Value *lowerWait(BuiltinCall &C, unsigned Opcode) {
   C.createGen(Opcode, C.getVoidTy());
   // A wider scope must also acquire what the other threads have just acquired.
   if (C.Args.size() > 1 && getScope(C[1]) != Scope::Group)
-    lowerFence(C, 1);
+    lowerFence(C, 1, AtomicOrdering::Acquire);
   return C.done();
 }
 
@@ -261,7 +259,8 @@ ArrayRef<Builtin> Gen::getWorkItemBuiltins() {
       GEN_BUILTIN("intel_work_group_barrier_wait", "s?s",
                   lowerWait(C, G_GEN_BARRIER_WAIT)),
       GEN_BUILTIN("sub_group_barrier", "s?s", lowerFence(C, 1)),
-      GEN_BUILTIN("atomic_work_item_fence", "sss", lowerFence(C, 2)),
+      GEN_BUILTIN("atomic_work_item_fence", "sss",
+                  lowerFence(C, 2, getOrder(C, 1))),
       {"mem_fence", "s", lowerLegacyFence},
       {"read_mem_fence", "s", lowerLegacyFence},
       {"write_mem_fence", "s", lowerLegacyFence},

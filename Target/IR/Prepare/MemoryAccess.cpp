@@ -2,6 +2,7 @@
 
 #include "IR/Prepare/MemoryAccess.h"
 #include "Base/Message.h"
+#include "IR/Legalize/Expansion.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -201,7 +202,7 @@ Value *Gen::emitAtomic(IRBuilderBase &B, const Location &At,
   const auto *Found =
       find_if(Operations, [&](const auto &Row) { return Row.first == Op; });
   if (Found == std::end(Operations) || Data->getType()->isVectorTy() ||
-      getElementBytes(Data->getType()) < 4)
+      getElementBytes(Data->getType()) < 2)
     return nullptr;
 
   Value *None = PoisonValue::get(Data->getType());
@@ -218,18 +219,11 @@ Value *Gen::emitAtomic(IRBuilderBase &B, const Location &At,
 
 Value *Gen::emitCompareExchange(IRBuilderBase &B, const Location &At,
                                 Value *Expected, Value *Desired) {
-  if (getElementBytes(Expected->getType()) < 4)
+  if (getElementBytes(Expected->getType()) < 2)
     return nullptr;
   return ::emitAtomic(B, At, LSCOp::AtomicCAS, Expected, Desired);
 }
 
 void Gen::emitFence(IRBuilderBase &B, SyncScope::ID ID) {
-  Scope Reach =
-      StringSwitch<Scope>(B.getContext().getSyncScopeName(ID).value_or(""))
-          .Cases({"singlethread", "subgroup", "workgroup"}, Scope::Group)
-          .Cases({"device", "agent"}, Scope::Device)
-          .Default(Scope::System);
-  createIntrinsic(
-      B, G_GEN_FENCE, B.getVoidTy(),
-      {B.getInt32(FenceLocal | FenceGlobal), B.getInt32(unsigned(Reach))});
+  createFence(B, ID, AtomicOrdering::AcquireRelease);
 }

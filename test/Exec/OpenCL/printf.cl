@@ -3,6 +3,11 @@
 
 // CHECK: three east cdef (null) (null) 5 0
 // CHECK-NEXT: a b b
+// CHECK-NEXT: kg is kilogram
+// CHECK-NEXT: sort store one down moved
+// CHECK-NEXT: none %s
+// CHECK-NEXT: 7 kg
+// CHECK-NEXT: 7 kg 0.5
 // CHECK-NEXT: -3 ff 12345678901 1.50 x 100% odd 1,2,3 -1,2 0.5,1.0,2.0,4.0 7,8 end
 
 void report(constant char *word, int n) {
@@ -26,8 +31,26 @@ kernel void chosen(int n) {
     printf(i < n ? "%s " : "%s\n", word);
 }
 
+typedef struct { char symbol[4]; constant char *name; } Unit;
+constant Unit units[] = {{"m", "metre"}, {"kg", "kilogram"}};
+constant char *constant stages[] = {"load", "sort", "store", 0};
+constant char *constant *constant tables[] = {stages, names};
+constant char *constant formats[] = {"none %%s\n", "%d %s\n", "%d %2s %.1f\n"};
+
+kernel void walk(int n) {
+  printf("%s is %s\n", units[n].symbol, units[n].name);
+  for (constant char *constant *stage = stages + n; *stage; ++stage)
+    printf("%s ", *stage);
+  constant char *own[] = {"up", "down", "left"};
+  own[n + 1] = "moved";
+  printf("%s %s %s\n", tables[n][n], own[n], own[2 * n]);
+  for (int i = 0; i <= 2 * n; i++)
+    printf(formats[i], 7, units[n].symbol, 0.5f);
+}
+
 /* HOST
 run("chosen", 1, 1, i32(2))
+run("walk", 1, 1, i32(1))
 out = garbage(i32, 8)
 run("k", 8, 8, out, i32(1))
 expect(out, 0)

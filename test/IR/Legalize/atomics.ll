@@ -1,10 +1,10 @@
 ; RUN: %gen-opt -passes=gen-expand-atomics -S %s | FileCheck %s
 
 ; CHECK-LABEL: @ordered(
-; CHECK-NEXT: @llvm.gen.fence(i32 3, i32 0)
+; CHECK-NEXT: @llvm.gen.fence(i32 19, i32 0)
 ; CHECK-NEXT: atomicrmw fadd {{.*}} monotonic
-; CHECK-NEXT: load atomic i32, {{.*}} monotonic
-; CHECK-NEXT: @llvm.gen.fence(i32 3, i32 2)
+; CHECK-NEXT: atomicrmw or {{.*}}, i32 0 monotonic
+; CHECK-NEXT: @llvm.gen.fence(i32 11, i32 2)
 ; CHECK-NEXT: ret
 define i32 @ordered(ptr addrspace(1) %p) {
   atomicrmw fadd ptr addrspace(1) %p, float 1.0 syncscope("workgroup") release
@@ -13,11 +13,11 @@ define i32 @ordered(ptr addrspace(1) %p) {
 }
 
 ; CHECK-LABEL: @loops(
-; CHECK-NOT: atomicrmw
+; CHECK-NEXT: atomicrmw or ptr addrspace(3) %l, i32 0
 ; CHECK: fadd float
 ; CHECK: cmpxchg ptr addrspace(3) %l, i32
 ; CHECK: add i8
-; CHECK: cmpxchg ptr addrspace(1) {{.*}}, i32
+; CHECK: cmpxchg ptr addrspace(1) {{.*}}, i16
 ; CHECK: load i32, ptr %own
 define void @loops(ptr addrspace(3) %l, ptr addrspace(1) %g, ptr %own) {
   atomicrmw fadd ptr addrspace(3) %l, float 1.0 monotonic
