@@ -377,10 +377,29 @@ void ProgramParser::parseCode(Cursor &In) {
   K.Items.push_back(*I);
 }
 
+/// Names what pasting from a page or a terminal leaves, which looks like
+/// nothing in a message. Strings and comments may hold anything.
+static void refuseInvisible(Cursor &In) {
+  StringRef Code =
+      In.rest()
+          .take_until([](char C) { return C == '"' || C == '/'; })
+          .drop_while([](char C) { return isPrint(C) || isSpace(C); });
+  if (!Code.empty())
+    In.fail(
+        "byte 0x" + toHex(Code.take_front()) +
+            " is not printable ASCII; is it a no-break space or a colour code?",
+        SMLoc::getFromPointer(Code.data()));
+}
+
 void ProgramParser::run(StringRef Text) {
-  for (StringRef Line : splitLines(Text)) {
+  SmallVector<StringRef, 0> Lines = splitLines(Text);
+  if (Lines.empty())
+    return Ctx.reportError(SMLoc(), "the file is empty");
+  for (StringRef Line : Lines) {
     Cursor In(Line, Ctx);
-    if (consumeDirectivePrefix(In))
+    bool IsDirective = consumeDirectivePrefix(In);
+    refuseInvisible(In);
+    if (IsDirective && !In.hasFailed())
       parseDirective(In);
     else if (!In.atEnd())
       parseCode(In);
