@@ -16,7 +16,8 @@
 
 // RUN: %{refuse} '-DSIZE=intel_reqd_sub_group_size(8)' %{says} WIDTH && not ls %t
 // RUN: %{refuse} -mllvm -gen-simd-width=8 %{says} WIDTH
-// WIDTH: error: a sub-group cannot have 8 work-items; the choices are 16 and 32
+// RUN: %{refuse} -mllvm -gen-simd-width=0 %{says} WIDTH
+// WIDTH: error: a sub-group cannot have {{[08]}} work-items; the choices are 16 and 32
 
 // RUN: %{refuse} -mllvm -gen-grf-count=96 %{says} GRFS && not ls %t
 // GRFS: error: a thread cannot have 96 GRFs on bmg; the choices are 128, 256

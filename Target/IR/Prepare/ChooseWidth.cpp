@@ -91,7 +91,7 @@ static bool hasDivergentLoop(const LoopInfo &LI, UniformityInfo &UI) {
   });
 }
 
-unsigned Gen::getForcedSIMDWidth(Function &F) {
+std::optional<unsigned> Gen::getForcedSIMDWidth(Function &F) {
   if (uint64_t Required = getRequiredSIMDWidth(F))
     return std::min<uint64_t>(Required, UINT_MAX);
   if (usesMatrixHardware(F))
@@ -103,14 +103,14 @@ unsigned Gen::getForcedSIMDWidth(Function &F) {
       Options.GRFCount &&
       getRequiredGroupSize(F) >
           getMaxGroupSize(getDevice(*F.getParent()), 16, *Options.GRFCount);
-  return NeedsWide ? 32 : 0;
+  return NeedsWide ? std::optional(32u) : std::nullopt;
 }
 
 /// May raise \p GRFCount, unless the user has fixed it.
 static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
                             unsigned &GRFCount) {
-  if (unsigned Forced = getForcedSIMDWidth(F))
-    return Forced;
+  if (std::optional<unsigned> Forced = getForcedSIMDWidth(F))
+    return *Forced;
 
   const Device &D = getDevice(*F.getParent());
   uint64_t GroupSize = getRequiredGroupSize(F);

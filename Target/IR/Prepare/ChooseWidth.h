@@ -8,8 +8,8 @@
 
 namespace llvm::Gen {
 
-/// The width that the kernel or the options force, or 0.
-unsigned getForcedSIMDWidth(Function &F);
+/// The width that the kernel or the options force, if any.
+std::optional<unsigned> getForcedSIMDWidth(Function &F);
 
 /// Half of the scratch space is left for spills.
 inline bool fitsInScratch(uint64_t LaneBytes, unsigned Width) {

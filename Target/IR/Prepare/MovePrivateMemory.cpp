@@ -28,7 +28,7 @@ static bool accessesScratch(const Instruction &I) {
 PreservedAnalyses MovePrivateMemoryPass::run(Function &F,
                                              FunctionAnalysisManager &) {
   uint64_t Bytes = F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);
-  if (fitsInScratch(Bytes, getForcedSIMDWidth(F) == 32 ? 32 : 16))
+  if (fitsInScratch(Bytes, getForcedSIMDWidth(F) == 32u ? 32 : 16))
     return PreservedAnalyses::all();
   if (Bytes > MaxLaneBytes) {
     reportError(F, "a work-item needs " + Twine(Bytes) +
