@@ -36,6 +36,12 @@ void GenTargetLowering::computeKnownBitsForTargetInstr(
   } else if (MI.getOpcode() == Gen::G_GEN_LOCAL_ID) {
     uint64_t Size = Gen::getRequiredGroupSize(F, MI.getOperand(1).getImm());
     Limit = Size ? Size : Gen::MaxGroupSize;
+  } else if (MI.getOpcode() == Gen::G_GEN_ARGUMENT &&
+             Known.getBitWidth() == 32 && MI.getOperand(3).getImm() % 4 == 0 &&
+             is_contained(
+                 {Gen::ArgKind::LocalSize, Gen::ArgKind::EnqueuedLocalSize},
+                 Gen::ArgKind(MI.getOperand(1).getImm()))) {
+    Limit = Gen::MaxGroupSize + 1;
   }
   if (Limit)
     Known.Zero.setBitsFrom(Log2_64_Ceil(Limit));

@@ -28,16 +28,27 @@ static Value *widen(BuiltinCall &C, Value *V) {
   return C.CreateZExt(V, C.getInt64Ty());
 }
 
-// The driver passes sizes and offsets in 32 bits, so a group's first index fits
-// in as many, but not its sum with the offset.
+/// The work-items in \p Groups whole groups, which may exceed 32 bits.
+static Value *countItems(BuiltinCall &C, Value *Groups, unsigned Dim) {
+  Value *Size = readArgument(C, ArgKind::EnqueuedLocalSize, Dim);
+  return C.CreateMul(widen(C, Groups), widen(C, Size), "", true, true);
+}
+
 static Value *getGroupStart(BuiltinCall &C, unsigned Dim) {
-  Value *Group = getGroupId(C, Dim);
-  return C.CreateNUWMul(Group,
-                        readArgument(C, ArgKind::EnqueuedLocalSize, Dim));
+  return countItems(C, getGroupId(C, Dim), Dim);
+}
+
+/// The driver passes only the low 32 bits of the size. They tell how far the
+/// last group falls short of a whole one.
+static Value *getGlobalSize(BuiltinCall &C, unsigned Dim) {
+  Value *Whole = countItems(C, readArgument(C, ArgKind::GroupCount, Dim), Dim);
+  Value *Low = readArgument(C, ArgKind::GlobalSize, Dim);
+  Value *Missing = C.CreateSub(C.CreateTrunc(Whole, C.getInt32Ty()), Low);
+  return C.CreateNUWSub(Whole, widen(C, Missing));
 }
 
 static Value *getGlobalId(BuiltinCall &C, unsigned Dim) {
-  Value *Start = widen(C, getGroupStart(C, Dim));
+  Value *Start = getGroupStart(C, Dim);
   Value *Offset = widen(C, readArgument(C, ArgKind::GlobalIdOffset, Dim));
   Value *First = C.CreateAdd(Start, Offset, "", true, true);
   return C.CreateAdd(First, widen(C, getLocalId(C, Dim)), "", true, true);
@@ -74,9 +85,9 @@ Value *Gen::createLinearLocalId(BuiltinCall &C) {
 static Value *getLinearGlobalId(BuiltinCall &C) {
   Value *Id = C.getInt64(0);
   for (unsigned Dim : {2, 1, 0}) {
-    Id = C.CreateMul(Id, widen(C, readArgument(C, ArgKind::GlobalSize, Dim)));
-    Value *Start = getGroupStart(C, Dim);
-    Id = C.CreateAdd(Id, widen(C, C.CreateNUWAdd(Start, getLocalId(C, Dim))));
+    Id = C.CreateMul(Id, getGlobalSize(C, Dim));
+    Id = C.CreateAdd(Id, getGroupStart(C, Dim));
+    Id = C.CreateAdd(Id, widen(C, getLocalId(C, Dim)));
   }
   return Id;
 }
@@ -234,8 +245,7 @@ ArrayRef<Builtin> Gen::getWorkItemBuiltins() {
       GEN_BUILTIN("get_global_id", "s", byDimension(C, 0, getGlobalId)),
       GEN_BUILTIN("get_local_id", "s", byDimension(C, 0, getLocalId)),
       GEN_BUILTIN("get_group_id", "s", byDimension(C, 0, getGroupId)),
-      GEN_BUILTIN("get_global_size", "s",
-                  byDimension(C, 1, ArgKind::GlobalSize)),
+      GEN_BUILTIN("get_global_size", "s", byDimension(C, 1, getGlobalSize)),
       GEN_BUILTIN("get_local_size", "s", byDimension(C, 1, ArgKind::LocalSize)),
       GEN_BUILTIN("get_enqueued_local_size", "s",
                   byDimension(C, 1, ArgKind::EnqueuedLocalSize)),
