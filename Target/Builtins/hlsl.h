@@ -3,6 +3,9 @@
 //
 // The functions are templates that first bring their arguments to one type, by
 // the rules of HLSL's operators, so that max(v, 0) and pow(v, 2) need no casts.
+//
+// gen-dxc defines __GEN_NO_PART if the shader names nothing of that part.
+// HLSLBuiltins.cpp has the names.
 
 #ifndef GEN_HLSL_H
 #define GEN_HLSL_H
@@ -22,12 +25,16 @@ typedef unsigned long uint64_t;
 typedef float float32_t;
 typedef double float64_t;
 
+#ifdef __GEN_NO_MATRIX_TYPES
+#define __GEN_ROWS(T, R) typedef vector<T, R> T##R;
+#else
 #define __GEN_ROWS(T, R)                                                       \
   typedef vector<T, R> T##R;                                                   \
   typedef matrix<T, R, 1> T##R##x1;                                            \
   typedef matrix<T, R, 2> T##R##x2;                                            \
   typedef matrix<T, R, 3> T##R##x3;                                            \
   typedef matrix<T, R, 4> T##R##x4;
+#endif
 #define __GEN_SHAPES(T)                                                        \
   __GEN_ROWS(T, 1) __GEN_ROWS(T, 2) __GEN_ROWS(T, 3) __GEN_ROWS(T, 4)
 
@@ -411,10 +418,12 @@ using __pointer = __decltype(__builtin_addressof(__some<T>::object));
   __GEN_ATOMICS(, T, __decltype((__shared_##T)) x, __builtin_addressof(x))     \
   __GEN_ATOMICS(, T, __decltype(__value<RWStructuredBuffer<T> >()[0]) x,       \
                 __builtin_addressof(x))
+#ifndef __GEN_NO_ATOMICS
 __GEN_ATOMICS_ON(int)
 __GEN_ATOMICS_ON(uint)
 __GEN_ATOMICS_ON(int64_t)
 __GEN_ATOMICS_ON(uint64_t)
+#endif
 
 template <typename T, typename H> __pointer<T> __at(H handle, uint address) {
   uint alignment = sizeof(__scalar<T>) % 4 ? 2 : 4;
@@ -459,6 +468,7 @@ template <typename T, typename H> void __store(H handle, uint address, T x) {
   __GEN_LOAD(Load, uint) __GEN_LOAD(Load2, uint2)                              \
   __GEN_LOAD(Load3, uint3) __GEN_LOAD(Load4, uint4)
 
+#ifndef __GEN_NO_BYTE_ADDRESS_BUFFERS
 struct ByteAddressBuffer {
   __GEN_BYTE_ADDRESS_BUFFER(ByteAddressBuffer, SRV)
 };
@@ -468,13 +478,16 @@ struct RWByteAddressBuffer {
   void Store2(uint address, uint2 x) { Store(address, x); }
   void Store3(uint address, uint3 x) { Store(address, x); }
   void Store4(uint address, uint4 x) { Store(address, x); }
+#ifndef __GEN_NO_ATOMICS
   __GEN_ATOMICS(, uint, uint x, __at<uint>(__handle, x))
   __GEN_ATOMICS(64, uint64_t, uint x, __at<uint64_t>(__handle, x))
   __GEN_ATOMIC(InterlockedMin, __atomic_fetch_min, int, uint x, __at<int>(__handle, x))
   __GEN_ATOMIC(InterlockedMax, __atomic_fetch_max, int, uint x, __at<int>(__handle, x))
   __GEN_ATOMIC(InterlockedMin64, __atomic_fetch_min, int64_t, uint x, __at<int64_t>(__handle, x))
   __GEN_ATOMIC(InterlockedMax64, __atomic_fetch_max, int64_t, uint x, __at<int64_t>(__handle, x))
+#endif
 };
+#endif
 
 //===-- Barriers ----------------------------------------------------------===//
 
@@ -513,6 +526,7 @@ template <typename T> T __gen_reduce_xor(T x);
 template <typename T> T __gen_prefix_add(T x);
 template <typename T> T __gen_prefix_mul(T x);
 
+#ifndef __GEN_NO_WAVES
 inline uint WaveGetLaneCount() { return __builtin_hlsl_wave_get_lane_count(); }
 inline uint WaveGetLaneIndex() { return __builtin_hlsl_wave_get_lane_index(); }
 inline bool WaveIsFirstLane() { return __builtin_hlsl_wave_is_first_lane(); }
@@ -547,6 +561,7 @@ __GEN_UNARY(T, WaveActiveBitOr, __number, __gen_reduce_or(x | (T)0))
 __GEN_UNARY(T, WaveActiveBitXor, __number, __gen_reduce_xor(x | (T)0))
 __GEN_UNARY(T, WavePrefixSum, __number, __gen_prefix_add(x))
 __GEN_UNARY(T, WavePrefixProduct, __number, __gen_prefix_mul(x))
+#endif
 // clang-format on
 
 } // namespace hlsl

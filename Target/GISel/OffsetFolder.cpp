@@ -7,6 +7,7 @@
 
 #include "GISel/OffsetFolder.h"
 #include "Base/Options.h"
+#include "Base/Remarks.h"
 #include "Core/GenSubtarget.h"
 #include "llvm/CodeGen/GlobalISel/GISelChangeObserver.h"
 #include "llvm/CodeGen/GlobalISel/GISelValueTracking.h"
@@ -216,15 +217,15 @@ void OffsetFolder::emitRemarks(MachineFunction &MF) const {
   auto Report = [&](MachineInstr &MI, StringRef What, int64_t Offset,
                     const char *Reason) {
     if (Offset) {
-      MachineOptimizationRemark R(DEBUG_TYPE, "Folded", MI.getDebugLoc(),
-                                  MI.getParent());
+      Remark<MachineOptimizationRemark> R(DEBUG_TYPE, "Folded",
+                                          MI.getDebugLoc(), MI.getParent());
       R << "folded " << What << " " << ore::NV("Offset", Offset)
         << " into the message";
       ORE.emit(R);
     }
     if (Reason) {
-      MachineOptimizationRemarkMissed R(DEBUG_TYPE, "NotFolded",
-                                        MI.getDebugLoc(), MI.getParent());
+      Remark<MachineOptimizationRemarkMissed> R(
+          DEBUG_TYPE, "NotFolded", MI.getDebugLoc(), MI.getParent());
       R << What << " not folded: " << Reason;
       ORE.emit(R);
     }

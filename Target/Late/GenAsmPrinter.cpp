@@ -18,6 +18,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 
 using namespace llvm;
@@ -212,6 +213,10 @@ static std::string getBuildOptions(const Module &M) {
 
 bool GenAsmPrinter::doInitialization(Module &M) {
   MMI = &getAnalysisIfAvailable<MachineModuleInfoWrapperPass>()->getMMI();
+  // The assembler's errors have no line to name here.
+  OutContext.setDiagnosticHandler([&M](const SMDiagnostic &D, auto &&...) {
+    reportError(M, D.getMessage());
+  });
   TM.getObjFileLowering()->Initialize(OutContext, TM);
   getStreamer().beginProgram(*findDevice(TM.getTargetCPU()));
   if (std::string Options = getBuildOptions(M); !Options.empty())
@@ -282,7 +287,7 @@ bool GenAsmPrinter::doFinalization(Module &M) {
   // Each variable may add others.
   for (size_t I = 0; I != Variables.size() && !hasErrors(M); ++I)
     emitVariable(*Variables[I]);
-  if (!hasErrors(M) && !OutContext.hadError())
+  if (!hasErrors(M))
     OutStreamer->finish();
   return false;
 }

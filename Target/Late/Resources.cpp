@@ -1,9 +1,11 @@
 // Reports what each kernel uses, for -Rpass-analysis=gen-resources.
 
+#include "Base/Remarks.h"
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Late/Passes.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
@@ -23,9 +25,10 @@ void Gen::reportResources(MachineFunction &MF) {
 
   const GenMachineFunctionInfo &Info = getInfo(MF);
   using ore::NV;
-  OptimizationRemarkAnalysis Remark(PassName, "Resources", &F);
-  Remark << NV("Kernel", F.getName()) << ": SIMD" << NV("Width", Info.SIMDWidth)
-         << ", " << NV("UsedGRFs", unsigned(Used.count())) << " of "
+  Remark<OptimizationRemarkAnalysis> Report(PassName, "Resources", &F);
+  Report << NV("Kernel", demangle(F.getName())) << ": SIMD"
+         << NV("Width", Info.SIMDWidth) << ", "
+         << NV("UsedGRFs", unsigned(Used.count())) << " of "
          << NV("GRFs", Info.GRFCount) << " registers, "
          << NV("SpillBytes", Info.SpillBytes) << " bytes of spills, "
          << NV("PrivateBytes", Info.PrivateBytes)
@@ -33,5 +36,5 @@ void Gen::reportResources(MachineFunction &MF) {
          << NV("LocalBytes", F.getFnAttributeAsParsedInteger(LocalBytesAttr))
          << " bytes of local memory, "
          << NV("Instructions", MF.getInstructionCount()) << " instructions";
-  F.getContext().diagnose(Remark);
+  F.getContext().diagnose(Report);
 }

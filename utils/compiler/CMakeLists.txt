@@ -17,6 +17,7 @@ add_library(GenCompilerObjects OBJECT
   CommandLine.cpp
   Compile.cpp
   Driver.cpp
+  HLSLBuiltins.cpp
   IntelOptions.cpp
   OpenCLBuiltins.cpp
   OpenCLDeclarations.inc

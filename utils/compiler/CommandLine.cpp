@@ -55,7 +55,8 @@ private:
 } // namespace
 
 Expected<StringRef> Parser::guessLanguage(StringRef Path) const {
-  StringRef Known = StringSwitch<StringRef>(sys::path::extension(Path))
+  std::string Suffix = sys::path::extension(Path).lower();
+  StringRef Known = StringSwitch<StringRef>(Suffix)
                         .Cases({".ll", ".bc"}, "ir")
                         .Case(".cl", "cl")
                         .Case(".clcpp", "clcpp")
@@ -136,8 +137,7 @@ Error Parser::takeClangOption() {
     Language = A->getValue();
     return Error::success();
   case OPT_save_temps_EQ:
-  case OPT_fplugin_EQ:
-  case OPT_fpass_plugin_EQ:
+  case OPT_fembed_bitcode_EQ:
     return createStringError("Gen does not support the option '" +
                              Twine(Words[First]) + "'");
   case OPT_target:

@@ -146,13 +146,16 @@ void Compilation::adopt(Module &M, bool IsFirst) {
 
 void Compilation::read(Unit &U, const Input &In) {
   CompilerInstance &Clang = *U.Clang;
+  clang::frontend::ActionKind Action = Clang.getFrontendOpts().ProgramAction;
   if (In.Format == InputFormat::IR) {
+    if (!makesOutput(Clang) && Action != clang::frontend::ParseSyntaxOnly)
+      return reportError(
+          Clang, "'" + In.Path + "' is IR, but these options are for source");
     if ((U.IR = readIR(Clang, In.Path, Ctx)))
       adopt(*U.IR, /*IsFirst=*/&U == &Units.front());
     return;
   }
 
-  clang::frontend::ActionKind Action = Clang.getFrontendOpts().ProgramAction;
   bool MayBeLinked = Units.size() > 1 || Line.CreatesLibrary ||
                      !Clang.getCodeGenOpts().LinkBitcodeFiles.empty() ||
                      Action == clang::frontend::EmitBC ||
@@ -199,18 +202,20 @@ void Compilation::write(Module &M) {
                      : Clang.createDefaultOutputFile();
   if (!OS)
     return;
-  if (Line.CreatesLibrary) {
-    emitLibrary(M, *OS);
-    OS.reset();
-  } else {
-    Clang.getTargetOpts().CPU = TheDevice->Name;
-    emitOutput(Clang, M, std::move(OS));
-    if (!hasFailed())
-      Options.writeReports(M);
-  }
+  // After an error, not even a stream gets part of an output.
+  SmallString<0> Bytes;
+  auto Buffer = std::make_unique<raw_svector_ostream>(Bytes);
+  Clang.getTargetOpts().CPU = TheDevice->Name;
+  if (Line.CreatesLibrary)
+    emitLibrary(M, *Buffer);
+  else
+    emitOutput(Clang, M, std::move(Buffer));
+  if (!hasFailed())
+    Options.writeReports(M);
+  if (!hasFailed())
+    *OS << Bytes;
+  OS.reset();
   Clang.clearOutputFiles(/*EraseFiles=*/hasFailed());
-  if (Request.Output && hasFailed())
-    Request.Output->clear();
 }
 
 namespace {
@@ -289,7 +294,7 @@ CompileStatus Gen::compile(const CompileRequest &Request, raw_ostream &Log) {
   if (!Line)
     return refuse(Line.takeError(), Request.Syntax, Log);
   if (Line->Inputs.empty()) {
-    // The driver answers a question such as --version, or asks for an input.
+    // The driver answers a question such as -dumpmachine, or asks for an input.
     std::unique_ptr<CompilerInstance> None;
     return createClang(Request, *Line, nullptr, Log, None);
   }

@@ -27,6 +27,18 @@ getDriverArguments(Dialect Syntax, const CommandLine &Line, const Input *In) {
   return Words;
 }
 
+/// A plugin would bring a second LLVM, and a kernel cannot write a profile.
+static const char *findUnsupported(const clang::CompilerInvocation &Settings) {
+  const clang::CodeGenOptions &Options = Settings.getCodeGenOpts();
+  if (!Settings.getFrontendOpts().Plugins.empty())
+    return "-fplugin";
+  if (!Options.PassPlugins.empty())
+    return "-fpass-plugin";
+  if (Options.CoverageMapping)
+    return "-fcoverage-mapping";
+  return Options.hasProfileInstr() ? "-fprofile-generate" : nullptr;
+}
+
 CompileStatus
 Gen::createClang(const CompileRequest &Request, const CommandLine &Line,
                  const Input *In, raw_ostream &Log,
@@ -68,6 +80,12 @@ Gen::createClang(const CompileRequest &Request, const CommandLine &Line,
           *Invocation, ArrayRef(Jobs.begin()->getArguments()).drop_front(),
           Diags, GEN_CLANG_PATH))
     return CompileStatus::BadOptions;
+  if (const char *Option = findUnsupported(*Invocation)) {
+    Diags.Report(Diags.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                       "Gen does not support the option '%0'"))
+        << Option;
+    return CompileStatus::BadOptions;
+  }
   Invocation->getFrontendOpts().DisableFree = Request.OwnsProcess;
   Invocation->getCodeGenOpts().DisableFree = Request.OwnsProcess;
 

@@ -2,6 +2,7 @@
 // consumers that may change the AST before it becomes IR.
 
 #include "Base/Device.h"
+#include "HLSL.h"
 #include "OpenCL.h"
 #include "Unit.h"
 #include "clang/AST/Attr.h"
@@ -43,10 +44,6 @@ static void enableExtensions(CompilerInstance &Clang, const Device &D) {
 static void defineOpenCLMacros(CompilerInstance &Clang, const Device &D,
                                raw_ostream &OS) {
   OS << "#define __OPENCL_VERSION__ 300\n";
-  // The text that -E prints must stand by itself.
-  if (Clang.getFrontendOpts().ProgramAction !=
-      clang::frontend::PrintPreprocessedInput)
-    OS << "#define __GEN_DECLARES_ON_DEMAND\n";
   if (!D.hasSampler())
     OS << "#undef __IMAGE_SUPPORT__\n";
   // Clang defines some of these only from OpenCL C 2.0 on, and Intel's never. A
@@ -73,6 +70,10 @@ private:
     raw_string_ostream OS(Prelude);
     if (Clang.getLangOpts().OpenCL)
       defineOpenCLMacros(Clang, D, OS);
+    // The text that -E prints must stand by itself.
+    if (!usesPreprocessorOnly())
+      OS << (Clang.getLangOpts().HLSL ? skipUnusedBuiltins(Clang)
+                                      : "#define __GEN_DECLARES_ON_DEMAND\n");
     for (const std::string &Header : Headers)
       OS << "#include <" << Header << ">\n";
     // -D replaces a macro of the headers without a warning.

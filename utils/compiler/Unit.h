@@ -22,7 +22,7 @@ struct Unit {
 };
 
 /// Has Clang's driver turn the arguments into an instance for \p In. Gives null
-/// if the driver did all that was asked, as for --version.
+/// if the driver did all that was asked, as for -###.
 CompileStatus createClang(const CompileRequest &Request,
                           const CommandLine &Line, const Input *In,
                           raw_ostream &Log,

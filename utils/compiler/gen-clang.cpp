@@ -1,6 +1,7 @@
 // The command line of compile(). gen-dxc is a link to this program.
 
 #include "CommandLine.h"
+#include "clang/Basic/Version.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
@@ -71,8 +72,11 @@ int main(int Count, char **Words) {
       outs() << (Request.Syntax == Dialect::DXC ? DXCHelp : ClangHelp);
       return 0;
     }
-    if (Word == "--version")
-      outs() << getToolName(Request.Syntax) << " " GEN_VERSION "\n";
+    if (Word == "--version") {
+      outs() << getToolName(Request.Syntax) << " " GEN_VERSION "\n"
+             << clang::getClangFullVersion() << '\n';
+      return 0;
+    }
   }
   return int(compile(Request, errs()));
 }

@@ -3,6 +3,7 @@
 
 #include "Base/Diagnostics.h"
 #include "Base/Options.h"
+#include "Base/Remarks.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ImageCall.h"
 #include "IR/Resources/ShaderResources.h"
@@ -214,7 +215,7 @@ Value *TextureFolder::foldRead(const ImageCall &C) {
       any_of(Roots, [&](Value *Root) { return Written.contains(Root); });
   if (IsWritten || (C.Sampler && any_of(findRoots(C.Sampler), maySeeBorder))) {
     ORE.emit([&] {
-      return OptimizationRemarkMissed(DEBUG_TYPE, "NotFolded", C.Call)
+      return Remark<OptimizationRemarkMissed>(DEBUG_TYPE, "NotFolded", C.Call)
              << C.Name << " is not folded: "
              << (IsWritten ? "the kernel writes the image"
                            : "the sampler may return the border colour");
@@ -238,7 +239,7 @@ bool TextureFolder::run() {
   bool Changed = false;
   auto Replace = [&](CallInst *Call, StringRef Name, Value *Folded) {
     ORE.emit([&] {
-      return OptimizationRemark(DEBUG_TYPE, "Folded", Call)
+      return Remark<OptimizationRemark>(DEBUG_TYPE, "Folded", Call)
              << Name << " is folded from the texture facts";
     });
     Call->replaceAllUsesWith(Folded);

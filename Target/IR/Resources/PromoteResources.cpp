@@ -13,6 +13,7 @@
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
 #include "Base/Options.h"
+#include "Base/Remarks.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ImageCall.h"
 #include "IR/Resources/ShaderResources.h"
@@ -187,7 +188,7 @@ void Promotion::assignSlots() {
     unsigned Slot = IsSampler ? NumSamplers++ : NumSurfaces++;
     Arg.addAttr(Attribute::get(F.getContext(), SlotAttr, std::to_string(Slot)));
     ORE.emit([&] {
-      return OptimizationRemark(DEBUG_TYPE, "Promoted", &F)
+      return Remark<OptimizationRemark>(DEBUG_TYPE, "Promoted", &F)
              << (IsSampler        ? "sampler '"
                  : isBuffer(&Arg) ? "buffer '"
                                   : "image '")
@@ -203,7 +204,7 @@ void Promotion::explain(const Web &W) {
       W.Place ? W.Place : cast<Instruction>(W.Accesses.front()->getUser());
   for (Argument *Buffer : W.Buffers)
     ORE.emit([&] {
-      return OptimizationRemarkMissed(DEBUG_TYPE, "NotPromoted", Place)
+      return Remark<OptimizationRemarkMissed>(DEBUG_TYPE, "NotPromoted", Place)
              << "buffer '" << ore::NV("Argument", getArgumentName(*Buffer))
              << "' keeps its 64-bit address: " << W.Obstacle;
     });
@@ -317,7 +318,7 @@ void Promotion::run() {
   const MDNode *Inline = F.getMetadata(InlineSamplersMD);
   for (unsigned I = 0; Inline && I < Inline->getNumOperands(); I += 2)
     ORE.emit([&] {
-      return OptimizationRemark(DEBUG_TYPE, "Promoted", &F)
+      return Remark<OptimizationRemark>(DEBUG_TYPE, "Promoted", &F)
              << "an inline sampler is in slot "
              << ore::NV("Slot", getKernelMetadata(F, InlineSamplersMD, I))
              << " of the sampler table";

@@ -1,0 +1,67 @@
+// Finds the parts of hlsl.h that a shader needs. It runs the preprocessor, as
+// a name may come from a header or from pasting.
+
+#include "HLSL.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace {
+struct Part {
+  llvm::StringLiteral Macro;
+  bool (*Declares)(StringRef Name);
+};
+
+struct CollectNames final : PreprocessorFrontendAction {
+  llvm::StringSet<> Names;
+
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    PP.EnterMainSourceFile();
+    Token T;
+    for (PP.Lex(T); T.isNot(tok::eof); PP.Lex(T))
+      if (T.is(tok::identifier))
+        Names.insert(T.getIdentifierInfo()->getName());
+  }
+};
+} // namespace
+
+/// Whether \p Name ends as float4x4 does.
+static bool isMatrixType(StringRef Name) {
+  StringRef Shape = Name.take_back(3);
+  return Shape.size() == 3 && llvm::isDigit(Shape[0]) && Shape[1] == 'x';
+}
+
+static constexpr Part Parts[] = {
+    {"__GEN_NO_MATRIX_TYPES", isMatrixType},
+    {"__GEN_NO_ATOMICS",
+     [](StringRef Name) { return Name.starts_with("Interlocked"); }},
+    {"__GEN_NO_BYTE_ADDRESS_BUFFERS",
+     [](StringRef Name) { return Name.ends_with("ByteAddressBuffer"); }},
+    {"__GEN_NO_WAVES",
+     [](StringRef Name) { return Name.starts_with("Wave"); }}};
+
+std::string llvm::Gen::skipUnusedBuiltins(CompilerInstance &Clang) {
+  // A pipe can be read only once.
+  StringRef Path = Clang.getFrontendOpts().Inputs.front().getFile();
+  auto Status = Clang.getVirtualFileSystem().status(Path);
+  if (Path == "-" || !Status || !Status->isRegularFile())
+    return {};
+
+  CompilerInstance Scanner(
+      std::make_shared<CompilerInvocation>(Clang.getInvocation()));
+  Scanner.getDependencyOutputOpts() = {};
+  Scanner.getHeaderSearchOpts().Verbose = false;
+  Scanner.setVirtualFileSystem(Clang.getVirtualFileSystemPtr());
+  Scanner.createDiagnostics(new IgnoringDiagConsumer);
+  CollectNames Action;
+  Scanner.ExecuteAction(Action);
+
+  std::string Macros;
+  for (const Part &P : Parts)
+    if (none_of(Action.Names.keys(), P.Declares))
+      Macros += ("#define " + P.Macro + "\n").str();
+  return Macros;
+}
