@@ -102,6 +102,6 @@ dpas.8x1 (16|M0) r10:d r2:d r20:b r30.0:ub {$1}
 
 //--- gather
 shl (16|M0) r6.0<2>:w r2.0<1;1,0>:d 2:w
-add (16|M0) a0.0<1>:uw -r6.0<2;1,0>:w 0xBC:uw {I@1}
+add (16|M0) a0.0<1>:uw -r6.0<2;1,0>:w 0xBC:uw {A@1}
 mov (16|M0) r10.0<1>:d r[a0.0]<1,0>:d
 // CHECK: gather: f e d c

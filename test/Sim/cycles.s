@@ -54,6 +54,9 @@ send.ugm (16|M0) r6 r4 null:0 0x0 0x04120580 {$1}
 // With 256 GRFs only half of them fit, so the latency is paid twice.
 //--- half_hidden_load groups=64 grf_count=256
 send.ugm (16|M0) r6 r4 null:0 0x0 0x04120580 {$1}
+(W) mov (16|M0) r240.0<1>:ud r0.0<1;1,0>:ud
+sync.allwr null {I@1}
+(W) send.gtwy (1|M0) null r240 null:0 0x0 0x02000010 {EOT}
 // CHECK: half_hidden_load: {{.*}}; {{[56][0-9][0-9]}} cycles
 
 //--- all_banks slm_size=1024

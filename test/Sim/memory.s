@@ -107,6 +107,35 @@ send.ugm (16|M0) r10 r6 r2:1 0x0 0x0410058C {I@1,$1}
 send.ugm (16|M0) r10 r4 null:0 0x0 0x04200580 {$1}
 // CHECK: 'wrong_length'{{.*}} the destination length does not fit
 
+//--- short_address
+(W) send.ugm (1|M0) r10 r4 null:0 0x0 0x02100580 {$1}
+// CHECK: 'short_address'{{.*}} the address length does not fit the addresses of 16 lanes
+
+//--- short_result
+(W) send.ugm (1|M0) r10 r4 null:0 0x0 0x04100780 {$1}
+// CHECK: 'short_result'{{.*}} the destination length does not fit the data of 16 lanes
+
+//--- short_data
+(W) send.ugm (8|M0) null r4 r2:1 0x0 0x04000784 {$1}
+// CHECK: 'short_data'{{.*}} the length of src1 does not fit the data of 16 lanes
+
+//--- one_lane
+(W) send.ugm (1|M0) r10 r4 null:0 0x14000 0x04100580 {$1}
+// CHECK: one_lane: 5 0
+
+//--- table_index_with_exbso
+(W) mov (1|M0) a0.2<1>:ud 0:uw
+send.tgm (16|M0) r20 r2 null:0 a0.2 0x62101502 {ExBSO,$1}
+// CHECK: 'table_index_with_exbso'{{.*}} a binding table index in a0 excludes ExBSO
+
+//--- three_transposed_columns
+(W) mov (1|M0) r6.0<1>:uq r1.0<0;1,0>:uq
+(W) mov (4|M0) r6.2<1>:ud 63:uw
+(W) mov (2|M0) r6.5<1>:ud 0:uw
+(W) mov (1|M0) r6.7<1>:ud 0x302:uw
+(W) send.ugm (1|M0) r10 r6 null:0 0x0 0x02108403 {I@1,$1}
+// CHECK: 'three_transposed_columns'{{.*}} a transposed block has 1, 2, 4 or 8 columns
+
 //--- unaligned_offset
 send.ugm (16|M0) r10 r4 null:0 0x2000 0x04100580 {$1}
 // CHECK: 'unaligned_offset'{{.*}} an offset is a multiple of 4
@@ -119,3 +148,8 @@ send.ugm (16|M0) r10 r4 null:0 0x0 0x041005BF {$1}
 (W) mov (1|M0) a0.0<1>:ud 0x04100580:ud
 send.ugm (16|M0) r10 r4 null:0 0x4000 a0.0 {$1}
 // CHECK: descriptor_in_a0: 1 2 3 4
+
+//--- buffer_index_with_exbso device=pvc
+(W) mov (1|M0) a0.2<1>:ud 0:uw
+send.ugm (16|M0) r20 r2 null:0 a0.2 0x62100500 {ExBSO,$1}
+// CHECK: 'buffer_index_with_exbso'{{.*}} a binding table index in a0 excludes ExBSO

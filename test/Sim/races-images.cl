@@ -1,5 +1,5 @@
 // Accesses to an image are ordered by the image's own fence.
-// RUN: gen-sim --races %run-races %s | FileCheck %s
+// RUN: gen-sim --races %run-kernels %s | FileCheck %s
 
 #define EXCHANGE(flags) \
   write_imagei(image, (int2)(get_local_id(0), get_group_id(0)), (int4)get_local_id(0)); \

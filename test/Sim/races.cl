@@ -1,11 +1,11 @@
 // Kernels with a data race are stopped, and those that order their accesses are not.
-// RUN: gen-sim --races %run-races %s | FileCheck %s --check-prefixes=CHECK,LINES
-// RUN: gen-sim --races --device ptl %run-races %s | FileCheck %s
-// RUN: env GEN_SIM_RACES=1 GEN_SIM_BUILD_OPTIONS=-O0 gen-sim --device pvc %run-races %s | FileCheck %s
-// RUN: env GEN_SIM_RACES=0 gen-sim %run-races %s | FileCheck %s --check-prefix=OFF
+// RUN: gen-sim --races %run-kernels %s | FileCheck %s --check-prefixes=CHECK,LINES
+// RUN: gen-sim --races --device ptl %run-kernels %s | FileCheck %s
+// RUN: env GEN_SIM_RACES=1 GEN_SIM_BUILD_OPTIONS=-O0 gen-sim --device pvc %run-kernels %s | FileCheck %s
+// RUN: env GEN_SIM_RACES=0 gen-sim %run-kernels %s | FileCheck %s --check-prefix=OFF
 // RUN: %if intel-tools %{ ocloc compile -q -file %s -device bmg-g21 -options -cl-std=CL3.0 \
 // RUN:   -out_dir %t -output intel -output_no_suffix \
-// RUN:   && gen-sim --races %run-races %s %t/intel.bin | FileCheck %s %}
+// RUN:   && gen-sim --races %run-kernels %s %t/intel.bin | FileCheck %s %}
 
 // OFF-NOT: data race
 // OFF: no_barrier: {{[0-9]+}}

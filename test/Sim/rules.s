@@ -70,6 +70,46 @@ add3 (8|M0) r20.0<1>:d r2.0<1;0>:d r2.0<1;0>:d r2.8<1>:d
 mul (16|M0) r20.0<1>:d r2.0<1;1,0>:d r2.0<1;1,0>:d
 // CHECK: 'dword_product'{{.*}} the second factor has at most 16 bits
 
+//--- negated_dword_factor
+mul (16|M0) r20.0<1>:d -r2.0<1;1,0>:d 3:w
+// CHECK: 'negated_dword_factor'{{.*}} no modifier on a factor
+
+//--- negated_word_factor
+mad (16|M0) r20.0<1>:d r2.0<1;0>:d r2.0<1;0>:d -r3.0<0>:w
+// CHECK: 'negated_word_factor'{{.*}} no modifier on a factor
+
+//--- negated_addend
+mad (16|M0) r10.0<1>:d -r2.0<1;0>:d r2.0<1;0>:d 3:w
+// CHECK: negated_addend: 0 2 4
+
+//--- scalar_byte_to_float
+mov (16|M0) r20.0<1>:f r2.4<0;1,0>:ub
+// CHECK: 'scalar_byte_to_float'{{.*}} from a scalar byte to a float
+
+//--- one_byte_to_half
+(W) mov (1|M0) r20.0<1>:hf r2.4<0;1,0>:b
+// CHECK: 'one_byte_to_half'{{.*}} from a scalar byte to a float
+
+//--- bytes_to_floats
+mov (16|M0) r10.0<1>:f r2.0<4;1,0>:ub
+// CHECK: bytes_to_floats: 0 3f800000 40000000
+
+//--- double_accumulator
+mov (8|M0) acc0.0<1>:df r4.0<1;1,0>:df
+// CHECK: 'double_accumulator'{{.*}} only Xe-HPC keeps df
+
+//--- bits_of_an_accumulator
+cbit (16|M0) r20.0<1>:ud acc0.0<1;1,0>:ud
+// CHECK: 'bits_of_an_accumulator'{{.*}} take no accumulator
+
+//--- shift_into_accumulator
+shl (16|M0) acc0.0<1>:d r2.0<1;1,0>:d 1:w
+// CHECK: 'shift_into_accumulator'{{.*}} goes to no accumulator
+
+//--- integer_accumulator_in_src2
+add3 (16|M0) r20.0<1>:d r2.0<1;0>:d r2.0<1;0>:d acc0.0<1>:d
+// CHECK: 'integer_accumulator_in_src2'{{.*}} an accumulator in src2 is a float
+
 //--- mixed_add
 add (16|M0) r20.0<1>:f r2.0<1;1,0>:f r2.0<1;1,0>:d
 // CHECK: 'mixed_add'{{.*}} sources mix floats and integers
@@ -131,6 +171,27 @@ mov (16|M0) r128.0<1>:d 0:w
 dpas.8x8 (16|M0) r20:f null:f r24:hf r40.0:hf {$1}
 // CHECK: 'dpas_overlap'{{.*}} overlaps src1
 
+//--- chain_of_two_types
+dpas.8x8 (16|M0) r20:f null:f r40:hf r50.0:hf {Atomic}
+dpas.8x8 (16|M0) r28:f null:f r40:bf r54.0:bf {$1}
+// CHECK: 'chain_of_two_types'{{.*}} have the same types
+
+//--- dependent_chain
+dpas.8x8 (16|M0) r20:f null:f r40:hf r50.0:hf {Atomic}
+dpas.8x8 (16|M0) r20:f r20:f r40:hf r54.0:hf {$1}
+// CHECK: 'dependent_chain'{{.*}} no result of its own {Atomic} chain
+
+// The source starts at r2.12, and then at r2.8.
+//--- indirect_across_grfs
+(W) mov (1|M0) a0.0<1>:uw 0xB0:uw
+mov (16|M0) r20.0<2>:d r[a0.0]<1;1,0>:d
+// CHECK: 'indirect_across_grfs'{{.*}} Wa_13010473643
+
+//--- indirect_in_one_pass
+(W) mov (1|M0) a0.0<1>:uw 0xA0:uw
+mov (16|M0) r10.0<1>:d r[a0.0]<1;1,0>:d
+// CHECK: indirect_in_one_pass: 8 9 a
+
 //--- shared_src1
 add (16|M0) r20.0<1>:d r30.0<1;1,0>:d r2.0<1;1,0>:d
 macl (16|M0) r21.0<1>:d r30.0<1;1,0>:d r2.0<1;1,0>:d
@@ -159,6 +220,22 @@ add (8|M0) r20.0<2>:b r3.0<1;1,0>:w r2.0<2;1,0>:w
 //--- discarding_fence
 (W) send.ugm (1|M0) r20 r0 null:0 0x0 0x0210301F {$1}
 // CHECK: 'discarding_fence'{{.*}} Wa_22017182272
+
+//--- image_fence_that_keeps
+(W) send.tgm (1|M0) r20 r0 null:0 0x0 0x0210061F {$1}
+// CHECK: 'image_fence_that_keeps'{{.*}} an image fence evicts, at gpu scope
+
+//--- image_fence_of_a_group
+(W) send.tgm (1|M0) r20 r0 null:0 0x0 0x0210101F {$1}
+// CHECK: 'image_fence_of_a_group'{{.*}} an image fence evicts, at gpu scope
+
+//--- image_fence
+(W) send.tgm (1|M0) r20 r0 null:0 0x0 0x0210161F {$1}
+// CHECK: image_fence: 0
+
+//--- fence_without_result
+(W) send.ugm (1|M0) null r0 null:0 0x0 0x0200001F {$1}
+// CHECK: 'fence_without_result'{{.*}} a fence takes one GRF and returns one
 
 //--- result_over_payload device=pvc
 send.ugm (16|M0) r4 r4 null:0 0x0 0x04100580 {$1}

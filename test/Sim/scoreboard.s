@@ -80,6 +80,24 @@ send.ugm (16|M0) null r4 r2:1 0x0 0x04000584 {$1}
 mov (16|M0) r2.0<1>:d 0:w
 // CHECK: 'payload_overwritten'{{.*}} missing scoreboard wait $1.src
 
+// The second send reads its payload after the first, but not if they are NoMask.
+//--- sends_in_order
+send.ugm (16|M0) null r4 r2:1 0x0 0x04000584 {$1}
+send.ugm (16|M0) r6 r4 null:0 0x0 0x04100580 {$2}
+mov (16|M0) r2.0<1>:d 0:w {$2.src}
+// CHECK: sends_in_order: 0
+
+//--- nomask_sends
+(W) send.ugm (16|M0) null r4 r2:1 0x0 0x04000584 {$1}
+(W) send.ugm (16|M0) r6 r4 null:0 0x0 0x04100580 {$2}
+mov (16|M0) r2.0<1>:d 0:w {$2.src}
+// CHECK: 'nomask_sends'{{.*}} missing scoreboard wait $1.src
+
+//--- nomask_send_over_payload
+(W) send.ugm (16|M0) null r4 r2:1 0x0 0x04000584 {$1}
+(W) send.ugm (16|M0) r2 r4 null:0 0x0 0x04100580 {$2}
+// CHECK: 'nomask_send_over_payload'{{.*}} missing scoreboard wait $1.src
+
 //--- token_across_back_edge
 (W) mov (1|M0) f0.0<1>:uw 0:uw
 again:

@@ -73,9 +73,10 @@ static void checkShape(const Block &B, const Message &M, const Device &Dev) {
                  "VNNI needs whole dwords of rows, and on Xe-HPC at most 16 "
                  "columns");
   if (M.Transposed)
-    requireBlock(RowBytes <= 32 && (Bytes == 4 || B.Height == 8),
-                 "a transposed block is at most 32 bytes wide, with 8 rows of "
-                 "d64");
+    requireBlock(RowBytes <= 32 && B.Width == roundUpToPowerOfTwo(B.Width) &&
+                     (Bytes == 4 || (B.Width != 1 && B.Height == 8)),
+                 "a transposed block has 1, 2, 4 or 8 columns of d32, or 2 or "
+                 "4 columns and 8 rows of d64");
 }
 
 void MessageUnit::executeBlock2D(const Send &S) {

@@ -13,6 +13,7 @@ add_library(GenSim STATIC
   History.cpp
   Instruction.cpp
   IntegerALU.cpp
+  KernelRules.cpp
   Liveness.cpp
   LoadStore.cpp
   Message.cpp

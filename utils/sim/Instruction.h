@@ -197,6 +197,8 @@ struct Instruction {
   bool HasIndirectOperand = false;
   /// Touches a register such as cr0, so that every pipe has to drain.
   bool Serializes = false;
+  /// KernelRules has a check for it.
+  bool DependsOnKernel = false;
   /// One bit for each InterlockedRegister that is read or written.
   uint16_t InterlockedReads = 0, InterlockedWrites = 0;
   /// One more than the highest GRF, accumulator and token that it names.

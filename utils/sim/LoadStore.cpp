@@ -48,7 +48,6 @@ MessageUnit::Window MessageUnit::getScratch(const Send &S) const {
 }
 
 MessageUnit::Window MessageUnit::getWindow(const Send &S) {
-  constexpr uint32_t StatelessIndex = 255;
   const Message &M = S.M;
   if (M.Target == SharedFunction::SLM)
     return {"SLM", S.Local.SLM.data(), S.Local.SLM.size(), 0, 0, true, false};

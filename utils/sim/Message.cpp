@@ -40,12 +40,17 @@ const char *gensim::getTargetName(SharedFunction Target) {
 }
 
 static void decodeFence(Message &M, const Device &Dev) {
-  constexpr unsigned Discard = 3;
+  constexpr unsigned Evict = 1, Discard = 3, GPUScope = 3;
   unsigned Scope = getField(M.Desc, 11, 9), Flush = getField(M.Desc, 14, 12);
   M.Kind = MessageKind::Fence;
   requireValid(Scope <= 6 && Flush <= 6, "reserved fence scope or operation");
   requireValid(M.Target != SharedFunction::SLM || (!Scope && !Flush),
                "an SLM fence has group scope and no cache operation");
+  requireValid(M.Target != SharedFunction::TGM || !Dev.hasSampler() ||
+                   (Flush == Evict && Scope >= GPUScope),
+               "an image fence evicts, at gpu scope or wider");
+  requireValid(M.getPayloadLength() == 1 && M.DstLength == 1,
+               "a fence takes one GRF and returns one");
   require(Flush != Discard || Dev.Gen == Generation::XeHPC,
           "Wa_22017182272: a fence must not discard");
 }
@@ -125,38 +130,40 @@ static void decodeAtomic(Message &M, unsigned Op) {
   M.BypassesL1 = true;
 }
 
-/// Checks the lengths of a load, store or atomic against its shape. Below
-/// SIMD16, a component may be laid out for its own lanes or for 16.
+/// Checks the lengths of a load, store or atomic against its shape. Unless it
+/// is transposed, they are those of at least 16 lanes.
 static void layOutPayload(const Instruction &I, Message &M) {
-  unsigned Wide = std::max<unsigned>(I.ExecSize, 16);
-  unsigned Lanes = M.Transposed ? M.Components : I.ExecSize;
+  unsigned Lanes = M.Transposed ? 1 : std::max<unsigned>(I.ExecSize, 16);
   unsigned Parts = M.Transposed ? 1 : M.Components;
-  unsigned Least = countGRFs(Lanes * M.RegisterBytes);
-  unsigned Most = M.Transposed ? Least : countGRFs(Wide * M.RegisterBytes);
   unsigned DataParts = M.Kind == MessageKind::Load ? 0 : Parts;
   unsigned DstParts = M.Kind == MessageKind::Load ? Parts : 1;
 
-  bool IsWide = M.DstLength ? M.DstLength == Most * DstParts
-                            : M.Src1Length == Most * DataParts;
-  M.ComponentLength = IsWide ? Most : Least;
+  auto RequireLength = [&](bool Holds, const char *Rule) {
+    if (!Holds)
+      fail("illegal message: %s%s", Rule,
+           I.ExecSize < Lanes ? " of 16 lanes, the least that a payload has"
+                              : "");
+  };
+
+  M.ComponentLength =
+      countGRFs((M.Transposed ? M.Components : Lanes) * M.RegisterBytes);
   unsigned DataLength = M.ComponentLength * DataParts;
-  requireValid(!M.DstLength || (M.Kind != MessageKind::Store &&
-                                M.DstLength == M.ComponentLength * DstParts),
-               "the destination length does not fit the data");
-  requireValid(M.Gathers ? M.Src0Length > DataLength
-                         : M.Src1Length == DataLength,
-               "the length of src1 does not fit the data");
+  RequireLength(!M.DstLength || (M.Kind != MessageKind::Store &&
+                                 M.DstLength == M.ComponentLength * DstParts),
+                "the destination length does not fit the data");
+  RequireLength(M.Gathers ? M.Src0Length > DataLength
+                          : M.Src1Length == DataLength,
+                "the length of src1 does not fit the data");
   M.DataStart = M.getPayloadLength() - DataLength;
 
-  unsigned AddressLength = countGRFs(I.ExecSize * M.AddressBytes);
+  unsigned AddressLength = countGRFs(Lanes * M.AddressBytes);
   if (M.Target == SharedFunction::TGM)
     requireValid(M.DataStart % AddressLength == 0 &&
                      M.DataStart <= 4 * AddressLength,
                  "the address length does not fit one to four coordinates");
   else
-    requireValid(M.DataStart == AddressLength ||
-                     M.DataStart == countGRFs(Wide * M.AddressBytes),
-                 "the address length does not fit the addresses");
+    RequireLength(M.DataStart == AddressLength,
+                  "the address length does not fit the addresses");
 }
 
 static void checkAccess(const Instruction &I, const Device &Dev) {
@@ -213,6 +220,11 @@ static void decodeLSC(Instruction &I, const Device &Dev) {
   M.RegisterBytes = Data < 4 ? M.MemoryBytes : 4;
   M.HighHalf = Data == 6;
   M.Model = AddressModel(getField(M.Desc, 30, 29));
+  // On Xe2 and later ugm has no such bit.
+  requireValid(
+      M.Model != AddressModel::BTI || !M.ExDescIsSurface ||
+          (M.Target == SharedFunction::UGM && Dev.Gen != Generation::XeHPC),
+      "a binding table index in a0 excludes ExBSO");
   unsigned Policy = getField(M.Desc, 19, 17);
   M.BypassesL1 = Policy == 1 || Policy == 2;
   requireValid(M.Target != SharedFunction::SLM || !Policy,

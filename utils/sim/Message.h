@@ -48,6 +48,9 @@ enum class MessageKind : uint8_t {
   ScratchStore
 };
 
+/// The entry of the binding table through which a kernel loads its payload.
+constexpr uint32_t StatelessIndex = 255;
+
 struct Message {
   // From the instruction.
   SharedFunction Target = SharedFunction::UGM;
@@ -98,6 +101,19 @@ struct Message {
   /// Whether the lengths are unknown until the send executes.
   bool dependsOnRegisters() const {
     return DescInRegister || (ExDescInRegister && !ExDescIsSurface);
+  }
+  bool loadsPayload() const {
+    return Kind == MessageKind::Load && Target == SharedFunction::UGM &&
+           AddressBytes == 4 &&
+           (Model == AddressModel::Flat ||
+            (Model == AddressModel::BTI && ExDesc >> 24 == StatelessIndex));
+  }
+  bool isGather4() const {
+    return Sample == SamplerOp::Gather || Sample == SamplerOp::GatherL;
+  }
+  bool usesSamplerState() const {
+    return isGather4() || Sample == SamplerOp::SampleL ||
+           Sample == SamplerOp::SampleLZ;
   }
   unsigned getPayloadLength() const { return Src0Length + Src1Length; }
 };

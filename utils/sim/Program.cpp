@@ -3,7 +3,9 @@
 #include "Program.h"
 #include "Decoder.h"
 #include "Error.h"
+#include "KernelRules.h"
 #include "Rules.h"
+#include "Support.h"
 #include "Timing.h"
 #include <algorithm>
 #include <cstring>
@@ -137,6 +139,7 @@ static void analyze(Instruction &I, const Device &Dev) {
   I.Unit = getPipe(I);
   I.IsRawMove = isRawMove(I);
   computeFootprint(I, Dev);
+  I.DependsOnKernel = KernelRules::concern(I);
   I.Occupancy = getOccupancy(I);
   I.Latency = getLatency(I, Dev);
   // On Xe-HPC the pipe of a bare distance cannot be relied on, so it waits for
@@ -202,6 +205,21 @@ const Instruction &Program::resolve(const Instruction &I, uint32_t Desc,
   if (!Known)
     Known = &finish(std::move(Resolved));
   return *Known;
+}
+
+void Program::forEachInstruction(
+    const std::function<void(const Instruction &)> &Visit) const {
+  for (uint32_t PC = 0; PC / Granule < Index.size();) {
+    auto Low = readAs<uint64_t>(&Bytes[PC]);
+    try {
+      // Zeros are padding.
+      if (Low)
+        Visit(decodeAt(PC));
+    } catch (const Violation &) {
+      // A bad instruction stops the launch only if a thread reaches it.
+    }
+    PC += !Low || Low >> CompactionBit & 1 ? Granule : 2 * Granule;
+  }
 }
 
 std::string Program::describe(uint32_t PC) const {

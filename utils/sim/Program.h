@@ -5,10 +5,20 @@
 
 #include "Instruction.h"
 #include <deque>
+#include <functional>
 #include <map>
+#include <optional>
 #include <tuple>
 
 namespace gensim {
+
+/// What KernelRules has found in the whole of the code.
+struct KernelSurvey {
+  /// The kernel's first write of a0, if it lacks its wait.
+  std::optional<uint32_t> HastyAddressWrite;
+  bool HasDoubleMadm = false;
+  bool WarnedOfLoop = false;
+};
 
 class Program {
 public:
@@ -30,8 +40,13 @@ public:
   /// Returns the text of what lies at \p PC, valid or not.
   std::string describe(uint32_t PC) const;
 
+  /// Visits all that can be decoded, in order, neither checked nor analyzed.
+  void forEachInstruction(
+      const std::function<void(const Instruction &)> &Visit) const;
+
   const Device &Dev;
   const uint64_t Address;
+  std::optional<KernelSurvey> Survey;
 
 private:
   static constexpr unsigned Granule = 8;

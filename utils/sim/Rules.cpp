@@ -227,6 +227,10 @@ static void checkTypes(const Instruction &I) {
                  "the opcode does not convert between floats and integers");
   for (unsigned N = 1; N < I.NumSources; ++N)
     requireOperand(I.Src[N].size() != 1, "src1 and src2 are never bytes");
+  if (I.Src[0].size() == 1 && isFloat(I.Dst.Ty))
+    requireOperand(I.ExecSize != 1 &&
+                       (!isScalar(I.Src[0]) || I.Src[0].AddressPerRow),
+                   "no direct conversion from a scalar byte to a float");
   if (hasSize(I, 8)) {
     requireOperand(!hasSize(I, 1) && !hasType(I, Type::HF),
                    "no direct conversion between 64 bits and a byte or hf");
@@ -266,15 +270,17 @@ static void checkIntegerMultiply(const Instruction &I) {
   const Operand &Left = I.Src[I.NumSources - 2];
   const Operand &Right = I.Src[I.NumSources - 1];
   requireOperand(Right.size() < 4, "the second factor has at most 16 bits");
+  if (Left.size() == 4 && I.Op != Opcode::Mac)
+    requireOperand(
+        !Left.hasModifier() && !Right.hasModifier(),
+        "a product of a dword and a word has no modifier on a factor");
   if (I.Op != Opcode::Mul)
     return;
   requireOperand(!Left.isAcc() && !Right.isAcc(),
                  "an integer mul has no accumulator source");
   if (Left.size() == 4)
-    requireOperand(!Right.hasModifier() && !I.Saturate &&
-                       I.Cond == Condition::None,
-                   "a dword mul has no modifier on the word, no saturation "
-                   "and no condition");
+    requireOperand(!I.Saturate && I.Cond == Condition::None,
+                   "a dword mul has no saturation and no condition");
 }
 
 static void checkOpcode(const Instruction &I) {
@@ -330,6 +336,26 @@ static void checkOpcode(const Instruction &I) {
   requireOperand(I.Dst.isNull() || I.Dst.row() < ChannelEnableRow ||
                      I.Dst.isIndirect(),
                  "the destination is read-only");
+}
+
+/// From vISA's canDstBeAcc and canSrcBeAcc.
+static void checkAccumulators(const Instruction &I, const Device &Dev) {
+  auto IsAcc = [](const Operand &Op) { return Op.isAcc(); };
+  if (!anyOperand(I, IsAcc))
+    return;
+  requireOperand(Dev.Gen == Generation::XeHPC ||
+                     !anyOperand(I,
+                                 [](const Operand &Op) {
+                                   return Op.isAcc() && Op.Ty == Type::DF;
+                                 }),
+                 "only Xe-HPC keeps df in an accumulator");
+  requireOperand((I.Op < Opcode::Fbh || I.Op > Opcode::Cbit) &&
+                     I.Op < Opcode::Bfrev,
+                 "bit-field and bit-count instructions take no accumulator");
+  requireOperand(!I.Dst.isAcc() || (I.Op != Opcode::Shl && I.Op != Opcode::Cmp),
+                 "the result of shl or cmp goes to no accumulator");
+  requireOperand(I.NumSources != 3 || !I.Src[2].isAcc() || isFloat(I.Src[2].Ty),
+                 "an accumulator in src2 is a float");
 }
 
 static void checkWorkarounds(const Instruction &I, const Device &Dev) {
@@ -404,8 +430,6 @@ static void checkSend(const Instruction &I, const Device &Dev) {
   }
   requireRegion(!overlap(Src0, M.Src0Length, Src1, M.Src1Length),
                 "the two payloads of a send overlap");
-  if (M.EndsThread && Dev.Gen != Generation::Xe3)
-    requireOperand(Src0 >= 112, "the payload of EOT lies in r112 or above");
   if (Dev.Gen == Generation::XeHPC && M.Kind != MessageKind::Fence)
     require(!overlap(Dst, M.DstLength, Src0, M.Src0Length) &&
                 !overlap(Dst, M.DstLength, Src1, M.Src1Length),
@@ -425,6 +449,7 @@ void gensim::checkRules(const Instruction &I, const Device &Dev) {
     checkTypes(I);
     checkOpcode(I);
     checkRegions(I);
+    checkAccumulators(I, Dev);
     checkWorkarounds(I, Dev);
   } else if (I.Form == Format::Dpas) {
     checkDpas(I);
@@ -435,6 +460,17 @@ void gensim::checkRules(const Instruction &I, const Device &Dev) {
                        (!I.NumSources || I.Src[0].isGRF()),
                    "a branch works on GRFs");
   }
+}
+
+void gensim::checkIndirectSource(const Instruction &I, const uint16_t *Offsets,
+                                 const Device &Dev) {
+  const Operand &Src = I.Src[0];
+  if (Dev.Gen == Generation::Xe3 || !Src.isIndirect() || Src.AddressPerRow ||
+      I.Dst.isNull() || getEnd(I.Dst, I.ExecSize) <= GRFBytes)
+    return;
+  require(Offsets[0] / GRFBytes == Offsets[I.ExecSize / 2 - 1] / GRFBytes,
+          "Wa_13010473643: an indirect src0 crosses a GRF in the first of two "
+          "passes");
 }
 
 void gensim::checkFirstInstruction(const Instruction &I, const Device &Dev) {
@@ -496,4 +532,21 @@ void gensim::checkFloatNeighbours(const Instruction &Previous,
            "instruction before it, `%s`",
            Previous.str().c_str());
   }
+}
+
+void gensim::checkDpasChain(const Instruction &Earlier, const Instruction &I) {
+  auto Overlap = [](const Instruction &Writer, const Instruction &Reader,
+                    const Operand &Src) {
+    return Src.isGRF() &&
+           overlap(Writer.Dst.Offset, getDpasBytes(Writer, Writer.Dst),
+                   Src.Offset, getDpasBytes(Reader, Src));
+  };
+  bool Alike = Earlier.Dst.Ty == I.Dst.Ty && Earlier.NoMask == I.NoMask &&
+               Earlier.ChannelOffset == I.ChannelOffset;
+  for (unsigned N : {1, 2})
+    Alike &= Earlier.Src[N].Ty == I.Src[N].Ty &&
+             Earlier.Src[N].ElementBits == I.Src[N].ElementBits;
+  require(Alike, "the dpas of an {Atomic} chain have the same types and mask");
+  require(!anySource(I, [&](auto &Src) { return Overlap(Earlier, I, Src); }),
+          "a dpas reads no result of its own {Atomic} chain");
 }

@@ -11,6 +11,10 @@ namespace gensim {
 /// Fails if \p I breaks a rule on its own. A send's message must be decoded.
 void checkRules(const Instruction &I, const Device &Dev);
 
+/// Fails if an indirect src0 may not lie at \p Offsets, one for each lane.
+void checkIndirectSource(const Instruction &I, const uint16_t *Offsets,
+                         const Device &Dev);
+
 /// Fails if a thread may not start with \p I.
 void checkFirstInstruction(const Instruction &I, const Device &Dev);
 
@@ -18,6 +22,9 @@ void checkFirstInstruction(const Instruction &I, const Device &Dev);
 /// among the instructions with a float destination.
 void checkIntegerNeighbours(const Instruction &Previous, const Instruction &I);
 void checkFloatNeighbours(const Instruction &Previous, const Instruction &I);
+
+/// Fails if the dpas \p I may not be in one {Atomic} chain with \p Earlier.
+void checkDpasChain(const Instruction &Earlier, const Instruction &I);
 
 } // namespace gensim
 

@@ -29,6 +29,7 @@ void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
   for (auto &Queue : LateReads)
     Queue[0] = Queue[1] = LateRead();
   Chain = Footprint();
+  Chained.clear();
   Reading = Writing = Fences = SLMLoads = Systolic = 0;
   MustDrain = false;
   LastInteger = LastFloat = nullptr;
@@ -38,14 +39,16 @@ void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
 static bool staysBehind(const Instruction &Earlier, const Instruction &I) {
   if (Earlier.Unit != I.Unit)
     return false;
-  return I.Unit == DpasPipe ||
-         (Earlier.Msg.Target == I.Msg.Target && Earlier.NoMask == I.NoMask &&
-          (I.NoMask || (Earlier.ExecSize == I.ExecSize &&
-                        Earlier.ChannelOffset == I.ChannelOffset)) &&
-          Earlier.Pred == I.Pred &&
-          (I.Pred == Predicate::None ||
-           (Earlier.Flag == I.Flag &&
-            Earlier.InvertPredicate == I.InvertPredicate)));
+  if (I.Unit == DpasPipe)
+    return true;
+  if (Earlier.Msg.Target != I.Msg.Target || Earlier.NoMask != I.NoMask ||
+      Earlier.ExecSize != I.ExecSize ||
+      Earlier.ChannelOffset != I.ChannelOffset || Earlier.Pred != I.Pred)
+    return false;
+  // vISA's hasSamePredicator never matches two unpredicated NoMask sends.
+  if (I.Pred == Predicate::None)
+    return !I.NoMask;
+  return Earlier.Flag == I.Flag && Earlier.InvertPredicate == I.InvertPredicate;
 }
 
 void Scoreboard::takeWaits(const Instruction &I) {
@@ -214,7 +217,9 @@ void Scoreboard::checkXeHPC(const Instruction &I, const Footprint &Touched) {
     for (LateRead &Late : LateReads[Class]) {
       if (!(Late.Token & Writing))
         Late = LateRead();
-      if (!Late.Token || Late.Token & Reading)
+      // Intel's workaround waits only for the later of the two sends.
+      if (!Late.Token ||
+          (Late.Token & Reading && LateReads[Class][1].Token & Reading))
         continue;
       RowAccess Row = {Late.Row, ~uint64_t(0)};
       bool SameQueue = I.Form == Format::Send && I.Msg.isLSC() == Class;
@@ -264,8 +269,10 @@ void Scoreboard::check(const Instruction &I, const Footprint &Touched) {
   if (I.Unit == SendPipe && I.Msg.Kind == MessageKind::Barrier)
     require(!(Fences & Writing), "missing scoreboard wait: a barrier is "
                                  "signalled before .dst of a fence");
-  if (!Chain.Writes.empty())
+  for (const Instruction *Earlier : Chained) {
     require(I.Unit == DpasPipe, "an {Atomic} dpas is followed by a dpas");
+    checkDpasChain(*Earlier, I);
+  }
 }
 
 void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched) {
@@ -276,6 +283,7 @@ void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched) {
     Chain.Writes.insert(Chain.Writes.end(), Touched.Writes.begin(),
                         Touched.Writes.end());
     All = &Chain;
+    Chained.push_back(&I);
   }
   if (I.Wait.SetToken < 0)
     return require(I.Msg.EndsThread || (I.Unit == DpasPipe && I.Atomic),
@@ -297,6 +305,7 @@ void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched) {
     Users[Access.Row].WriterTokens |= Bit;
   Chain.Reads.clear();
   Chain.Writes.clear();
+  Chained.clear();
 
   auto Assign = [Bit](uint32_t &Set, bool Member) {
     Set = Member ? Set | Bit : Set & ~Bit;

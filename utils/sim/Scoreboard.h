@@ -80,6 +80,7 @@ private:
   uint64_t TokenAges[32], TokensSet = 0;
   /// What the dpas instructions of an open {Atomic} chain touch.
   Footprint Chain;
+  std::vector<const Instruction *> Chained;
 
   RowUsers Users[NumRows];
 

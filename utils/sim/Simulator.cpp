@@ -3,6 +3,7 @@
 
 #include "Simulator.h"
 #include "Error.h"
+#include "KernelRules.h"
 #include "MessageUnit.h"
 #include "Program.h"
 #include "Races.h"
@@ -77,7 +78,8 @@ public:
   Core(Program &Code, const Dispatch &Launch, const AddressSpace &Memory,
        const Options &Opts)
       : Code(Code), Dev(Code.Dev), Launch(Launch), Memory(Memory), Opts(Opts),
-        Junk(Opts.Seed), Messages(Code, Launch, Memory, Junk) {}
+        Junk(Opts.Seed), Messages(Code, Launch, Memory, Junk),
+        Rules(Code, Launch) {}
 
   void run();
   Fault describe(const Violation &V) const;
@@ -97,7 +99,6 @@ private:
   void runAhead(Slot &S);
   bool execute(Slot &S, const Instruction &I, Cycle Now);
   void issue(Slot &S, Cycle Now);
-  void checkResources(const Instruction &I) const;
   void refreshSpecialRegisters(Thread &T, Cycle Now) const;
   const Footprint &gatherPayload(const Thread &T, const Instruction &I);
   void signalBarrier(Slot &S, Cycle Now);
@@ -112,9 +113,9 @@ private:
   const Options &Opts;
   Garbage Junk;
   MessageUnit Messages;
+  KernelRules Rules;
 
   unsigned ThreadsPerEngine = 0, ThreadsPerGroup = 0, ItemsPerGroup = 0;
-  unsigned TokenCount = 0, AccCount = 0;
   Engine Engines[EnginesPerCore];
   /// Made when first needed: most launches are small.
   std::unique_ptr<Slot> Slots[EnginesPerCore][MaxThreadsPerEngine];
@@ -156,8 +157,6 @@ void Core::configure() {
 
   ItemsPerGroup = Items;
   ThreadsPerGroup = (Items + Launch.SIMDWidth - 1) / Launch.SIMDWidth;
-  TokenCount = Dev.getTokenCount(Launch.GRFCount);
-  AccCount = Dev.getAccumulatorCount(Launch.GRFCount);
   for (uint32_t Count : Launch.GroupCount)
     AllStarted |= Count == 0;
   for (Engine &E : Engines) {
@@ -212,7 +211,8 @@ void Core::writePayload(Slot &S) {
   T.setDword(0, 0, PayloadHeapOffset | (Junk.next() & 63));
   T.setDword(0, 1, S.Owner->ID[0]);
   T.setDword(0, 2, S.IndexInGroup | ThreadsPerGroup << 24);
-  T.setDword(0, 3, SamplerHeapOffset);
+  // Intel's code does not count on bit 0 being clear.
+  T.setDword(0, 3, SamplerHeapOffset | 1);
   T.setDword(0, 5, ScratchSurfaceOffset << 4 | (Junk.next() & 0x3FF));
   T.setDword(0, 6, S.Owner->ID[1]);
   T.setDword(0, 7, S.Owner->ID[2]);
@@ -357,16 +357,6 @@ void Core::fetch(Slot &S, Cycle Earliest) {
   E.Needs[S.IndexInEngine] = I.Unit;
 }
 
-void Core::checkResources(const Instruction &I) const {
-  if (I.GRFsNeeded > Launch.GRFCount)
-    fail("r%u is past the kernel's %u GRFs", I.GRFsNeeded - 1, Launch.GRFCount);
-  if (I.AccsNeeded > AccCount)
-    fail("acc%u is past the thread's %u accumulators", I.AccsNeeded - 1,
-         AccCount);
-  if (I.TokensNeeded > TokenCount)
-    fail("$%u is past the thread's %u tokens", I.TokensNeeded - 1, TokenCount);
-}
-
 void Core::refreshSpecialRegisters(Thread &T, Cycle Now) const {
   // ce knows nothing of the dispatch mask.
   T.setDword(ChannelEnableRow, 0,
@@ -415,7 +405,7 @@ void Core::trace(const Slot &S, const Instruction &I, const Footprint &Touched,
 bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
   Thread &T = S.State;
   CurrentChannelOffset = I.ChannelOffset;
-  checkResources(I);
+  Rules.checkResources(I);
   if (++Stats.Instructions > Deadline)
     fail("runaway loop: no thread has ended in %" PRIu64 " instructions",
          Opts.InstructionLimit);
@@ -427,7 +417,10 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
   } else if (I.HasIndirectOperand) {
     Touched = &(Dynamic = I.Touched);
     resolveIndirect(T, I, Enabled, Launch.GRFCount, Dynamic);
+    checkIndirectSource(I, T.IndirectOffsets[0], Dev);
   }
+  if (I.DependsOnKernel)
+    Rules.check(I, *Touched);
   S.Board.check(I, *Touched);
   if (S.Races)
     S.Races->takeWaits(I);

@@ -61,6 +61,8 @@ struct Dispatch {
   /// For each thread.
   uint32_t ScratchBytes = 0;
   unsigned BarrierCount = 0;
+  /// Xe2 and later may stop a thread in mid-run, unless this is off.
+  bool Preemptible = true;
   /// Global memory in which each thread has a part to itself.
   Mapping PrivateMemory;
 

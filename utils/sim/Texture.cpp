@@ -50,6 +50,9 @@ const Sampler &MessageUnit::findSampler(const Send &S) const {
                                    : SamplerHeapOffset;
   uint32_t Index = S.M.Desc >> 8 & 15;
   bool Bindless = Pointer - SamplerHeapOffset >= HeapBytes;
+  require(Bindless || !S.M.HasHeader || !(S.Payload[12] & 1),
+          "illegal message: a sampler's header has bit 0 of dword 3 clear, "
+          "unless the sampler is bindless");
   const auto &Samplers = Bindless ? Launch.BindlessSamplers : Launch.Samplers;
   uint32_t Key = Bindless ? Pointer + Index * StateBytes
                           : (Pointer - SamplerHeapOffset) / StateBytes + Index;
@@ -67,6 +70,11 @@ void MessageUnit::executeSample(const Send &S) {
   uint32_t Index = M.Desc & 255;
   Image &Texels = findImage(S, Index == BindlessIndex, Index);
   uint32_t Header = M.HasHeader ? readAs<uint32_t>(S.Payload + 8) : 0;
+  uint32_t Channels = ~Header >> 12 & 15;
+  require(!M.HasHeader || M.isGather4() ||
+              M.DstLength == __builtin_popcount(Channels) * M.ComponentLength,
+          "illegal message: a sampler's header turns off just the channels "
+          "that the destination leaves out");
   TexelCoords Offset;
   for (unsigned N = 0; N != 3; ++N)
     Offset[N] = signExtend(Header >> (8 - 4 * N), 4);
@@ -127,11 +135,11 @@ void MessageUnit::executeSample(const Send &S) {
       fail("unknown encoding: sampler operation %u", unsigned(M.Sample));
     }
 
-    // The header turns channels off, and the destination length cuts the rest.
+    // Without a header, the destination length selects the channels.
     bool ToHalf = M.RegisterBytes == 2 && M.Sample != SamplerOp::Size &&
                   Texels.hasFloatTexels();
     unsigned Next = 0;
-    for (unsigned Channel : setBits(~Header >> 12 & 15)) {
+    for (unsigned Channel : setBits(Channels)) {
       if (Next * M.ComponentLength == M.DstLength)
         break;
       uint32_t Bits = Value[Channel];

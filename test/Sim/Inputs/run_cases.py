@@ -1,7 +1,8 @@
 """Assembles the cases of a test, runs each in the simulator, and prints one line about it.
 
 A case begins with `//--- NAME [KEY=VALUE...]`. The keys are `device`, `threads` (of one group),
-`groups`, and those of a kernel's execution_env. A line `N x INSTRUCTION` stands for N copies.
+`groups`, `image` (1 binds a texel that holds 7, and a sampler), and those of a kernel's
+execution_env. A line `N x INSTRUCTION` stands for N copies.
 
 A case runs at SIMD16 and finds
   r1.0:uq  the address of a buffer of 16384 dwords, each holding its own index,
@@ -32,13 +33,19 @@ PROLOGUE = """
 (W) mov (16|M0) r127.0<1>:ud r0.0<1;1,0>:ud
 sync.nop null {A@1}
 """
+IMAGE = """
+//.arg arg_type=arg_bypointer offset=0 size=0 arg_index=1 addrmode=stateful addrspace=image \
+access_type=readonly image_type=image_2d
+//.binding bti_value=0 arg_index=1
+//.sampler sampler_index=0 addrmode=repeat filtermode=nearest normalized=true
+"""
 EPILOGUE = """
 sync.allwr null {A@1}
 (W) send.ugm (16|M0) null r4 r10:1 0x0 0x04000584 {$15}
 (W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}
 nop
 """
-LAUNCH_DEFAULTS = {"device": "bmg", "threads": "1", "groups": "1"}
+LAUNCH_DEFAULTS = {"device": "bmg", "threads": "1", "groups": "1", "image": "0"}
 
 
 def read_cases(test):
@@ -53,7 +60,7 @@ def assemble(device, cases, folder):
     for name, settings, body in cases:
         env = " ".join(f"{k}={v}" for k, v in settings.items() if k not in LAUNCH_DEFAULTS)
         text += f"//.kernel {name}\n//.env inline_data_payload_size=32 {env}"
-        text += PROLOGUE + body + EPILOGUE
+        text += PROLOGUE + IMAGE * int(settings["image"]) + body + EPILOGUE
     (folder / "cases.s").write_text(text)
     subprocess.run(["gen-mc", folder / "cases.s", "-o", folder / "cases.zebin"], check=True)
     return (folder / "cases.zebin").read_bytes()
@@ -68,8 +75,12 @@ def run_on_device(device, cases, folder):
         data = np.arange(16384, dtype=np.uint32)
         buffer = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
         items = 16 * int(settings["threads"])
+        arguments = [buffer]
+        if int(settings["image"]):
+            arguments.append(cl.image_from_array(context, np.full((1, 1), 7, np.int32)))
+        total = items * int(settings["groups"])
         try:
-            cl.Kernel(program, name)(queue, (items * int(settings["groups"]),), (items,), buffer)
+            cl.Kernel(program, name)(queue, (total,), (items,), *arguments)
             cl.enqueue_copy(queue, data, buffer)
         except cl.Error:
             continue  # The platform has printed the fault.

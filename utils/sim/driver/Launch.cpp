@@ -326,6 +326,7 @@ void Launcher::prepare() {
   Walker.KernelOffset = Program.getKernelOffset();
   Walker.SIMDWidth = Kernel.SIMDWidth;
   Walker.GRFCount = Kernel.GRFCount;
+  Walker.Preemptible = Kernel.Preemptible;
   Walker.BarrierCount = Kernel.BarrierCount;
   if (PrivateMemory)
     Walker.PrivateMemory = {PrivateMemory->address(), PrivateMemory->size()};

@@ -303,6 +303,7 @@ static void readEnvironment(const Node &Env, KernelInfo &Kernel) {
   else if (Kernel.SIMDWidth != 16 && Kernel.SIMDWidth != 32)
     Env["simd_size"].reject("16 or 32");
   Kernel.GRFCount = Env["grf_count"].numberOr(128, MaxGRFs);
+  Kernel.Preemptible = !Env["disable_mid_thread_preemption"].flag();
   Kernel.BarrierCount = Env["barrier_count"].numberOr(0, 255);
   Kernel.SLMBytes = Env["slm_size"].numberOr(0);
   Kernel.LocalArgumentsFollowSLM = Env["slm_alloc_mode"].numberOr(0, 1);

@@ -97,6 +97,7 @@ struct KernelInfo {
   std::string Unsupported;
 
   uint32_t SIMDWidth = 0, GRFCount = 0, BarrierCount = 0;
+  bool Preemptible = true;
   uint32_t SLMBytes = 0, SpillBytes = 0;
   /// Whether the offsets of local arguments start at SLMBytes, rather than 0.
   bool LocalArgumentsFollowSLM = false;
