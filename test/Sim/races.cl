@@ -104,8 +104,8 @@ global int variable;
 kernel void program_variable(global int *data) { data[GLOBAL] = variable++; }
 // CHECK: 'program_variable'{{.*}} data race on global memory
 
-kernel void private_array(global int *data) { // 8192 items
-  volatile int own[3000];
+kernel void private_array(global int *data) { // 4096 items
+  volatile int own[5000];
   own[data[GLOBAL]] = GLOBAL + 5;
   data[GLOBAL] = own[0];
 }
