@@ -117,7 +117,7 @@ let hasSideEffects = true, mayLoad = true, mayStore = true,
   // The two halves of a barrier.
   def G_GEN_BARRIER_ARRIVE : GenIntrinsic<"barrier.arrive", (outs), (ins)>;
   def G_GEN_BARRIER_WAIT : GenIntrinsic<"barrier.wait", (outs), (ins)>;
-  // An acquire and release fence on a Gen::FenceMemory mask, in a Gen::Scope.
+  // A fence on a Gen::FenceMemory mask, in a Gen::Scope.
   def G_GEN_FENCE : GenIntrinsic<"fence", (outs),
       (ins untyped_imm_0:$memory, untyped_imm_0:$scope)>;
   // Raises the software exception.
