@@ -86,8 +86,13 @@ static AtomicOrdering limitOrder(AtomicOrdering Order, AtomicOrdering Half) {
                                               : AtomicOrdering::Monotonic;
 }
 
+/// Any other name is the program's own, and may be defined in another module.
+static bool isPlainOrExplicit(StringRef Suffix) {
+  return Suffix.empty() || Suffix == "_explicit";
+}
+
 static Value *lowerLoad(BuiltinCall &C) {
-  if (!isScalar(C.getResultType()))
+  if (!isPlainOrExplicit(C.Suffix) || !isScalar(C.getResultType()))
     return nullptr;
   LoadInst *Load = C.CreateLoad(C.getResultType(), C[0]);
   Load->setAtomic(limitOrder(getOrder(C, 1), AtomicOrdering::Acquire),
@@ -96,7 +101,7 @@ static Value *lowerLoad(BuiltinCall &C) {
 }
 
 static Value *lowerStore(BuiltinCall &C) {
-  if (!isScalar(C[1]->getType()))
+  if (!isPlainOrExplicit(C.Suffix) || !isScalar(C[1]->getType()))
     return nullptr;
   C.CreateStore(C[1], C[0])
       ->setAtomic(limitOrder(getOrder(C, 2), AtomicOrdering::Release),
@@ -113,7 +118,8 @@ static Value *lowerUpdate(BuiltinCall &C, StringRef Name) {
 }
 
 static Value *lowerCompareExchange(BuiltinCall &C) {
-  if (!isScalar(C[2]->getType()))
+  if (!(C.Suffix.consume_front("weak") || C.Suffix.consume_front("strong")) ||
+      !isPlainOrExplicit(C.Suffix) || !isScalar(C[2]->getType()))
     return nullptr;
   llvm::Type *Ty = getIntegerType(C[2]->getType());
   Value *Expected = C.CreateLoad(Ty, C[1]);
@@ -140,12 +146,16 @@ ArrayRef<Builtin> Gen::getAtomicBuiltins() {
       GEN_BUILTIN("atomic_init", "pn", C.CreateStore(C[1], C[0])),
       {"atomic_load*", "p?ss", lowerLoad},
       {"atomic_store*", "pn?ss", lowerStore},
-      GEN_BUILTIN("atomic_exchange*", "pn?ss", lowerUpdate(C, "exchange")),
+      GEN_BUILTIN("atomic_exchange*", "pn?ss",
+                  isPlainOrExplicit(C.Suffix) ? lowerUpdate(C, "exchange")
+                                              : nullptr),
       GEN_BUILTIN("atomic_fetch_*", "pn?ss", lowerUpdate(C, C.Suffix)),
       {"atomic_compare_exchange_*", "ppn?sss", lowerCompareExchange},
       GEN_BUILTIN(
           "atomic_flag_test_and_set*", "p?ss",
-          C.CreateIsNotNull(lowerUpdate(withFlag(C, true), "exchange"))),
+          isPlainOrExplicit(C.Suffix)
+              ? C.CreateIsNotNull(lowerUpdate(withFlag(C, true), "exchange"))
+              : nullptr),
       GEN_BUILTIN("atomic_flag_clear*", "p?ss", lowerStore(withFlag(C, false))),
       {"atomic_*", "p?nn", lowerLegacy},
       {"atom_*", "p?nn", lowerLegacy},

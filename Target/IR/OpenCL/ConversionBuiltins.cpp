@@ -2,6 +2,7 @@
 
 #include "IR/Legalize/Expansion.h"
 #include "IR/OpenCL/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -43,9 +44,33 @@ static Value *convertFloatToInteger(BuiltinCall &C, bool Signed,
                            {Ty, X->getType()}, X);
 }
 
+/// Whether the name ends in a length and then perhaps in "_sat" and a rounding
+/// mode. Any other is the program's own, such as convert_to_gray.
+static bool hasModifiersOnly(StringRef Rest) {
+  Rest = Rest.drop_while(isDigit);
+  Rest.consume_front("_sat");
+  return is_contained({"", "_rte", "_rtz", "_rtp", "_rtn"}, Rest);
+}
+
+static bool namesConversion(StringRef Suffix) {
+  Suffix.consume_front("u");
+  for (StringRef Name :
+       {"char", "short", "int", "long", "half", "float", "double"})
+    if (Suffix.consume_front(Name))
+      return hasModifiersOnly(Suffix);
+  return false;
+}
+
+static bool namesAccess(StringRef Suffix) {
+  if (!Suffix.consume_front("a_half"))
+    Suffix.consume_front("_half");
+  return hasModifiersOnly(Suffix);
+}
+
 static Value *lowerConvert(BuiltinCall &C) {
   llvm::Type *Ty = C.getResultType();
-  if (!Ty->getScalarSizeInBits() || Ty->isScalableTy() ||
+  if (!namesConversion(C.Suffix) || !Ty->getScalarSizeInBits() ||
+      Ty->isScalableTy() ||
       C[0]->getType()->getWithNewType(Ty->getScalarType()) != Ty)
     return nullptr;
   if (Ty->isFPOrFPVectorTy())
@@ -74,8 +99,8 @@ static Value *lowerLoad(BuiltinCall &C) {
   llvm::Type *Result = C.getResultType();
   bool IsHalf = C.Suffix.contains("_half");
   unsigned Bits = Result->getScalarSizeInBits();
-  if (Bits < 8 || !isPowerOf2_32(Bits) || Result->isScalableTy() ||
-      (IsHalf && !Result->isFPOrFPVectorTy()))
+  if (!namesAccess(C.Suffix) || Bits < 8 || !isPowerOf2_32(Bits) ||
+      Result->isScalableTy() || (IsHalf && !Result->isFPOrFPVectorTy()))
     return nullptr;
   llvm::Type *Ty = IsHalf ? Result->getWithNewType(C.getHalfTy()) : Result;
   auto [Address, Alignment] = getAddress(C, Ty, C.Suffix.starts_with("a"));
@@ -84,6 +109,8 @@ static Value *lowerLoad(BuiltinCall &C) {
 }
 
 static Value *lowerStore(BuiltinCall &C) {
+  if (!namesAccess(C.Suffix))
+    return nullptr;
   Value *Data = C[0];
   if (C.Suffix.contains("_half"))
     Data =
