@@ -5,7 +5,10 @@
 #include "Unit.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/CodeGen/BackendUtil.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/AutoUpgrade.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LLVMRemarkStreamer.h"
@@ -24,6 +27,20 @@ PassPluginLibraryInfo getPollyPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](PassBuilder &) {}};
 }
 
+/// parseIR would end the process on text that is invalid and has debug
+/// information, before the verifier could report it.
+static std::unique_ptr<Module> parse(MemoryBufferRef Input,
+                                     SMDiagnostic &Problem, LLVMContext &Ctx) {
+  if (identify_magic(Input.getBuffer()) == file_magic::bitcode)
+    return parseIR(Input, Problem, Ctx);
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Input), SMLoc());
+  auto M = std::make_unique<Module>(Input.getBufferIdentifier(), Ctx);
+  LLParser Parser(Input.getBuffer(), Sources, Problem, M.get(),
+                  /*Index=*/nullptr, Ctx);
+  return Parser.Run(/*UpgradeDebugInfo=*/false) ? nullptr : std::move(M);
+}
+
 std::unique_ptr<Module> Gen::readIR(CompilerInstance &Clang, StringRef Path,
                                     LLVMContext &Ctx) {
   auto File = Path == "-" ? MemoryBuffer::getSTDIN()
@@ -37,13 +54,16 @@ std::unique_ptr<Module> Gen::readIR(CompilerInstance &Clang, StringRef Path,
 
   Ctx.setDiscardValueNames(false);
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIR({Text, Path}, Problem, Ctx);
+  std::unique_ptr<Module> M = parse({Text, Path}, Problem, Ctx);
   std::string Message;
   raw_string_ostream OS(Message);
-  if (!M)
+  bool HasBadDebugInfo = false;
+  if (!M) {
     Problem.print(nullptr, OS, /*ShowColors=*/false, /*ShowKindLabel=*/false);
-  else if (!verifyModule(*M, &(OS << Path << ": ")))
+  } else if (!verifyModule(*M, &(OS << Path << ": "), &HasBadDebugInfo)) {
+    UpgradeDebugInfo(*M);
     return M;
+  }
   reportError(Clang, StringRef(Message).rtrim());
   return nullptr;
 }

@@ -54,6 +54,7 @@ private:
   bool hasFailed() const;
   Error takeBackendOptions();
   Error chooseDevice();
+  void shareDependencyFile();
   void adopt(Module &M, bool IsFirst);
   void read(Unit &U, const Input &In);
   void link(Module &M);
@@ -122,6 +123,19 @@ Error Compilation::chooseDevice() {
   StringRef Name = getDeviceName(TT, Named);
   TheDevice = findDevice(Name);
   return checkTarget(TT, Name);
+}
+
+/// Each source would overwrite the file of -MD with its own list.
+void Compilation::shareDependencyFile() {
+  const clang::DependencyOutputOptions &Wanted =
+      getClang().getDependencyOutputOpts();
+  if (Wanted.OutputFile.empty() || !makesOutput(getClang()))
+    return;
+  auto Shared = std::make_shared<clang::DependencyFileGenerator>(Wanted);
+  for (Unit &U : Units) {
+    U.Clang->getDependencyOutputOpts().OutputFile.clear();
+    U.Clang->addDependencyCollector(Shared);
+  }
 }
 
 /// Gives an input module the device, or takes its own if none was asked for.
@@ -268,6 +282,7 @@ CompileStatus Compilation::run(ArrayRef<Input> Inputs) {
     return refuse(std::move(E), Request.Syntax, Log);
   if (Error E = chooseDevice())
     return refuse(std::move(E), Request.Syntax, Log);
+  shareDependencyFile();
   forwardDiagnostics(Ctx, Units);
 
   {

@@ -11,6 +11,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Lookup.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -41,6 +42,7 @@ private:
   QualType parseType(StringRef Text) const;
   FunctionDecl *declare(const Prototype &P, IdentifierInfo *Name,
                         SourceLocation Loc) const;
+  void searchClangsTable(LookupResult &Found);
   void show(const Token &Name, bool IsCall);
   void restoreScope();
   void watch(const Token &T);
@@ -51,8 +53,26 @@ private:
   Token Previous;
   bool PreviousFollowsParen = false;
   llvm::DenseMap<const IdentifierInfo *, Overloads> Known;
+  /// The predefined macros that the program has undefined.
+  SmallVector<IdentifierInfo *> Undefined;
   /// What show() has put in scope, and has taken out.
   SmallVector<NamedDecl *> Shown, Hidden;
+};
+
+struct UndefWatcher final : PPCallbacks {
+  const SourceManager &Sources;
+  SmallVectorImpl<IdentifierInfo *> &Undefined;
+
+  UndefWatcher(const SourceManager &Sources,
+               SmallVectorImpl<IdentifierInfo *> &Undefined)
+      : Sources(Sources), Undefined(Undefined) {}
+  void MacroUndefined(const Token &Name, const MacroDefinition &Definition,
+                      const MacroDirective *) override {
+    const MacroInfo *Info = Definition.getMacroInfo();
+    if (Info && Sources.isInSystemHeader(Info->getDefinitionLoc()) &&
+        !Sources.isInSystemHeader(Name.getLocation()))
+      Undefined.push_back(Name.getIdentifierInfo());
+  }
 };
 
 /// Serves the uses of a built-in that do not look like a call.
@@ -175,6 +195,22 @@ static bool isAmong(const FunctionDecl *F, ArrayRef<FunctionDecl *> Others) {
   });
 }
 
+/// Clang asks which extensions' macros are defined, but the built-ins of one
+/// stay when the program undefines its macro.
+void BuiltinDeclarer::searchClangsTable(LookupResult &Found) {
+  auto Missing = llvm::filter_to_vector(Undefined, [](IdentifierInfo *Macro) {
+    return !Macro->hasMacroDefinition();
+  });
+  for (IdentifierInfo *Macro : Missing)
+    Macro->setHasMacroDefinition(true);
+  bool WasOn = Options.DeclareOpenCLBuiltins;
+  Options.DeclareOpenCLBuiltins = UsesClangsTable;
+  S->LookupBuiltin(Found);
+  Options.DeclareOpenCLBuiltins = WasOn;
+  for (IdentifierInfo *Macro : Missing)
+    Macro->setHasMacroDefinition(false);
+}
+
 Overloads &BuiltinDeclarer::getOverloads(IdentifierInfo *Name,
                                          SourceLocation Loc) {
   auto [Entry, IsNew] = Known.try_emplace(Name);
@@ -185,10 +221,7 @@ Overloads &BuiltinDeclarer::getOverloads(IdentifierInfo *Name,
     return Result;
 
   LookupResult Found(*S, Name, Loc, Sema::LookupOrdinaryName);
-  bool WasOn = Options.DeclareOpenCLBuiltins;
-  Options.DeclareOpenCLBuiltins = UsesClangsTable;
-  S->LookupBuiltin(Found);
-  Options.DeclareOpenCLBuiltins = WasOn;
+  searchClangsTable(Found);
   for (NamedDecl *D : Found)
     if (auto *F = dyn_cast<FunctionDecl>(D))
       Result.push_back(F);
@@ -268,7 +301,9 @@ void BuiltinDeclarer::watch(const Token &T) {
 void BuiltinDeclarer::InitializeSema(Sema &NewSema) {
   S = &NewSema;
   Previous.startToken();
-  S->getPreprocessor().setTokenWatcher([this](const Token &T) { watch(T); });
+  Preprocessor &PP = S->getPreprocessor();
+  PP.setTokenWatcher([this](const Token &T) { watch(T); });
+  PP.addPPCallbacks(std::make_unique<UndefWatcher>(S->SourceMgr, Undefined));
   if (Options.CPlusPlus)
     return;
   // Clang would also make them for each declaration of their name to clash

@@ -79,7 +79,7 @@ private:
     // -D replaces a macro of the headers without a warning.
     for (const auto &[Macro, IsUndef] : Clang.getPreprocessorOpts().Macros)
       if (StringRef Name = StringRef(Macro).take_while(isIdentifierChar);
-          !Name.empty())
+          !IsUndef && !Name.empty())
         OS << "#undef " << Name << '\n';
 
     clang::Preprocessor &PP = Clang.getPreprocessor();

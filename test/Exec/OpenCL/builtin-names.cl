@@ -42,6 +42,8 @@ for head in f"float {OVERLOAD}", f"static float {OVERLOAD}", "static float", "fl
 precise = body("fabs(native_sqrt(2.0) * sqrt(2.0) - 2) < 1e-13")
 expect(compute(precise, "-Dnative_sqrt=sqrt"), np.ones(4, f32))
 expect(compute("#define native_sqrt sqrt\n" + precise), np.ones(4, f32))
+expect(compute("#undef cl_khr_fp64\n" + body("fabs(sqrt(2.0) * sqrt(2.0) - 2) < 1e-13")), np.ones(4, f32))
+expect(compute(body("fabs(sqrt(2.0) * sqrt(2.0) - 2) < 1e-13"), "-Ucl_khr_fp64"), np.ones(4, f32))
 expect(compute(body("intel_sub_group_shuffle(x, 2) + M_PI_F"),
                "-Werror -Duint=float -Dconst= -Dconvergent=1 -DT=1 -Dfloat2=int -DM_PI_F=1"), np.full(4, 4, f32))
 */
