@@ -26,6 +26,31 @@ kernel void load_beside_atomic_loads(global int *data) {
 }
 // CHECK: load_beside_atomic_loads: 0
 
+kernel void exchange_loop(global int *data) {
+  for (int guess = *data, seen; (seen = atomic_cmpxchg(data, guess, guess + 2)) != guess;)
+    guess = seen;
+}
+// CHECK: exchange_loop: 1024
+
+kernel void test_then_exchange(global int *data) {
+  if (!data[LOCAL])
+    atomic_cmpxchg(&data[LOCAL], 0, 1);
+}
+// CHECK: 'test_then_exchange'{{.*}} data race on global memory
+
+// The hardware has no such atomic in local memory.
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+kernel void expanded_atomic(global int *data) {
+  local long sum;
+  if (LOCAL == 0)
+    sum = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atom_add(&sum, 3);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[GLOBAL] = sum;
+}
+// CHECK: expanded_atomic: 192
+
 static void sum_in_last_group(global int *data, local int *last, bool fence) {
   int groups = get_num_groups(0);
   if (LOCAL == 0) {

@@ -1,4 +1,4 @@
-// Finds which bytes of a load's result the code goes on to use.
+// Finds what the code goes on to do with the result of a load.
 
 #include "Liveness.h"
 #include "Error.h"
@@ -62,4 +62,30 @@ std::vector<uint64_t> gensim::findUsedBytes(Program &Code,
     return All;
   }
   return Used == std::vector<uint64_t>(All.size()) ? All : Used;
+}
+
+bool gensim::feedsExchange(Program &Code, const Instruction &Load) {
+  constexpr unsigned Reach = 64;
+  // The bytes that depend on the result.
+  uint64_t Derived[NumRows] = {};
+  std::fill_n(Derived + Load.Dst.row(), Load.Msg.DstLength, AllBytes);
+  const Instruction *I = &Load;
+  for (unsigned N = 0; N != Reach && !I->Msg.EndsThread; ++N) {
+    try {
+      I = &Code.fetch(I->PC + I->Size);
+    } catch (const Violation &) {
+      return false;
+    }
+    const Message &M = I->Msg;
+    if (M.Kind == MessageKind::Atomic && M.Components == 2 &&
+        M.Target == Load.Msg.Target && (M.Gathers || Derived[I->Src[1].row()]))
+      return true;
+    bool Depends = false;
+    for (RowAccess Access : I->Touched.Reads)
+      Depends |= Access.Row < FlagRow && Derived[Access.Row] & Access.Bytes;
+    for (auto [Row, Bytes] : I->Touched.Writes)
+      Derived[Row] = Depends && I->Form == Format::ALU ? Derived[Row] | Bytes
+                                                       : Derived[Row] & ~Bytes;
+  }
+  return false;
 }

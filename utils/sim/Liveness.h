@@ -1,4 +1,4 @@
-// Finds which bytes of a load's result the code goes on to use.
+// Finds what the code goes on to do with the result of a load.
 
 #ifndef GEN_SIM_LIVENESS_H
 #define GEN_SIM_LIVENESS_H
@@ -11,6 +11,11 @@ namespace gensim {
 /// of a compiler widening or merging loads. Where it cannot tell, or where none
 /// is used, all count as used.
 std::vector<uint64_t> findUsedBytes(Program &Code, const Instruction &Load);
+
+/// Whether the result of \p Load goes into a compare-and-exchange just after
+/// it. Both compilers begin the loop for an atomic that the hardware lacks that
+/// way.
+bool feedsExchange(Program &Code, const Instruction &Load);
 
 } // namespace gensim
 

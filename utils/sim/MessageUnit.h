@@ -75,6 +75,12 @@ private:
     bool Robust;
   };
 
+  /// What Liveness.h finds out about a load.
+  struct LoadUse {
+    std::vector<uint64_t> Bytes;
+    bool FeedsExchange;
+  };
+
   // LoadStore.cpp
   const Surface &findSurface(const Send &S, bool Bindless,
                              uint32_t Index) const;
@@ -112,8 +118,9 @@ private:
                  const Mapping &In, uint64_t Offset);
   void watchTexel(const Send &S, Image &Texels, TexelCoords Coords, int32_t LOD,
                   unsigned Lane) const;
-  static AccessKind getAccessKind(const Send &S);
-  static void checkRaces(const Send &S);
+  const LoadUse &getUse(const Instruction &Load);
+  AccessKind getAccessKind(const Send &S);
+  void checkRaces(const Send &S);
 
   Program &Code;
   const Device &Dev;
@@ -123,7 +130,7 @@ private:
   std::vector<uint8_t> PayloadHeap, Padded;
   /// The mapping of the last access, which is likely that of the next.
   Mapping Recent;
-  std::unordered_map<const Instruction *, std::vector<uint64_t>> UsedBytes;
+  std::unordered_map<const Instruction *, LoadUse> LoadUses;
 };
 
 } // namespace gensim

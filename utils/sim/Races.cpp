@@ -138,9 +138,9 @@ void RaceChecker::check(const Instruction &I, AccessKind Kind) {
 }
 
 static const char *getName(AccessKind Kind) {
-  return Kind == AccessKind::Load    ? "load"
-         : Kind == AccessKind::Store ? "store"
-                                     : "atomic";
+  return Kind == AccessKind::Store    ? "store"
+         : Kind == AccessKind::Atomic ? "atomic"
+                                      : "load";
 }
 
 void RaceChecker::report(Space In, const Access &Later,

@@ -6,6 +6,13 @@
 
 using namespace gensim;
 
+const MessageUnit::LoadUse &MessageUnit::getUse(const Instruction &Load) {
+  auto [It, IsNew] = LoadUses.try_emplace(&Load);
+  if (IsNew)
+    It->second = {findUsedBytes(Code, Load), feedsExchange(Code, Load)};
+  return It->second;
+}
+
 void MessageUnit::watch(const Send &S, const uint8_t *Memory, unsigned Bytes,
                         uint64_t Address, unsigned Lane) const {
   // Threads take turns in the slots of private memory.
@@ -31,9 +38,7 @@ void MessageUnit::watchLane(const Send &S, unsigned Lane, unsigned First,
     End += Count * Bytes;
     return Flush();
   }
-  std::vector<uint64_t> &Used = UsedBytes[&S.I];
-  if (Used.empty())
-    Used = findUsedBytes(Code, S.I);
+  const std::vector<uint64_t> &Used = getUse(S.I).Bytes;
   for (unsigned N = 0; N != Count; ++N) {
     size_t Slot = S.getElementSlot(Lane, First + N) + (M.HighHalf ? 2 : 0);
     uint64_t Mask = Used[Slot / GRFBytes] >> Slot % GRFBytes;
@@ -62,6 +67,9 @@ AccessKind MessageUnit::getAccessKind(const Send &S) {
   const Message &M = S.M;
   if (M.Kind == MessageKind::Store || M.Kind == MessageKind::Store2D)
     return AccessKind::Store;
+  // The exchange fails if the value is stale.
+  if (M.Kind == MessageKind::Load && getUse(S.I).FeedsExchange)
+    return AccessKind::AtomicLoad;
   if (M.Kind != MessageKind::Atomic)
     return AccessKind::Load;
   // Intel's atomic_load is an atomic or with 0.
