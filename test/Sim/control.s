@@ -106,3 +106,18 @@ sync.bar 0x0
 //--- undeclared_barrier
 (W) send.gtwy (1|M0) null r7 null:0 0x0 0x02000004 {$2}
 // CHECK: 'undeclared_barrier'{{.*}} the kernel declares no barrier
+
+// Barrier 0 opens and is passed while barrier 1 is signalled.
+//--- two_barriers threads=2 barrier_count=2
+(W) mov (1|M0) r7.2<1>:ud 0x02020001:ud
+(W) mov (1|M0) r8.2<1>:ud 0x02020000:ud
+(W) send.gtwy (1|M0) null r7 null:0 0x0 0x02000004 {I@1,$1}
+(W) send.gtwy (1|M0) null r8 null:0 0x0 0x02000004 {$2}
+sync.bar 0x0
+sync.bar 0x1
+// CHECK: two_barriers: 0
+
+//--- undeclared_second_barrier threads=2 barrier_count=1
+(W) mov (1|M0) r7.2<1>:ud 0x02020001:ud
+(W) send.gtwy (1|M0) null r7 null:0 0x0 0x02000004 {I@1,$1}
+// CHECK: 'undeclared_second_barrier'{{.*}} does not name barrier 0

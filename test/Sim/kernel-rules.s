@@ -63,7 +63,7 @@ madm (8|M0) r20.nomme:df r22.nomme:df r24.nomme:df r26.nomme:df
 
 //--- write_of_r1_on_xe3 device=ptl
 (W) mov (1|M0) r1.15<1>:ud 0:uw
-// CHECK: 'write_of_r1_on_xe3'{{.*}} only a load of the payload writes r1
+// CHECK: 'write_of_r1_on_xe3'{{.*}} only a load of the payload or from scratch writes r1
 
 //--- low_eot_on_xe3 device=ptl
 (W) send.gtwy (1|M0) null r0 null:0 0x0 0x02000010 {EOT}

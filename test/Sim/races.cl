@@ -35,6 +35,16 @@ kernel void with_barrier(global int *data) {
 }
 // CHECK: with_barrier: 63
 
+kernel void split_barrier(global int *data) {
+  local int tile[64];
+  tile[LOCAL] = LOCAL;
+  intel_work_group_barrier_arrive(CLK_LOCAL_MEM_FENCE);
+  data[GLOBAL + 512] = 1;
+  intel_work_group_barrier_wait(CLK_LOCAL_MEM_FENCE);
+  data[GLOBAL] = tile[63 - LOCAL];
+}
+// CHECK: split_barrier: 63
+
 kernel void wrong_fence(global int *data) {
   data[GLOBAL + 512] = LOCAL;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -13,6 +13,8 @@ enum class Generation : uint8_t { XeHPC, Xe2, Xe3 };
 
 constexpr unsigned GRFBytes = 64;
 constexpr unsigned MaxGRFs = 256;
+/// The group's barrier, and the one that Intel's compiler splits.
+constexpr unsigned NumBarriers = 2;
 constexpr unsigned EnginesPerCore = 8;
 constexpr uint32_t MaxSLMBytes = 128 * 1024;
 constexpr uint32_t MaxScratchBytes = 256 * 1024;

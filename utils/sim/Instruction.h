@@ -228,6 +228,8 @@ struct Instruction {
     return Cond != Condition::None ? Op != Opcode::Sel && Op != Opcode::Csel
                                    : Op == Opcode::Math && isMacro();
   }
+  /// Returns the barrier that a sync.bar waits for.
+  unsigned getBarrier() const { return Src[0].Imm; }
   /// A move to null, to which the value of its source does not matter.
   bool onlyWaits() const {
     return Op == Opcode::Mov && Dst.isNull() && !writesFlag();

@@ -73,9 +73,11 @@ void KernelRules::checkPreemptible(const Instruction &I,
   };
   const Message &M = I.Msg;
   Require(!writes(Touched, 0), "r0 is never written");
+  // After a stack call, Intel restores r1 with its neighbours.
+  bool Restores = M.Kind == MessageKind::Load && M.Model == AddressModel::SS;
   Require(Code.Dev.Gen != Generation::Xe3 || !writes(Touched, 1) ||
-              M.loadsPayload(),
-          "only a load of the payload writes r1");
+              M.loadsPayload() || Restores,
+          "only a load of the payload or from scratch writes r1");
   Require(!M.usesSamplerState() || M.HasHeader,
           "a sample or gather has a header");
   Require(!isDoubleMadm(I), "there is no madm on doubles");

@@ -49,7 +49,7 @@ RaceChecker::expect(const Instruction &I, std::shared_ptr<Epoch> Completion) {
 
 void RaceChecker::takeWaits(const Instruction &I) {
   if (I.is(SyncFunction::Barrier))
-    Known.add(Group.Opened);
+    Known.add(Group.Opened[I.getBarrier()]);
   uint32_t Awaited = I.Wait.getCompletedTokens();
   for (unsigned Token : setBits(Awaited & OutstandingTokens)) {
     Outstanding Done = std::move(Tokens[Token]);

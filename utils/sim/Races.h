@@ -30,12 +30,12 @@ struct GroupOrder {
   GroupOrder(const GroupOrder &) = delete;
   ~GroupOrder() { Record->Ended = true; }
 
-  void openBarrier() { Opened = Signalled; }
+  void openBarrier(unsigned ID) { Opened[ID] = Signalled[ID]; }
 
   std::shared_ptr<GroupRecord> Record;
   WatchedMemory Local;
-  /// What the threads have told the barrier, by now and when it last opened.
-  Clock Signalled, Opened;
+  /// What the threads have told each barrier, by now and when it last opened.
+  Clock Signalled[NumBarriers], Opened[NumBarriers];
 };
 
 /// Follows one thread. Its epoch ends whenever it tells others of its past,
@@ -47,7 +47,7 @@ public:
 
   /// The thread has waited for the tokens, or the barrier, that \p I names.
   void takeWaits(const Instruction &I);
-  void signalBarrier() { Group.Signalled.join(release()); }
+  void signalBarrier(unsigned ID) { Group.Signalled[ID].join(release()); }
   void fence(const Instruction &I);
 
   /// The message in execution is about to access \p Size bytes at \p Memory.

@@ -455,6 +455,10 @@ void gensim::checkRules(const Instruction &I, const Device &Dev) {
     checkDpas(I);
   } else if (I.Form == Format::Send) {
     checkSend(I, Dev);
+  } else if (I.is(SyncFunction::Barrier)) {
+    require((I.Src[0].isImm() || I.Src[0].isNull()) &&
+                I.Src[0].Imm < NumBarriers,
+            "named barriers are not modelled");
   } else if (I.Form == Format::Branch) {
     requireOperand((I.Dst.isNull() || I.Dst.isGRF()) &&
                        (!I.NumSources || I.Src[0].isGRF()),

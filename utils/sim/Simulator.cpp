@@ -24,14 +24,18 @@ constexpr unsigned BurstLength = 128;
 
 struct Slot;
 
+struct Barrier {
+  /// How many threads have signalled it since it last opened.
+  unsigned Arrived = 0;
+  /// It does not wait for threads that have ended.
+  bool CountsRunningOnly = false;
+};
+
 struct Group {
   std::array<uint32_t, 3> ID;
   std::vector<uint8_t> SLM;
   std::vector<Slot *> Running;
-  /// How many threads have signalled the barrier since it last opened.
-  unsigned Arrived = 0;
-  /// The barrier does not wait for threads that have ended.
-  bool CountsRunningOnly = false;
+  Barrier Barriers[NumBarriers];
   /// Null unless races are checked, like Slot::Races.
   std::unique_ptr<GroupOrder> Order;
 };
@@ -55,8 +59,8 @@ struct Slot {
   Group *Owner = nullptr;
   unsigned Engine = 0, IndexInEngine = 0, IndexInGroup = 0;
 
-  /// When the barrier that the thread signalled opens: Never while it is shut.
-  std::optional<Cycle> BarrierOpens;
+  /// When a barrier that the thread signalled opens: Never while it is shut.
+  std::array<std::optional<Cycle>, NumBarriers> BarrierOpens;
   std::unique_ptr<RaceChecker> Races;
   Scoreboard Board;
   Thread State;
@@ -102,7 +106,7 @@ private:
   void refreshSpecialRegisters(Thread &T, Cycle Now) const;
   const Footprint &gatherPayload(const Thread &T, const Instruction &I);
   void signalBarrier(Slot &S, Cycle Now);
-  void tryOpenBarrier(Group &G, Cycle Now);
+  void tryOpenBarrier(Group &G, unsigned ID, Cycle Now);
   void trace(const Slot &S, const Instruction &I, const Footprint &Touched,
              Cycle Now) const;
 
@@ -257,7 +261,7 @@ void Core::startThread(Slot &S, Cycle Now) {
   S.Board.reset(Dev.Gen, Launch.KernelOffset);
   S.Times = Timeline();
   S.NextStep = S.NumSteps = 0;
-  S.BarrierOpens.reset();
+  S.BarrierOpens = {};
   if (Opts.Races)
     S.Races = std::make_unique<RaceChecker>(*Opts.Races, *S.Owner->Order,
                                             S.IndexInGroup, Memory);
@@ -277,8 +281,9 @@ void Core::endThread(Slot &S, Cycle Now) {
   for (unsigned Lane : setBits(T.Waiting))
     failInLane(Lane, "the thread ends while this lane waits for a join at 0x%x",
                T.ResumePC[Lane] - Launch.KernelOffset);
-  require(!S.BarrierOpens,
-          "the thread ends without waiting for the barrier it signalled");
+  for (std::optional<Cycle> Opens : S.BarrierOpens)
+    require(!Opens,
+            "the thread ends without waiting for the barrier it signalled");
   Group &G = *S.Owner;
   G.Running.erase(std::find(G.Running.begin(), G.Running.end(), &S));
   Engine &E = Engines[S.Engine];
@@ -287,7 +292,8 @@ void Core::endThread(Slot &S, Cycle Now) {
   --RunningThreads;
   Stats.Cycles = std::max(Stats.Cycles, Now + 1);
   Deadline = Stats.Instructions + Opts.InstructionLimit;
-  tryOpenBarrier(G, Now);
+  for (unsigned ID = 0; ID != NumBarriers; ++ID)
+    tryOpenBarrier(G, ID, Now);
   S.Owner = nullptr;
   Current = nullptr;
   if (G.Running.empty())
@@ -299,33 +305,35 @@ void Core::signalBarrier(Slot &S, Cycle Now) {
   constexpr uint32_t RunningOnlyBit = 1 << 8;
   uint32_t Word = readAs<uint32_t>(Payload + 8);
   require(Launch.BarrierCount, "the kernel declares no barrier");
-  require(!S.BarrierOpens, "the thread signals the barrier twice");
-  if ((Word & ~RunningOnlyBit) != ThreadsPerGroup * 0x01010000)
-    fail("the barrier payload 0x%08x does not name barrier 0 and %u threads",
-         Word, ThreadsPerGroup);
-  Group &G = *S.Owner;
-  G.CountsRunningOnly = Word & RunningOnlyBit && Dev.Gen != Generation::XeHPC;
-  ++G.Arrived;
-  S.BarrierOpens = Never;
+  unsigned ID = (Word & 255) < std::min(Launch.BarrierCount, NumBarriers)
+                    ? Word & 255
+                    : 0;
+  require(!S.BarrierOpens[ID], "the thread signals the barrier twice");
+  if ((Word & ~RunningOnlyBit) != ThreadsPerGroup * 0x01010000 + ID)
+    fail("the barrier payload 0x%08x does not name barrier %u and %u threads",
+         Word, ID, ThreadsPerGroup);
+  Barrier &B = S.Owner->Barriers[ID];
+  B.CountsRunningOnly = Word & RunningOnlyBit && Dev.Gen != Generation::XeHPC;
+  ++B.Arrived;
+  S.BarrierOpens[ID] = Never;
   if (S.Races)
-    S.Races->signalBarrier();
-  tryOpenBarrier(G, Now);
+    S.Races->signalBarrier(ID);
+  tryOpenBarrier(*S.Owner, ID, Now);
 }
 
-void Core::tryOpenBarrier(Group &G, Cycle Now) {
-  if (!G.Arrived ||
-      G.Arrived != (G.CountsRunningOnly ? G.Running.size() : ThreadsPerGroup))
+void Core::tryOpenBarrier(Group &G, unsigned ID, Cycle Now) {
+  Barrier &B = G.Barriers[ID];
+  if (!B.Arrived ||
+      B.Arrived != (B.CountsRunningOnly ? G.Running.size() : ThreadsPerGroup))
     return;
-  G.Arrived = 0;
+  B.Arrived = 0;
   if (G.Order)
-    G.Order->openBarrier();
+    G.Order->openBarrier(ID);
   for (Slot *S : G.Running) {
-    S->BarrierOpens = Now + GatewayLatency;
+    S->BarrierOpens[ID] = Now + GatewayLatency;
     Engine &E = Engines[S->Engine];
     if (E.Ready[S->IndexInEngine] == Never) {
-      E.Ready[S->IndexInEngine] =
-          std::max(*S->BarrierOpens,
-                   S->Times.getReadyTime(*S->Steps[S->NextStep].Instr));
+      fetch(*S, 0);
       choose(E);
     }
   }
@@ -351,7 +359,7 @@ void Core::fetch(Slot &S, Cycle Earliest) {
   const Instruction &I = *S.Steps[S.NextStep].Instr;
   Cycle Ready = std::max(Earliest, S.Times.getReadyTime(I));
   if (I.is(SyncFunction::Barrier))
-    Ready = std::max(Ready, *S.BarrierOpens);
+    Ready = std::max(Ready, *S.BarrierOpens[I.getBarrier()]);
   Engine &E = Engines[S.Engine];
   E.Ready[S.IndexInEngine] = Ready;
   E.Needs[S.IndexInEngine] = I.Unit;
@@ -455,7 +463,7 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
     break;
   default:
     if (I.is(SyncFunction::Barrier))
-      S.BarrierOpens.reset();
+      S.BarrierOpens[I.getBarrier()].reset();
   }
   S.Board.record(I, *Touched);
   bool Jumped = T.PC != I.PC + I.Size;
@@ -472,7 +480,7 @@ void Core::runAhead(Slot &S) {
   while (S.NumSteps != BurstLength) {
     const Instruction &I = Code.fetch(CurrentPC = S.State.PC);
     bool Waits = I.is(SyncFunction::Barrier);
-    require(!Waits || S.BarrierOpens,
+    require(!Waits || S.BarrierOpens[I.getBarrier()],
             "barrier deadlock: the thread waits without having signalled");
     bool NeedsTime =
         I.Form == Format::Send || Waits || I.Serializes || Opts.Trace;
@@ -521,9 +529,10 @@ void Core::run() {
     if (E.Time >= Never) {
       Current = Groups.front().Running.front();
       CurrentPC = Current->State.PC;
+      unsigned ID = Current->Steps[Current->NextStep].Instr->getBarrier();
       fail("barrier deadlock: %u of the group's %u threads have signalled, and "
-           "the others have ended",
-           Current->Owner->Arrived, ThreadsPerGroup);
+           "the others have ended or wait elsewhere",
+           Current->Owner->Barriers[ID].Arrived, ThreadsPerGroup);
     }
     // Engines meet only through messages, whose effects on another thread take
     // GatewayLatency. Until then this one can run ahead without changing times.
