@@ -13,6 +13,7 @@ function(gen_tablegen output)
   target_sources(GenTables PRIVATE ${output})
 endfunction()
 
+gen_tablegen(GenGenEnums.inc ROOT GenEnums.td -gen-searchable-tables)
 gen_tablegen(GenGenRegisterInfo.inc -gen-register-info)
 gen_tablegen(GenGenInstrInfo.inc -gen-instr-info)
 gen_tablegen(GenGenSubtargetInfo.inc -gen-subtarget)

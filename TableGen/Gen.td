@@ -1,9 +1,10 @@
 // The description of the Intel Xe target.
 
 include "llvm/Target/Target.td"
-include "llvm/TableGen/SearchableTable.td"
 
-include "GenFeatures.td"
+include "GenEnums.td"
+include "GenSchedule.td"
+include "GenDevices.td"
 include "GenRegisters.td"
 include "GenInstrFormats.td"
 include "GenInstructions.td"

@@ -20,8 +20,9 @@ def CompactGroup : GenericEnum { let FilterClass = "Group"; }
 class CompactField<Group group, list<list<int>> short, list<list<int>> long,
                    list<int> values = []> {
   Group AppliesTo = group;
-  bit OnXeHPC = true;
-  bit OnXe2 = true;
+  // The devices that have the field: those with any of these.
+  list<DeviceFeature> Needs = [HPCCompaction, Xe2Compaction];
+  string Devices = Set<Needs>.Code;
   string Short = Ranges<short>.Code;
   string Long = Ranges<long>.Code;
   bits<8> NumValues = !size(values);
@@ -30,9 +31,9 @@ class CompactField<Group group, list<list<int>> short, list<list<int>> long,
 
 def CompactFields : GenericTable {
   let FilterClass = "CompactField";
-  let Fields = ["AppliesTo", "OnXeHPC", "OnXe2", "Short", "Long", "NumValues",
-                "Values"];
+  let Fields = ["AppliesTo", "Devices", "Short", "Long", "NumValues", "Values"];
   string TypeOf_AppliesTo = "CompactGroup";
+  string TypeOf_Devices = "code";
   string TypeOf_Short = "code";
   string TypeOf_Long = "code";
   string TypeOf_Values = "code";
@@ -88,7 +89,7 @@ def : Source3Table<SystolicGroup, [
   0x12010E, 0x12150E]>;
 
 // Xe2 and Xe3
-let OnXeHPC = false in {
+let Needs = [Xe2Compaction] in {
 def : ControlTable<[
   0x4, 0x800, 0x84, 0x0, 0x804, 0x10004, 0x14004, 0x802, 0x5, 0x803, 0xC800,
   0x2004, 0x4004, 0x801, 0xC004, 0x4800, 0x14802, 0x10800, 0x10802, 0x14800,
@@ -123,7 +124,7 @@ def : Offset3Table<[
 }
 
 // Xe-HPC
-let OnXe2 = false in {
+let Needs = [HPCCompaction] in {
 def : ControlTable<[
   0x4, 0x800, 0x84, 0x0, 0x802, 0x5, 0x803, 0x804, 0x14802, 0x10802, 0x801,
   0x10800, 0x14800, 0x14803, 0x14004, 0x10803, 0x10004, 0x8000, 0x14005,

@@ -9,7 +9,7 @@ def OpcodeTable : GenericTable {
   let FilterClass = "HardwareInstruction";
   let CppTypeName = "OpcodeInfo";
   let Fields = ["Opcode", "AsmString", "HardwareOpcode", "Layout",
-                "IsCompactable", "IsLogic", "IgnoresSign"];
+                "IsCompactable", "IgnoresSign"];
   string TypeOf_Layout = "InstFormat";
   let PrimaryKey = ["Opcode"];
   let PrimaryKeyName = "getOpcodeInfo";

@@ -11,7 +11,7 @@ let OperandType = "OPERAND_IMMEDIATE" in {
 }
 
 // A register, an immediate, or a symbol's address.
-def Source : Operand<untyped>;
+def Source : Operand<i64>;
 def BranchTarget : Operand<OtherVT>;
 
 // The flag that predicates the instruction, and the flag that its condition
@@ -38,17 +38,40 @@ class GenInstruction<dag outs, dag ins> : Instruction {
   let mayStore = false;
 }
 
-// TSFlags is mirrored by Gen::Form in Base/Operands.h.
+class Mask<list<TypeSet> sets> {
+  int Value = !foldl(0, sets, all, set, !or(all, set.Value));
+}
+
+// Gen::Form reads these properties.
 class RegionInstruction<bit hasDst, int numSources, dag extra = (ins)>
     : GenInstruction<!if(hasDst, (outs AnyReg:$dst), (outs)),
                      !con(!if(hasDst, (ins RegionOp:$dstRegion), (ins)),
                           SourceLists[numSources], extra, Tail)> {
   bit IsSend = false;
+  UnitCode Unit = !if(hasDst, UnitByDestination, UnitNone);
+  let SchedRW = [!if(hasDst, WriteALU, WriteControl)];
+  // What the destination and the sources may be.
+  list<TypeSet> Types = [Integers];
+  // The results on which a condition acts as a compare with zero would.
+  list<TypeSet> TestedTypes = [];
+  ModifierCode Modifiers = ModifiersArithmetic;
+  bit Saturates = false;
+  // An integer result may go to any region of dwords.
+  bit WritesAnyRegion = false;
+  // It reads and writes acc0 without naming it.
+  bit UsesAccumulator = false;
 
-  let TSFlags{0} = true;
-  let TSFlags{1} = hasDst;
-  let TSFlags{3-2} = numSources;
-  let TSFlags{4} = IsSend;
+  let TSFlags = !or(!shl(1, FormHasRegions.Value),
+                    !shl(hasDst, FormHasDst.Value),
+                    !shl(numSources, FormNumSources.Value),
+                    !shl(IsSend, FormIsSend.Value),
+                    !shl(Unit.Value, FormUnit.Value),
+                    !shl(Mask<Types>.Value, FormTypes.Value),
+                    !shl(Mask<TestedTypes>.Value, FormTestedTypes.Value),
+                    !shl(Modifiers.Value, FormModifiers.Value),
+                    !shl(Saturates, FormSaturates.Value),
+                    !shl(WritesAnyRegion, FormWritesAnyRegion.Value),
+                    !shl(UsesAccumulator, FormUsesAccumulator.Value));
 }
 
 // Which fields of GenEncoding.td an instruction has.
@@ -74,21 +97,28 @@ class HardwareInstruction<string mnemonic, bits<7> opcode, Format format,
   Format Layout = format;
   bit IsCompactable = !or(!eq(format, BasicFormat), !eq(format, TernaryFormat),
                           !eq(format, SystolicFormat), !eq(format, SyncFormat));
-  // A negated source has its bits inverted.
-  bit IsLogic = false;
   // The low bits of the result are the same for signed and unsigned operands.
   bit IgnoresSign = false;
 }
 
-class ALU<string mnemonic, bits<7> opcode, int numSources>
+class ALU<string mnemonic, bits<7> opcode, int numSources,
+          list<TypeSet> types = [Integers]>
     : HardwareInstruction<mnemonic, opcode,
-                          !if(!eq(numSources, 3), TernaryFormat, BasicFormat), true,
-                          numSources>;
+                          !if(!eq(numSources, 3), TernaryFormat, BasicFormat),
+                          true, numSources> {
+  let Types = types;
+}
+
+// What an instruction can do, to be listed after its class.
+class Saturating { bit Saturates = true; }
+class Signless { bit IgnoresSign = true; }
+class AnyRegion { bit WritesAnyRegion = true; }
+class Unmodified { ModifierCode Modifiers = ModifiersNone; }
+class Tests<list<TypeSet> types> { list<TypeSet> TestedTypes = types; }
 
 class Logic<string mnemonic, bits<7> opcode, int numSources>
-    : ALU<mnemonic, opcode, numSources> {
-  let IsLogic = true;
-  let IgnoresSign = true;
+    : ALU<mnemonic, opcode, numSources>, Signless, AnyRegion {
+  let Modifiers = ModifiersInvert;
 }
 
 // The regions of a send give only each payload's offset; the descriptor and
@@ -99,6 +129,8 @@ class Send<string mnemonic, bits<7> opcode>
           (ins Source:$exDesc, i32imm:$exDescSub, i32imm:$exDescImm,
                Source:$desc, i32imm:$dataLength)> {
   let IsSend = true;
+  let Unit = UnitToken;
+  let SchedRW = [WriteMessage];
   let hasSideEffects = true;
   let mayLoad = true;
   let mayStore = true;

@@ -1,58 +1,69 @@
 // The hardware's instructions.
 
-def MOV : ALU<"mov", 0x61, 1> { let IgnoresSign = true; }
+defvar AnyInteger = [Integers, Longs];
+defvar AnyFloat = [Floats, Doubles];
+defvar Numbers = [Integers, Floats, Doubles];
+defvar AnyType = [Integers, Longs, Floats, Doubles];
+
+def MOV : ALU<"mov", 0x61, 1, AnyType>, Signless, Saturating, AnyRegion;
 def NOT : Logic<"not", 0x64, 1>;
-def FRC : ALU<"frc", 0x43, 1>;
-def RNDU : ALU<"rndu", 0x44, 1>;
-def RNDD : ALU<"rndd", 0x45, 1>;
-def RNDE : ALU<"rnde", 0x46, 1>;
-def RNDZ : ALU<"rndz", 0x47, 1>;
+def FRC : ALU<"frc", 0x43, 1, [Floats]>;
+def RNDU : ALU<"rndu", 0x44, 1, [Floats]>, Saturating;
+def RNDD : ALU<"rndd", 0x45, 1, [Floats]>, Saturating;
+def RNDE : ALU<"rnde", 0x46, 1, [Floats]>, Saturating;
+def RNDZ : ALU<"rndz", 0x47, 1, [Floats]>, Saturating;
 def LZD : ALU<"lzd", 0x4A, 1>;
-def FBH : ALU<"fbh", 0x4B, 1>;
-def FBL : ALU<"fbl", 0x4C, 1>;
-def CBIT : ALU<"cbit", 0x4D, 1>;
-def BFREV : ALU<"bfrev", 0x77, 1>;
+def FBH : ALU<"fbh", 0x4B, 1>, Unmodified;
+def FBL : ALU<"fbl", 0x4C, 1>, Unmodified;
+def CBIT : ALU<"cbit", 0x4D, 1>, Unmodified;
+def BFREV : ALU<"bfrev", 0x77, 1>, Unmodified;
 
-def SEL : ALU<"sel", 0x62, 2> { let IgnoresSign = true; }
-def AND : Logic<"and", 0x65, 2>;
-def OR : Logic<"or", 0x66, 2>;
-def XOR : Logic<"xor", 0x67, 2>;
-def SHR : ALU<"shr", 0x68, 2>;
-def SHL : ALU<"shl", 0x69, 2> { let IgnoresSign = true; }
-def ASR : ALU<"asr", 0x6C, 2>;
-def ROR : ALU<"ror", 0x6E, 2>;
-def ROL : ALU<"rol", 0x6F, 2>;
-def CMP : ALU<"cmp", 0x70, 2>;
-def ADD : ALU<"add", 0x40, 2> { let IgnoresSign = true; }
-def MUL : ALU<"mul", 0x41, 2>;
-def AVG : ALU<"avg", 0x42, 2>;
-def MACH : ALU<"mach", 0x49, 2>;
-def MACL : ALU<"macl", 0x53, 2>;
-def MAC : ALU<"mac", 0x48, 2>;
-def ADDC : ALU<"addc", 0x4E, 2>;
-def SUBB : ALU<"subb", 0x4F, 2>;
-def CMPN : ALU<"cmpn", 0x71, 2>;
-def BFI1 : ALU<"bfi1", 0x79, 2>;
+def SEL : ALU<"sel", 0x62, 2, Numbers>, Signless, Saturating, AnyRegion;
+def AND : Logic<"and", 0x65, 2>, Tests<[Integers]>;
+def OR : Logic<"or", 0x66, 2>, Tests<[Integers]>;
+def XOR : Logic<"xor", 0x67, 2>, Tests<[Integers]>;
+def SHR : ALU<"shr", 0x68, 2, AnyInteger>, AnyRegion, Tests<[Integers]>;
+def SHL : ALU<"shl", 0x69, 2, AnyInteger>, Signless, AnyRegion;
+def ASR : ALU<"asr", 0x6C, 2, AnyInteger>, AnyRegion, Tests<[Integers]>;
+def ROR : ALU<"ror", 0x6E, 2, AnyInteger>, Unmodified, AnyRegion;
+def ROL : ALU<"rol", 0x6F, 2, AnyInteger>, Unmodified, AnyRegion;
+def CMP : ALU<"cmp", 0x70, 2, Numbers>;
+// An integer sum may be tested before it is cut to 32 bits.
+def ADD : ALU<"add", 0x40, 2, AnyType>, Signless, Saturating, AnyRegion,
+          Tests<[Floats]>;
+def MUL : ALU<"mul", 0x41, 2, Numbers>, Saturating, AnyRegion, Tests<[Floats]>;
+def AVG : ALU<"avg", 0x42, 2>, Saturating;
+let UsesAccumulator = true in {
+  def MACH : ALU<"mach", 0x49, 2>;
+  def MACL : ALU<"macl", 0x53, 2>;
+  def MAC : ALU<"mac", 0x48, 2, Numbers>, Saturating;
+  def ADDC : ALU<"addc", 0x4E, 2>, Unmodified;
+  def SUBB : ALU<"subb", 0x4F, 2>, Unmodified;
+}
+def CMPN : ALU<"cmpn", 0x71, 2, Numbers>;
+def BFI1 : ALU<"bfi1", 0x79, 2>, Unmodified;
 def MOVI : ALU<"movi", 0x63, 2>;
-def SRND : ALU<"srnd", 0x54, 2>;
+def SRND : ALU<"srnd", 0x54, 2, [Integers, Floats]>, Unmodified;
 
-def MAD : ALU<"mad", 0x5B, 3>;
-def ADD3 : ALU<"add3", 0x52, 3> { let IgnoresSign = true; }
-def BFN : ALU<"bfn", 0x6B, 3> { let IgnoresSign = true; }
-def CSEL : ALU<"csel", 0x72, 3>;
-def BFE : ALU<"bfe", 0x78, 3>;
-def BFI2 : ALU<"bfi2", 0x7A, 3>;
-def DP4A : ALU<"dp4a", 0x58, 3>;
-def MADM : ALU<"madm", 0x5D, 3>;
+def MAD : ALU<"mad", 0x5B, 3, Numbers>, Saturating, AnyRegion, Tests<[Floats]>;
+def ADD3 : ALU<"add3", 0x52, 3>, Signless, Saturating, AnyRegion;
+def BFN : ALU<"bfn", 0x6B, 3>, Signless, Unmodified, AnyRegion;
+def CSEL : ALU<"csel", 0x72, 3, [Integers, Floats]>, Saturating;
+def BFE : ALU<"bfe", 0x78, 3>, Unmodified;
+def BFI2 : ALU<"bfi2", 0x7A, 3>, Unmodified;
+def DP4A : ALU<"dp4a", 0x58, 3>, Unmodified, Saturating;
+def MADM : ALU<"madm", 0x5D, 3, AnyFloat>;
 
-let IsCompactable = false in {
-  def MATH : ALU<"math", 0x38, 1>;
+let IsCompactable = false, Unit = UnitMath, SchedRW = [WriteMath] in {
+  def MATH : ALU<"math", 0x38, 1, AnyFloat>, Saturating;
   // math.invm, the only function that takes two sources.
-  def MATH2 : ALU<"math", 0x38, 2>;
+  def MATH2 : ALU<"math", 0x38, 2, AnyFloat>;
 }
 
-let isConvergent = true in
-def DPAS : HardwareInstruction<"dpas", 0x59, SystolicFormat, true, 3>;
+let isConvergent = true, Unit = UnitToken, SchedRW = [WriteSystolic],
+    Types = [Integers, Floats] in
+def DPAS : HardwareInstruction<"dpas", 0x59, SystolicFormat, true, 3>,
+           Unmodified;
 
 def SEND : Send<"send", 0x31>;
 def SENDC : Send<"sendc", 0x32>;

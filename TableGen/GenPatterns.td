@@ -1,79 +1,91 @@
 // Selection patterns for arithmetic. They name types and options; the selector
 // adds the lanes and the destination's stride, which follow from its class.
 
-// The values of Gen::Type.
-defvar UW = 2;
-defvar W = 3;
-defvar UD = 4;
-defvar D = 5;
-defvar UQ = 6;
-defvar Q = 7;
-defvar HF = 8;
-defvar F = 9;
-defvar DF = 10;
+// The parts of a packed Gen::Control.
+class With<ConditionCode cond = CondNone, bit saturate = false,
+           int function = 0> {
+  int Bits = !or(!shl(function, ControlFunction.Value),
+                 !shl(cond.Value, ControlCond.Value),
+                 !shl(saturate, ControlSaturate.Value));
+}
+defvar GE = With<CondGE>.Bits;
+defvar LT = With<CondLT>.Bits;
+defvar Saturated = With<saturate = true>.Bits;
 
-// Parts of a packed Gen::Control.
-defvar GE = !shl(4, 8);
-defvar LT = !shl(5, 8);
-defvar Saturate = !shl(1, 12);
+// A type alone is also the packed region of a destination or an immediate.
+defvar UD = !cast<int>(TypeUD.Value);
+defvar D = !cast<int>(TypeD.Value);
+defvar UQ = !cast<int>(TypeUQ.Value);
+defvar Q = !cast<int>(TypeQ.Value);
+defvar HF = !cast<int>(TypeHF.Value);
+defvar F = !cast<int>(TypeF.Value);
+defvar DF = !cast<int>(TypeDF.Value);
 
 //===-- Sources -----------------------------------------------------------===//
 
-// What may be folded into a source: the values of Gen::Fold.
-defvar Imm = 1;
-defvar Imm16 = 2;
-defvar Negate = 4;
-defvar Abs = 8;
-defvar Invert = 16;
-defvar Words = 32;
-defvar Bytes = 64;
-defvar Widen = 128;
-defvar Aligned = 256;
+// What may be folded into a source. Selection.h explains each.
+defvar Imm = "FoldImm";
+defvar Imm16 = "FoldImm16";
+defvar Negate = "FoldNegate";
+defvar Abs = "FoldAbs";
+defvar Invert = "FoldInvert";
+defvar Words = "FoldWords";
+defvar Bytes = "FoldBytes";
+defvar LaneBytes = "FoldLaneBytes";
+defvar Widen = "FoldWiden";
+defvar Aligned = "KeepAligned";
 
 // Matches any value, and gives a register or immediate and its region.
-multiclass SourceKind<int type, list<int> folds = []> {
-  defvar mask = !foldl(0, folds, all, fold, !or(all, fold));
+multiclass SourceKind<ElementType type, list<string> folds = []> {
+  defvar mask = !foldl("0", folds, all, fold, all#" | Gen::"#fold);
   def "" : ComplexPattern<untyped, 2, NAME>;
   def Matcher
-      : GIComplexOperandMatcher<s32, "selectSource<"#type#", "#mask#">">,
+      : GIComplexOperandMatcher<s32,
+            "selectSource<Gen::Type::"#type.Name#", "#mask#">">,
         GIComplexPatternEquiv<!cast<ComplexPattern>(NAME)>;
 }
 
 // Only src0 may be a byte, and only the last source an immediate.
-defm Int0 : SourceKind<D, [Negate, Abs, Words, Bytes]>;
-defm Int1 : SourceKind<D, [Negate, Abs, Words, Imm]>;
-defm Signed0 : SourceKind<D, [Words, Bytes]>;
-defm Signed1 : SourceKind<D, [Words, Imm]>;
-defm Unsigned0 : SourceKind<UD, [Words, Bytes]>;
-defm Unsigned1 : SourceKind<UD, [Words, Imm]>;
-defm Logic0 : SourceKind<UD, [Invert, Words, Bytes]>;
-defm Logic1 : SourceKind<UD, [Invert, Words, Imm]>;
-defm Dword : SourceKind<UD>;
-defm DwordOrImm : SourceKind<UD, [Imm]>;
-defm SignedDword : SourceKind<D>;
-defm SignedDwordOrImm : SourceKind<D, [Imm]>;
-defm Addend : SourceKind<D, [Negate, Words]>;
-defm AddendOrImm : SourceKind<D, [Negate, Words, Imm16]>;
+defm Int0 : SourceKind<TypeD, [Negate, Abs, Words, Bytes]>;
+defm Int1 : SourceKind<TypeD, [Negate, Abs, Words, Imm]>;
+defm Signed0 : SourceKind<TypeD, [Words, Bytes]>;
+defm Signed1 : SourceKind<TypeD, [Words, Imm]>;
+defm Unsigned0 : SourceKind<TypeUD, [Words, Bytes]>;
+defm Unsigned1 : SourceKind<TypeUD, [Words, Imm]>;
+defm Logic0 : SourceKind<TypeUD, [Invert, Words, Bytes]>;
+defm Logic1 : SourceKind<TypeUD, [Invert, Words, Imm]>;
+defm Dword : SourceKind<TypeUD>;
+defm DwordOrImm : SourceKind<TypeUD, [Imm]>;
+defm SignedDword : SourceKind<TypeD>;
+defm SignedDwordOrImm : SourceKind<TypeD, [Imm]>;
+defm Addend : SourceKind<TypeD, [Negate, Words]>;
+defm AddendOrImm : SourceKind<TypeD, [Negate, Words, Imm16]>;
 // The lanes of src2 must lie as the destination's do.
-defm LastAddend : SourceKind<D, [Negate, Words, Imm16, Aligned]>;
+defm LastAddend : SourceKind<TypeD, [Negate, Words, Imm16, Aligned]>;
 // No factor of a product with a word takes a modifier.
-defm Multiplicand : SourceKind<D, [Words]>;
-defm UnsignedFactor : SourceKind<UW, [Imm, Aligned]>;
-defm SignedFactor : SourceKind<W, [Imm, Aligned]>;
-defm UnsignedWord : SourceKind<UW, [Imm]>;
-defm SignedWord : SourceKind<W, [Imm]>;
-defm Long0 : SourceKind<Q, [Negate, Widen]>;
-defm Long1 : SourceKind<Q, [Negate, Widen, Imm]>;
-defm LongShifted : SourceKind<Q, [Widen]>;
-defm SignedLong : SourceKind<Q>;
-defm UnsignedLong : SourceKind<UQ>;
+defm Multiplicand : SourceKind<TypeD, [Words]>;
+defm UnsignedFactor : SourceKind<TypeUW, [Imm, Aligned]>;
+defm SignedFactor : SourceKind<TypeW, [Imm, Aligned]>;
+defm UnsignedWord : SourceKind<TypeUW, [Imm]>;
+defm SignedWord : SourceKind<TypeW, [Imm]>;
+defm Word : SourceKind<TypeUW>;
+// Only f is converted from a byte or word, and not from a scalar byte.
+defm SignedForFloat : SourceKind<TypeD, [Words, LaneBytes, Aligned]>;
+defm UnsignedForFloat : SourceKind<TypeUD, [Words, LaneBytes, Aligned]>;
+defm AlignedSigned : SourceKind<TypeD, [Aligned]>;
+defm AlignedUnsigned : SourceKind<TypeUD, [Aligned]>;
+defm Long0 : SourceKind<TypeQ, [Negate, Widen]>;
+defm Long1 : SourceKind<TypeQ, [Negate, Widen, Imm]>;
+defm LongShifted : SourceKind<TypeQ, [Widen]>;
+defm SignedLong : SourceKind<TypeQ>;
+defm UnsignedLong : SourceKind<TypeUQ>;
 // A dword beside qwords, which must have their stride.
-defm LongAmount : SourceKind<UD, [Widen, Imm]>;
-defm Half : SourceKind<HF, [Negate, Abs]>;
-defm HalfOrImm : SourceKind<HF, [Negate, Abs, Imm]>;
-defm Float : SourceKind<F, [Negate, Abs]>;
-defm FloatOrImm : SourceKind<F, [Negate, Abs, Imm]>;
-defm Double : SourceKind<DF, [Negate, Abs]>;
+defm LongAmount : SourceKind<TypeUD, [Widen, Imm]>;
+defm Half : SourceKind<TypeHF, [Negate, Abs]>;
+defm HalfOrImm : SourceKind<TypeHF, [Negate, Abs, Imm]>;
+defm Float : SourceKind<TypeF, [Negate, Abs]>;
+defm FloatOrImm : SourceKind<TypeF, [Negate, Abs, Imm]>;
+defm Double : SourceKind<TypeDF, [Negate, Abs]>;
 
 //===-- Operators ---------------------------------------------------------===//
 
@@ -98,26 +110,27 @@ class Absorbed<SDNode op> : PatFrag<(ops node:$a, node:$b),
   let GISelPredicateCode = [{ return Gen::canAbsorb(MI); }];
 }
 def inner_add : Absorbed<add>;
+def inner_fmaxnum : Absorbed<fmaxnum>;
 def inner_mul_u16 : Absorbed<mul_u16>;
 def inner_mul_s16 : Absorbed<mul_s16>;
 
 class Unary<SDPatternOperator op, ValueType vt, Instruction inst, int type,
-            ComplexPattern a, int control = 0>
-    : Pat<(vt (op (vt (a untyped:$a, i64:$aRegion)))),
+            ComplexPattern a, int control = 0, ValueType aType = vt>
+    : Pat<(vt (op (aType (a i64:$a, i64:$aRegion)))),
           (inst type, $a, $aRegion, control)>;
 
 class Binary<SDPatternOperator op, ValueType vt, Instruction inst, int type,
              ComplexPattern a, ComplexPattern b, int control = 0,
              ValueType bType = vt>
-    : Pat<(vt (op (vt (a untyped:$a, i64:$aRegion)),
-                  (bType (b untyped:$b, i64:$bRegion)))),
+    : Pat<(vt (op (vt (a i64:$a, i64:$aRegion)),
+                  (bType (b i64:$b, i64:$bRegion)))),
           (inst type, $a, $aRegion, $b, $bRegion, control)>;
 
 //===-- Integers ----------------------------------------------------------===//
 
 def : Binary<add, i32, ADD, D, Int0, Int1>;
-def : Binary<uaddsat, i32, ADD, UD, Unsigned0, Unsigned1, Saturate>;
-def : Binary<saddsat, i32, ADD, D, Signed0, Signed1, Saturate>;
+def : Binary<uaddsat, i32, ADD, UD, Unsigned0, Unsigned1, Saturated>;
+def : Binary<saddsat, i32, ADD, D, Signed0, Signed1, Saturated>;
 def : Binary<mul, i32, MUL_LO, UD, Dword, DwordOrImm>;
 def : Binary<mulhu, i32, MUL_HI, UD, Dword, DwordOrImm>;
 def : Binary<mulhs, i32, MUL_HI, D, SignedDword, SignedDwordOrImm>;
@@ -142,17 +155,17 @@ foreach vt = [i1, i32] in {
   def : Binary<xor, vt, XOR, UD, Logic0, Logic1>;
 }
 
-def : Pat<(i32 (add (inner_add (i32 (AddendOrImm untyped:$a, i64:$aRegion)),
-                               (i32 (Addend untyped:$b, i64:$bRegion))),
-                    (i32 (LastAddend untyped:$c, i64:$cRegion)))),
+def : Pat<(i32 (add (inner_add (i32 (AddendOrImm i64:$a, i64:$aRegion)),
+                               (i32 (Addend i64:$b, i64:$bRegion))),
+                    (i32 (LastAddend i64:$c, i64:$cRegion)))),
           (ADD3 D, $a, $aRegion, $b, $bRegion, $c, $cRegion, 0)>;
 
 multiclass WordProduct<SDNode op, PatFrag inner, ComplexPattern word,
                        ComplexPattern factor> {
   def : Binary<op, i32, MUL, D, Multiplicand, word>;
-  def : Pat<(i32 (add (inner (i32 (Multiplicand untyped:$a, i64:$aRegion)),
-                             (i32 (factor untyped:$b, i64:$bRegion))),
-                      (i32 (AddendOrImm untyped:$c, i64:$cRegion)))),
+  def : Pat<(i32 (add (inner (i32 (Multiplicand i64:$a, i64:$aRegion)),
+                             (i32 (factor i64:$b, i64:$bRegion))),
+                      (i32 (AddendOrImm i64:$c, i64:$cRegion)))),
             (MAD D, $c, $cRegion, $a, $aRegion, $b, $bRegion, 0)>;
 }
 defm : WordProduct<mul_u16, inner_mul_u16, UnsignedWord, UnsignedFactor>;
@@ -167,6 +180,9 @@ def : Binary<sra, i64, ASR, Q, SignedLong, LongAmount, 0, i32>;
 
 //===-- Floating point ----------------------------------------------------===//
 
+def fp_zero : FPImmLeaf<fAny, [{ return Imm.isExactlyValue(0.0); }]>;
+def fp_one : FPImmLeaf<fAny, [{ return Imm.isExactlyValue(1.0); }]>;
+
 multiclass FloatArithmetic<ValueType vt, int type, ComplexPattern reg,
                            ComplexPattern last> {
   def : Binary<fadd, vt, ADD, type, reg, last>;
@@ -174,10 +190,14 @@ multiclass FloatArithmetic<ValueType vt, int type, ComplexPattern reg,
   // With a condition, sel prefers a number to a NaN.
   def : Binary<fminnum, vt, SEL, type, reg, last, LT>;
   def : Binary<fmaxnum, vt, SEL, type, reg, last, GE>;
-  def : Pat<(vt (fma (vt (reg untyped:$a, i64:$aRegion)),
-                     (vt (reg untyped:$b, i64:$bRegion)),
-                     (vt (reg untyped:$c, i64:$cRegion)))),
+  def : Pat<(vt (fma (vt (reg i64:$a, i64:$aRegion)),
+                     (vt (reg i64:$b, i64:$bRegion)),
+                     (vt (reg i64:$c, i64:$cRegion)))),
             (MAD type, $c, $cRegion, $a, $aRegion, $b, $bRegion, 0)>;
+  // Saturation too makes zero of a NaN.
+  def : Pat<(vt (fminnum (inner_fmaxnum (vt (reg i64:$a, i64:$aRegion)),
+                                        (vt fp_zero)), (vt fp_one))),
+            (MOV type, $a, $aRegion, Saturated)>;
 }
 defm : FloatArithmetic<f16, HF, Half, HalfOrImm>;
 defm : FloatArithmetic<f32, F, Float, FloatOrImm>;
@@ -189,11 +209,54 @@ def : Unary<ftrunc, f32, RNDZ, F, Float>;
 def : Unary<frint, f32, RNDE, F, Float>;
 def : Unary<froundeven, f32, RNDE, F, Float>;
 
-// The last argument is a Gen::MathFunction.
-def : Unary<gen_rcp, f32, MATH, F, Float, 1>;
-def : Unary<gen_log2, f32, MATH, F, Float, 2>;
-def : Unary<gen_exp2, f32, MATH, F, Float, 3>;
-def : Unary<gen_sqrt, f32, MATH, F, Float, 4>;
-def : Unary<gen_rsqrt, f32, MATH, F, Float, 5>;
-def : Unary<gen_sin, f32, MATH, F, Float, 6>;
-def : Unary<gen_cos, f32, MATH, F, Float, 7>;
+// Integer logic leaves denormals and NaNs as they are, whatever the mode.
+multiclass SignBit<ValueType vt, ComplexPattern raw, int sign> {
+  def : Pat<(vt (fneg (vt (raw i64:$a, i64:$aRegion)))),
+            (XOR UD, $a, $aRegion, sign, UD, 0)>;
+  def : Pat<(vt (fabs (vt (raw i64:$a, i64:$aRegion)))),
+            (AND UD, $a, $aRegion, !xor(sign, 0xFFFFFFFF), UD, 0)>;
+}
+defm : SignBit<f16, Word, 0x8000>;
+defm : SignBit<f32, Dword, 0x80000000>;
+
+class MathUnit<SDNode op, MathCode function>
+    : Unary<op, f32, MATH, F, Float, With<function = function.Value>.Bits>;
+def : MathUnit<gen_rcp, MathInv>;
+def : MathUnit<gen_log2, MathLog>;
+def : MathUnit<gen_exp2, MathExp>;
+def : MathUnit<gen_sqrt, MathSqrt>;
+def : MathUnit<gen_rsqrt, MathRsqrt>;
+def : MathUnit<gen_sin, MathSin>;
+def : MathUnit<gen_cos, MathCos>;
+
+//===-- Conversions -------------------------------------------------------===//
+
+// Those with 64 bits on one side alone need a second move, and are in C++.
+class Convert<SDPatternOperator op, ValueType to, int type, ValueType from,
+              ComplexPattern source>
+    : Unary<op, to, MOV, type, source, 0, from>;
+
+def : Convert<fpextend, f32, F, f16, Half>;
+def : Convert<fpround, f16, HF, f32, Float>;
+def : Convert<sint_to_fp, f16, HF, i32, AlignedSigned>;
+def : Convert<uint_to_fp, f16, HF, i32, AlignedUnsigned>;
+def : Convert<sint_to_fp, f32, F, i32, SignedForFloat>;
+def : Convert<uint_to_fp, f32, F, i32, UnsignedForFloat>;
+def : Convert<sint_to_fp, f64, DF, i64, SignedLong>;
+def : Convert<uint_to_fp, f64, DF, i64, UnsignedLong>;
+
+// A conversion to an integer saturates, and makes zero of a NaN.
+defm gen_fptosi_sat : Node<G_FPTOSI_SAT, SDTFPToIntOp>;
+defm gen_fptoui_sat : Node<G_FPTOUI_SAT, SDTFPToIntOp>;
+foreach op = [fp_to_sint, gen_fptosi_sat] in {
+  def : Convert<op, i32, D, f32, Float>;
+  def : Convert<op, i64, Q, f64, Double>;
+}
+foreach op = [fp_to_uint, gen_fptoui_sat] in {
+  def : Convert<op, i32, UD, f32, Float>;
+  def : Convert<op, i64, UQ, f64, Double>;
+}
+
+//===-- Branches ----------------------------------------------------------===//
+
+def : Pat<(br bb:$target), (BR bb:$target)>;

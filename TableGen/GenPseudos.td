@@ -3,15 +3,18 @@
 let isPseudo = true, isCodeGenOnly = true in {
 
 // The low and high half of a 32 x 32 bit product: a mul into the accumulator,
-// then macl or mach. src0 is a register. Neither source has a modifier.
-def MUL_LO : RegionInstruction<true, 2>;
-def MUL_HI : RegionInstruction<true, 2>;
+// then macl or mach. src0 is a register.
+let SchedRW = [WriteProduct] in {
+  def MUL_LO : RegionInstruction<true, 2>, Unmodified;
+  def MUL_HI : RegionInstruction<true, 2>, Unmodified;
+}
 
 // Lane i gets the dword or qword that src0 holds for lane src1[i] modulo the
 // kernel's width, even if that lane is disabled. src1 is a register; when it is
 // uniform the destination may be too. gen-constrain turns src1 into byte offsets.
-let isConvergent = true, Constraints = "@earlyclobber $dst" in
-def SHUFFLE : RegionInstruction<true, 2>;
+let isConvergent = true, Constraints = "@earlyclobber $dst",
+    SchedRW = [WriteShuffle], Types = [Integers, Longs] in
+def SHUFFLE : RegionInstruction<true, 2>, Unmodified;
 
 // Waits until the message that writes src0 has completed.
 let hasSideEffects = true in

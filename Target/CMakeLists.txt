@@ -3,13 +3,15 @@ add_subdirectory(MC)
 add_subdirectory(Core)
 add_subdirectory(Builtins)
 add_subdirectory(IR)
-add_subdirectory(IR/Prepare)
+add_subdirectory(IR/Optimize)
 add_subdirectory(GISel)
+add_subdirectory(Sched)
 add_subdirectory(RegAlloc)
-add_subdirectory(Late)
+add_subdirectory(Emit)
 
 gen_add_component(GenTarget USES_TABLES
   GenLowerIR.cpp
+  GenPassConfig.cpp
   GenTargetMachine.cpp
   GenTargetTransformInfo.cpp
   Plugin.cpp)

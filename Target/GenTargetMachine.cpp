@@ -1,102 +1,25 @@
-// The target machine and its pipeline. IR/Pipeline.cpp orders the IR passes,
-// and MachinePasses.def those that follow selection.
+// The target machine. IR/Pipeline.cpp orders the IR passes, and
+// MachinePasses.def the others.
 
 #include "GenTargetMachine.h"
 #include "Base/Options.h"
-#include "Core/GenMachineFunctionInfo.h"
-#include "Core/GenMachinePass.h"
+#include "Core/GenFunctionInfoYAML.h"
 #include "GISel/GISel.h"
 #include "IR/AliasAnalysis.h"
 #include "IR/HLSL/Shader.h"
 #include "IR/Input.h"
 #include "IR/Passes.h"
-#include "llvm/CodeGen/GlobalISel/IRTranslator.h"
-#include "llvm/CodeGen/GlobalISel/InstructionSelect.h"
-#include "llvm/CodeGen/GlobalISel/Legalizer.h"
+#include "llvm/CodeGen/MIRParser/MIParser.h"
 #include "llvm/CodeGen/TargetLoweringObjectFileImpl.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/InitializePasses.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/PassRegistry.h"
 
 using namespace llvm;
 
-namespace llvm::Gen {
-#define GEN_MACHINE_PASS(NAME, DESCRIPTION, FUNCTION)                          \
-  void FUNCTION(MachineFunction &);                                            \
-  static MachinePassInfo FUNCTION##Info = {NAME, DESCRIPTION, FUNCTION};
-#include "MachinePasses.def"
-} // namespace llvm::Gen
-
-static Gen::MachinePassInfo PreLegalizerCombiner = {
-    "gen-prelegalizer-combiner", "Combine before the legalizer",
-    Gen::combineBeforeLegalizer};
-static Gen::MachinePassInfo PayloadSharing = {
-    "gen-share-payloads", "Share block-2D payloads", Gen::sharePayloads};
-static Gen::MachinePassInfo PostLegalizerCombiner = {
-    "gen-postlegalizer-combiner", "Combine after the legalizer",
-    Gen::combineAfterLegalizer};
-static Gen::MachinePassInfo ShapeAssignment = {
-    "gen-assign-shapes", "Assign shapes", Gen::assignShapes};
-
 void LLVMInitializeGenTarget() {
   RegisterTargetMachine<GenTargetMachine> TargetMachine(getTheGenTarget());
-  initializeGlobalISel(*PassRegistry::getPassRegistry());
-  for (const Gen::MachinePassInfo *Info :
-       {&PreLegalizerCombiner, &PayloadSharing, &PostLegalizerCombiner,
-        &ShapeAssignment})
-    Gen::registerMachinePass(*Info);
-#define GEN_MACHINE_PASS(NAME, DESCRIPTION, FUNCTION)                          \
-  Gen::registerMachinePass(Gen::FUNCTION##Info);
-#include "MachinePasses.def"
+  initializeGenPasses(*PassRegistry::getPassRegistry());
 }
-
-namespace {
-class GenPassConfig final : public TargetPassConfig {
-public:
-  GenPassConfig(GenTargetMachine &TM, PassManagerBase &PM)
-      : TargetPassConfig(TM, PM) {}
-
-  void addIRPasses() override {
-    addPass(createGenLowerIRPass(getTM<GenTargetMachine>()));
-  }
-  void addCodeGenPrepare() override {}
-  void addISelPrepare() override {}
-
-  bool addIRTranslator() override {
-    addPass(new IRTranslator(getOptLevel()));
-    return false;
-  }
-  void addPreLegalizeMachineIR() override {
-    addPass(Gen::createMachinePass(PreLegalizerCombiner));
-    addPass(Gen::createMachinePass(PayloadSharing));
-  }
-  bool addLegalizeMachineIR() override {
-    addPass(new Legalizer());
-    return false;
-  }
-  void addPreRegBankSelect() override {
-    addPass(Gen::createMachinePass(PostLegalizerCombiner));
-  }
-  bool addRegBankSelect() override {
-    addPass(Gen::createMachinePass(ShapeAssignment));
-    return false;
-  }
-  bool addGlobalInstructionSelect() override {
-    addPass(new InstructionSelect(getOptLevel()));
-    return false;
-  }
-  // There is no other selector to fall back on.
-  bool addInstSelector() override { return false; }
-
-  // No generic pass runs here: they know nothing of disabled lanes.
-  void addMachinePasses() override {
-#define GEN_MACHINE_PASS(NAME, DESCRIPTION, FUNCTION)                          \
-  addPass(Gen::createMachinePass(Gen::FUNCTION##Info));                        \
-  printAndVerify("After " DESCRIPTION);
-#include "MachinePasses.def"
-  }
-};
-} // namespace
 
 /// A shader keeps its own layout until gen-lower-shader has run.
 static std::string chooseDataLayout(const Triple &TT) {
@@ -143,10 +66,6 @@ GenTargetMachine::GenTargetMachine(const Target &T, const Triple &TT,
 
 GenTargetMachine::~GenTargetMachine() = default;
 
-TargetPassConfig *GenTargetMachine::createPassConfig(PassManagerBase &PM) {
-  return new GenPassConfig(*this, PM);
-}
-
 void GenTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
   Gen::registerInputPasses(PB);
   Gen::registerOptimizerPasses(PB);
@@ -160,4 +79,25 @@ MachineFunctionInfo *GenTargetMachine::createMachineFunctionInfo(
     BumpPtrAllocator &Allocator, const Function &F,
     const TargetSubtargetInfo *STI) const {
   return MachineFunctionInfo::create<GenMachineFunctionInfo>(Allocator, F, STI);
+}
+
+yaml::MachineFunctionInfo *GenTargetMachine::createDefaultFuncInfoYAML() const {
+  return new yaml::GenFunctionInfo();
+}
+
+yaml::MachineFunctionInfo *
+GenTargetMachine::convertFuncInfoToYAML(const MachineFunction &MF) const {
+  return new yaml::GenFunctionInfo(Gen::getInfo(MF));
+}
+
+bool GenTargetMachine::parseMachineFunctionInfo(
+    const yaml::MachineFunctionInfo &Text, PerFunctionMIParsingState &State,
+    SMDiagnostic &, SMRange &) const {
+  const auto &Fields = static_cast<const yaml::GenFunctionInfo &>(Text);
+  GenMachineFunctionInfo &Info = Gen::getInfo(State.MF);
+  Info.GRFCount = Fields.GRFCount.value_or(Info.GRFCount);
+  Info.SpillBytes = Fields.SpillBytes;
+  if (Fields.SecondEntry)
+    Info.SecondEntry = State.MBBSlots.lookup(*Fields.SecondEntry);
+  return false;
 }

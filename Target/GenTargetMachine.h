@@ -40,7 +40,15 @@ public:
   MachineFunctionInfo *
   createMachineFunctionInfo(BumpPtrAllocator &Allocator, const Function &F,
                             const TargetSubtargetInfo *STI) const override;
+  yaml::MachineFunctionInfo *createDefaultFuncInfoYAML() const override;
+  yaml::MachineFunctionInfo *
+  convertFuncInfoToYAML(const MachineFunction &MF) const override;
+  bool parseMachineFunctionInfo(const yaml::MachineFunctionInfo &Text,
+                                PerFunctionMIParsingState &State,
+                                SMDiagnostic &, SMRange &) const override;
 };
+
+void initializeGenPasses(PassRegistry &Registry);
 
 /// Runs Gen::addLoweringPasses under the legacy pass manager.
 ModulePass *createGenLowerIRPass(GenTargetMachine &TM);

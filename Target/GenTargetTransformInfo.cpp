@@ -48,7 +48,7 @@ public:
 
   // gen-lower-pointers splits a merged access again as far as it has to.
   unsigned getLoadStoreVecRegBitWidth(unsigned Space) const override {
-    return Space == AddressSpace::Private ? 128 : 8 * GRFBytes;
+    return Space == AddressSpace::Private ? 128 : 8 * CacheLineBytes;
   }
   bool allowsMisalignedMemoryAccesses(LLVMContext &, unsigned, unsigned,
                                       Align Alignment,

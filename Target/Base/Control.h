@@ -4,24 +4,13 @@
 #ifndef GEN_BASE_CONTROL_H
 #define GEN_BASE_CONTROL_H
 
+#include "Base/Enums.h"
 #include <cstdint>
 
 namespace llvm::Gen {
 
 // These enumerations have the hardware's values.
-enum class Condition : uint8_t { None, EQ, NE, GT, GE, LT, LE, OV = 8, UN };
 enum class PredicateMode : uint8_t { PerLane = 1, Any, All };
-enum class MathFunction : uint8_t {
-  Inv = 1,
-  Log,
-  Exp,
-  Sqrt,
-  Rsqrt,
-  Sin,
-  Cos,
-  InvM = 14,
-  RsqrtM
-};
 enum class SyncFunction : uint8_t {
   Nop,
   AllRead = 2,
@@ -32,7 +21,6 @@ enum class SyncFunction : uint8_t {
   Host
 };
 
-/// GenPatterns.td mirrors the places of Function, Cond and Saturate.
 struct Control {
   /// By opcode: a MathFunction, a SyncFunction, an SFID, bfn's truth table, or
   /// the repeat count of dpas.
@@ -61,16 +49,17 @@ struct Control {
   static constexpr Control scalar() { return lanes(1, /*NoMask=*/true); }
 
   constexpr int64_t pack() const {
-    return Function | int(Cond) << 8 | Saturate << 12 | ExecSize << 13 |
+    return Function << ControlShift::Function | Cond << ControlShift::Cond |
+           Saturate << ControlShift::Saturate | ExecSize << 13 |
            ChannelOffset << 19 | NoMask << 24 | InvertPredicate << 25 |
            (int(Predicate) - 1) << 26 | EndOfThread << 28 |
            BranchControl << 29 | int64_t(Options) << 30;
   }
   static constexpr Control unpack(int64_t Bits) {
     Control C;
-    C.Function = Bits & 255;
-    C.Cond = Condition(Bits >> 8 & 15);
-    C.Saturate = Bits >> 12 & 1;
+    C.Function = Bits >> ControlShift::Function & 255;
+    C.Cond = Condition(Bits >> ControlShift::Cond & 15);
+    C.Saturate = Bits >> ControlShift::Saturate & 1;
     C.ExecSize = Bits >> 13 & 63;
     C.ChannelOffset = Bits >> 19 & 31;
     C.NoMask = Bits >> 24 & 1;

@@ -1,9 +1,10 @@
-// The devices that Gen compiles for, and their limits.
+// The devices of GenDevices.td, and the limits that they share.
 
 #ifndef GEN_BASE_DEVICE_H
 #define GEN_BASE_DEVICE_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/Bitset.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
@@ -12,7 +13,9 @@ class Triple;
 
 namespace Gen {
 
-constexpr unsigned GRFBytes = 64;
+/// No device has more, or larger ones.
+constexpr unsigned MaxGRFs = 256, MaxGRFBytes = 64;
+constexpr unsigned CacheLineBytes = 64;
 constexpr unsigned MaxLocalMemoryBytes = 128 * 1024;
 constexpr unsigned MaxScratchBytes = 256 * 1024;
 constexpr unsigned MaxGroupSize = 1024;
@@ -23,32 +26,49 @@ constexpr StringLiteral SPIRDataLayout =
     "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-"
     "v1024:1024-G1";
 
-enum class Generation : uint8_t { XeHPC, Xe2, Xe3 };
+namespace FeatureScope {
+#define GET_Feature_DECL
+#include "GenGenSearchableTables.inc"
+} // namespace FeatureScope
+using FeatureScope::Feature;
+
+namespace ErratumScope {
+#define GET_Erratum_DECL
+#include "GenGenSearchableTables.inc"
+} // namespace ErratumScope
+using ErratumScope::Erratum;
+
+using FeatureSet = Bitset<64>;
+using ErratumSet = Bitset<64>;
 
 struct Device {
   StringLiteral Name;
-  Generation Arch;
-  // The values of the zebin's compatibility notes.
   uint32_t ProductFamily;
   uint32_t CoreFamily;
   uint32_t ProductConfig;
+  unsigned GRFBytes;
+  unsigned EngineGRFs;
+  unsigned MaxThreadsPerEngine;
+  unsigned EnginesPerCore;
+  unsigned GRFCounts[8];
+  unsigned NumGRFCounts;
+  FeatureSet Features;
+  ErratumSet Errata;
 
-  bool isXeHPC() const { return Arch == Generation::XeHPC; }
-  bool isXe2() const { return Arch == Generation::Xe2; }
-  bool isXe3() const { return Arch == Generation::Xe3; }
-  bool hasMessageOffsets() const { return !isXeHPC(); }
-  bool hasSampler() const { return !isXeHPC(); }
-  /// The GRFs from r0 on that only the prologue writes. Preemption needs them.
-  unsigned getNumReservedGRFs() const { return isXe3() ? 2 : 1; }
-  bool canSendReservedGRFs() const { return !isXe3(); }
-  /// Whether a store may stay in L1 until a fence evicts it.
-  bool hasWriteBackL1() const { return isXe3(); }
+  bool has(Feature F) const { return Features[F]; }
+  bool has(Erratum E) const { return Errata[E]; }
 
   /// The sizes that a thread's register file can have, smallest first.
-  ArrayRef<unsigned> getGRFCounts() const;
-  unsigned getThreadsPerEngine(unsigned GRFCount) const;
+  ArrayRef<unsigned> getGRFCounts() const { return {GRFCounts, NumGRFCounts}; }
+  unsigned getThreadsPerEngine(unsigned GRFCount) const {
+    return std::min(MaxThreadsPerEngine, EngineGRFs / GRFCount);
+  }
   unsigned getNumTokens(unsigned GRFCount) const {
-    return isXe3() || GRFCount == 256 ? 32 : 16;
+    return has(Feature::AllTokens) || GRFCount == MaxGRFs ? 32 : 16;
+  }
+  /// The GRFs from r0 on that only the prologue writes. Preemption needs them.
+  unsigned getNumReservedGRFs() const {
+    return has(Erratum::PreemptionUsesR1) ? 2 : 1;
   }
 };
 

@@ -43,13 +43,45 @@ enum class AddressSize : uint8_t { A16 = 1, A32, A64 };
 enum class DataSize : uint8_t { D8, D16, D32, D64, D8U32, D16U32, D16U32H };
 enum class AddressModel : uint8_t { Flat, BSS, SS, BTI };
 
+/// What L1 and L3 do with a load. The codes mean other things to a store.
+enum class CachePolicy : uint8_t {
+  Default,
+  BypassL1 = 4,
+  Cached = 8,
+  CachedAsConstant
+};
+
+enum class FenceScope : uint8_t {
+  Group,
+  Local,
+  Tile,
+  GPU,
+  GPUs,
+  SystemRelease,
+  SystemAcquire
+};
+enum class FenceAction : uint8_t {
+  None,
+  Evict,
+  Invalidate,
+  Discard,
+  Clean,
+  FlushL3
+};
+
+/// The sampler's messages, with the hardware's values. Their parameters are the
+/// coordinates, then the layer; SampleLevel has the level before them.
+enum class SamplerOp : uint8_t {
+  SampleLevel = 0x02,
+  Load = 0x07,
+  Size = 0x0A,
+  SampleLevel0 = 0x18,
+  LoadLevel0 = 0x1A
+};
+
 // Every kind of message keeps its lengths, in GRFs, in the same place.
 constexpr unsigned getAddressLength(uint32_t Desc) { return Desc >> 25 & 15; }
 constexpr unsigned getDstLength(uint32_t Desc) { return Desc >> 20 & 31; }
-constexpr LSCOp getLSCOp(uint32_t Desc) { return LSCOp(Desc & 63); }
-constexpr AddressModel getAddressModel(uint32_t Desc) {
-  return AddressModel(Desc >> 29 & 3);
-}
 
 /// A message that is not transposed has the lengths of at least this many
 /// lanes.
@@ -68,14 +100,58 @@ struct LSCDescriptor {
   bool Transposed = false;
   /// Block-2D only.
   bool VNNI = false;
-  /// Bits 19:16.
-  unsigned CachePolicy = 0;
+  CachePolicy Cache = CachePolicy::Default;
   /// 32 is encoded as 31.
   unsigned DstLength = 0;
   unsigned AddressLength = 1;
   AddressModel Model = AddressModel::Flat;
 
   uint32_t encode() const;
+  static LSCDescriptor decode(uint32_t Bits);
+
+  bool isBlock2D() const {
+    return Op == LSCOp::LoadBlock2D || Op == LSCOp::StoreBlock2D;
+  }
+  bool isQuad() const {
+    return Op == LSCOp::LoadQuad || Op == LSCOp::StoreQuad;
+  }
+  /// In memory.
+  unsigned getElementBytes() const;
+};
+
+/// The immediate part of an LSC message's ExDesc. For the models SS and BSS it
+/// is ExDescImm.
+struct ExtendedDescriptor {
+  /// In the binding table.
+  unsigned Slot = 0;
+  /// In bytes.
+  int32_t Offset = 0;
+  /// Block-2D only: in elements and rows.
+  int32_t X = 0, Y = 0;
+
+  uint32_t encode(const LSCDescriptor &Desc) const;
+  static ExtendedDescriptor decode(const LSCDescriptor &Desc, uint32_t Bits);
+};
+
+struct FenceDescriptor {
+  FenceScope Scope = FenceScope::Group;
+  FenceAction Action = FenceAction::None;
+
+  uint32_t encode() const;
+  static FenceDescriptor decode(uint32_t Bits);
+};
+
+struct SamplerDescriptor {
+  unsigned Surface = 0;
+  unsigned Sampler = 0;
+  SamplerOp Op = SamplerOp::SampleLevel0;
+  unsigned Lanes = 16;
+  bool HasHeader = true;
+  unsigned DstLength = 0;
+  unsigned AddressLength = 1;
+
+  uint32_t encode() const;
+  static SamplerDescriptor decode(uint32_t Bits);
 };
 
 /// Whether a message of this model has an immediate field for \p Offset bytes.
@@ -83,11 +159,12 @@ struct LSCDescriptor {
 bool isLegalOffset(const Device &D, AddressModel Model, int64_t Offset);
 /// The width of that signed field.
 unsigned getOffsetBits(AddressModel Model);
-/// The offset's bits in ExDesc or, for SS and BSS, in ExDescImm.
-uint32_t encodeOffset(AddressModel Model, int32_t Offset);
 
 /// The block that a 2D message moves.
 struct BlockShape {
+  /// In all the blocks of a message.
+  static constexpr unsigned MaxRowBytes = 64;
+
   uint8_t ElementBytes = 4;
   uint8_t Width = 1;
   uint8_t Height = 1;

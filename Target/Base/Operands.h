@@ -9,21 +9,41 @@
 
 namespace llvm::Gen {
 
-/// The operand indices of a RegionInstruction (see GenInstrFormats.td). The
-/// region of the destination or of a source is at the next index.
+/// The properties and operand indices of a RegionInstruction, which
+/// GenInstrFormats.td explains. The region of the destination or of a source is
+/// at the next index.
 class Form {
   uint64_t Flags;
   unsigned NumOperands;
+
+  unsigned get(FormShift Field, unsigned Bits = 1) const {
+    return Flags >> Field & ((1 << Bits) - 1);
+  }
 
 public:
   explicit Form(const MCInstrDesc &Desc)
       : Flags(Desc.TSFlags), NumOperands(Desc.getNumOperands()) {}
 
   /// False for COPY, PHI and the like, of which nothing else here is true.
-  bool hasRegions() const { return Flags & 1; }
-  bool hasDst() const { return Flags >> 1 & 1; }
-  unsigned getNumSources() const { return Flags >> 2 & 3; }
-  bool isSend() const { return Flags >> 4 & 1; }
+  bool hasRegions() const { return get(FormShift::HasRegions); }
+  bool hasDst() const { return get(FormShift::HasDst); }
+  unsigned getNumSources() const { return get(FormShift::NumSources, 2); }
+  bool isSend() const { return get(FormShift::IsSend); }
+  ExecutionUnit getUnit() const {
+    return ExecutionUnit(get(FormShift::Unit, 2));
+  }
+  bool takes(Type Ty) const {
+    return get(FormShift::Types, 4) & getTypeClass(Ty);
+  }
+  bool testsResultOf(Type Ty) const {
+    return get(FormShift::TestedTypes, 4) & getTypeClass(Ty);
+  }
+  SourceModifiers getModifiers() const {
+    return SourceModifiers(get(FormShift::Modifiers, 2));
+  }
+  bool saturates() const { return get(FormShift::Saturates); }
+  bool writesAnyRegion() const { return get(FormShift::WritesAnyRegion); }
+  bool usesAccumulator() const { return get(FormShift::UsesAccumulator); }
 
   unsigned source(unsigned N) const { return 2 * (hasDst() + N); }
   unsigned control() const { return NumOperands - 4; }

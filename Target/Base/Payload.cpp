@@ -31,7 +31,7 @@ static unsigned getExplicitSize(const Argument &Arg) {
   return Arg.getParent()->getDataLayout().getTypeAllocSize(Ty);
 }
 
-Payload::Payload(const Function &F) {
+Payload::Payload(const Function &F, const Device &D) : GRFBytes(D.GRFBytes) {
   std::set<std::pair<ArgKind, unsigned>> Read;
   for (const Instruction &I : instructions(F)) {
     auto GetArg = [&](unsigned N) -> unsigned {
@@ -68,7 +68,7 @@ Payload::Payload(const Function &F) {
         Place(ArgKind::Explicit, Arg.getArgNo(), getExplicitSize(Arg));
 
   CrossThreadBytes = alignTo(End, 32);
-  if (CrossThreadBytes && !getDevice(*F.getParent()).isXeHPC())
+  if (CrossThreadBytes && D.has(Feature::InlineData))
     InlineBytes = 32;
 }
 

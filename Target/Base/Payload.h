@@ -19,6 +19,7 @@ struct PayloadArgument {
 /// After the prologue, r0 is the thread header, r1 and up hold one dimension of
 /// the local IDs each, and the cross-thread data follows.
 struct Payload {
+  unsigned GRFBytes;
   SmallVector<PayloadArgument> Arguments;
   /// 0 or 3: drivers disagree on where the IDs lie if a kernel declares fewer.
   unsigned NumLocalIDs = 0;
@@ -32,7 +33,7 @@ struct Payload {
   unsigned ReadBytes = 0;
 
   /// Lays out what the signature and the llvm.gen.* calls of \p F ask for.
-  explicit Payload(const Function &F);
+  Payload(const Function &F, const Device &D);
 
   const PayloadArgument *find(ArgKind Kind, unsigned Index) const;
 

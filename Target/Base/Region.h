@@ -3,37 +3,10 @@
 #ifndef GEN_BASE_REGION_H
 #define GEN_BASE_REGION_H
 
+#include "Base/Enums.h"
 #include <cstdint>
 
 namespace llvm::Gen {
-
-/// Element types. GenPatterns.td mirrors the values.
-enum class Type : uint8_t {
-  UB,
-  B,
-  UW,
-  W,
-  UD,
-  D,
-  UQ,
-  Q,
-  HF,
-  F,
-  DF,
-  BF,
-  // Immediates that pack a short vector.
-  UV,
-  V,
-  VF,
-  // Only dpas reads these.
-  TF32,
-  U4,
-  S4,
-  U2,
-  S2,
-  BF8,
-  HF8,
-};
 
 /// The bytes of one element; 1 for those that are smaller.
 constexpr unsigned getSize(Type T) {
@@ -68,6 +41,12 @@ constexpr bool isFloat(Type T) {
 constexpr bool isSignedInteger(Type T) {
   return T == Type::B || T == Type::W || T == Type::D || T == Type::Q ||
          T == Type::V || T == Type::S4 || T == Type::S2;
+}
+
+constexpr TypeClass getTypeClass(Type T) {
+  if (isFloat(T))
+    return T == Type::DF ? TypeClass::Doubles : TypeClass::Floats;
+  return getSize(T) == 8 ? TypeClass::Longs : TypeClass::Integers;
 }
 
 constexpr Type getIntegerType(unsigned Bytes, bool Signed = false) {

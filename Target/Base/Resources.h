@@ -4,6 +4,7 @@
 #define GEN_BASE_RESOURCES_H
 
 #include "Base/Kernel.h"
+#include "Base/Message.h"
 
 namespace llvm::Gen {
 
@@ -63,14 +64,6 @@ struct SamplerState {
   bool isNormalized() const { return Bits & 1; }
   AddressMode getAddressMode() const { return AddressMode(Bits >> 1 & 7); }
   bool isLinear() const { return Bits & 0x20; }
-};
-
-/// The sampler's messages, with the hardware's values. Their parameters are the
-/// coordinates, then the layer; SampleLevel has the level before them.
-enum class SamplerOp : uint8_t {
-  SampleLevel = 0x02,
-  SampleLevel0 = 0x18,
-  LoadLevel0 = 0x1A
 };
 
 /// The parameter attribute that gives an argument's index in the binding table

@@ -3,9 +3,6 @@
 #ifndef GEN_BASE_SHAPE_H
 #define GEN_BASE_SHAPE_H
 
-#include "Base/Device.h"
-#include "llvm/Support/MathExtras.h"
-
 namespace llvm::Gen {
 
 /// A per-lane value is Count planes, each holding one element for every lane.
@@ -24,9 +21,6 @@ struct Shape {
   }
   unsigned getBytes(unsigned SIMDWidth) const {
     return Count * getPlaneBytes(SIMDWidth);
-  }
-  unsigned getGRFs(unsigned SIMDWidth) const {
-    return divideCeil(getBytes(SIMDWidth), GRFBytes);
   }
 };
 

@@ -6,4 +6,6 @@ gen_add_component(GenCore USES_TABLES
   GenRegisterInfo.cpp
   GenSubtarget.cpp
   PhysicalCFG.cpp
+  Pressure.cpp
+  Timing.cpp
   Verifier.cpp)

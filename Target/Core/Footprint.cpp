@@ -1,6 +1,7 @@
 // The bytes of physical registers that an instruction reads and writes.
 
 #include "Core/Footprint.h"
+#include "Core/GenSubtarget.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -19,20 +20,21 @@ static void addBytes(Footprint &Result, unsigned Unit, uint64_t Bytes,
 namespace {
 /// Where a register starts, and the unit that no operand of it can reach.
 struct Place {
-  unsigned Byte, EndUnit;
+  unsigned Unit, Byte, EndUnit, UnitBytes;
 };
 } // namespace
 
-static Place getPlace(Register Reg) {
-  auto In = [](unsigned Unit, unsigned Byte = 0) {
-    return Place{Unit * GRFBytes + Byte, Unit + 1};
+static Place getPlace(const MachineInstr &MI, Register Reg) {
+  unsigned GRFBytes = getGRFBytes(MI);
+  auto In = [&](unsigned Unit, unsigned Byte = 0) {
+    return Place{Unit, Byte, Unit + 1, GRFBytes};
   };
   if (isGRF(Reg))
-    return {getGRFNumber(Reg) * GRFBytes, FirstAccUnit};
+    return {getGRFNumber(Reg), 0, FirstAccUnit, GRFBytes};
   if (Reg >= ACC0 && Reg <= ACC7)
-    return {(FirstAccUnit + Reg - ACC0) * GRFBytes, FlagUnit};
+    return {FirstAccUnit + Reg - ACC0, 0, FlagUnit, GRFBytes};
   if (Reg >= MME0 && Reg <= MME7)
-    return {(FirstAccUnit + 8 + Reg - MME0) * GRFBytes, FlagUnit};
+    return {FirstAccUnit + 8 + Reg - MME0, 0, FlagUnit, GRFBytes};
   if (Reg >= F0_0 && Reg <= F3_1)
     return In(FlagUnit, 2 * (Reg - F0_0));
   return In(Reg == A0 ? AddressUnit : StateUnit);
@@ -40,12 +42,12 @@ static Place getPlace(Register Reg) {
 
 static void addRange(Footprint &Result, Place P, unsigned Offset, unsigned Size,
                      bool IsWrite) {
-  unsigned End = std::min(P.Byte + Offset + Size, P.EndUnit * GRFBytes);
-  for (unsigned Byte = P.Byte + Offset; Byte < End;) {
-    unsigned Count = std::min(End - Byte, GRFBytes - Byte % GRFBytes);
-    addBytes(Result, Byte / GRFBytes,
-             maskTrailingOnes<uint64_t>(Count) << Byte % GRFBytes, IsWrite);
-    Byte += Count;
+  unsigned Byte = (P.Byte + Offset) & (P.UnitBytes - 1);
+  for (unsigned Unit = P.Unit + ((P.Byte + Offset) >> countr_zero(P.UnitBytes));
+       Size && Unit < P.EndUnit; ++Unit, Byte = 0) {
+    unsigned Count = std::min(Size, P.UnitBytes - Byte);
+    addBytes(Result, Unit, maskTrailingOnes<uint64_t>(Count) << Byte, IsWrite);
+    Size -= Count;
   }
 }
 
@@ -64,14 +66,14 @@ static void addIndirect(Footprint &Result, const MachineInstr &MI, Region R,
                         bool IsWrite) {
   unsigned Words =
       R.Mode == Addressing::Indirect ? 1 : getControl(MI).ExecSize / R.Width;
-  addRange(Result, getPlace(A0), 2 * R.AddressSub, 2 * Words, false);
+  addRange(Result, getPlace(MI, A0), 2 * R.AddressSub, 2 * Words, false);
   size_t Before = Result.size();
   if (!IsWrite)
     for (const MachineOperand &MO : MI.implicit_operands())
       if (MO.isReg() && !MO.isTied() && isGRF(MO.getReg()))
         addBytes(Result, getGRFNumber(MO.getReg()), WholeUnit, false);
   if (Result.size() == Before)
-    addRange(Result, getPlace(R0), 0, FirstAccUnit * GRFBytes, IsWrite);
+    addRange(Result, getPlace(MI, R0), 0, FirstAccUnit * MaxGRFBytes, IsWrite);
 }
 
 static unsigned getDPASBits(Gen::Type Ty) {
@@ -111,13 +113,13 @@ static void addOperand(Footprint &Result, const MachineInstr &MI,
     return;
   Region R = getRegion(MI, Index);
   bool IsWrite = Index == 0 && getForm(MI).hasDst();
-  Place P = getPlace(MO.getReg());
+  Place P = getPlace(MI, MO.getReg());
   if (R.Mode != Addressing::Direct)
     addIndirect(Result, MI, R, IsWrite);
   else if (P.EndUnit == StateUnit + 1)
     addBytes(Result, StateUnit, WholeUnit, IsWrite);
   else if (getForm(MI).isSend())
-    addRange(Result, P, R.Offset, getPayloadLength(MI, Index) * GRFBytes,
+    addRange(Result, P, R.Offset, getPayloadLength(MI, Index) * P.UnitBytes,
              IsWrite);
   else if (MI.getOpcode() == DPAS)
     addRange(Result, P, R.Offset, getDPASBytes(MI, Index), IsWrite);
@@ -125,16 +127,18 @@ static void addOperand(Footprint &Result, const MachineInstr &MI,
     addRegion(Result, P, R, getControl(MI).ExecSize, IsWrite);
 
   if (R.Mme >= 1 && R.Mme <= 8)
-    addRange(Result, getPlace(MME0 + R.Mme - 1), 0, GRFBytes, IsWrite);
+    addRange(Result, getPlace(MI, MME0 + R.Mme - 1), 0, getGRFBytes(MI),
+             IsWrite);
 }
 
-static void addFlag(Footprint &Result, Register Flag, Control C, bool IsWrite) {
+static void addFlag(Footprint &Result, const MachineInstr &MI, Register Flag,
+                    Control C, bool IsWrite) {
   if (!Flag.isPhysical())
     return;
-  addRange(Result, getPlace(Flag), C.ChannelOffset / 8,
+  addRange(Result, getPlace(MI, Flag), C.ChannelOffset / 8,
            divideCeil(C.ExecSize, 8), IsWrite);
   if (!IsWrite && C.Predicate != PredicateMode::PerLane)
-    addRange(Result, getPlace(F0_0 + ((Flag - F0_0) & ~1)), 0, 4, false);
+    addRange(Result, getPlace(MI, F0_0 + ((Flag - F0_0) & ~1)), 0, 4, false);
 }
 
 Footprint Gen::getFootprint(const MachineInstr &MI, unsigned Index) {
@@ -152,17 +156,17 @@ Footprint Gen::getFootprint(const MachineInstr &MI) {
   for (unsigned Index : getRegionOperands(MI))
     addOperand(Result, MI, Index);
   Control C = getControl(MI);
-  addFlag(Result, getPredicate(MI), C, /*IsWrite=*/false);
-  addFlag(Result, getCondFlag(MI), C, /*IsWrite=*/true);
+  addFlag(Result, MI, getPredicate(MI), C, /*IsWrite=*/false);
+  addFlag(Result, MI, getCondFlag(MI), C, /*IsWrite=*/true);
 
   if (F.isSend()) {
     const MachineOperand &ExDesc = MI.getOperand(SendOperand::ExDesc);
     if (ExDesc.isReg() && ExDesc.getReg().isPhysical())
-      addRange(Result, getPlace(ExDesc.getReg()),
+      addRange(Result, getPlace(MI, ExDesc.getReg()),
                MI.getOperand(SendOperand::ExDescSub).getImm(), 4, false);
-  } else if (MI.getOpcode() == MACH || MI.getOpcode() == MACL) {
+  } else if (F.usesAccumulator()) {
     for (bool IsWrite : {false, true})
-      addRange(Result, getPlace(ACC0), 0, GRFBytes, IsWrite);
+      addRange(Result, getPlace(MI, ACC0), 0, getGRFBytes(MI), IsWrite);
   }
   return Result;
 }
@@ -175,7 +179,8 @@ bool Gen::overlap(ArrayRef<RegisterAccess> A, ArrayRef<RegisterAccess> B) {
   return false;
 }
 
-unsigned Gen::getSpan(Region R, unsigned FirstLane, unsigned NumLanes) {
+unsigned Gen::getSpan(Region R, unsigned FirstLane, unsigned NumLanes,
+                      unsigned GRFBytes) {
   unsigned Last = R.getLaneOffset(FirstLane + NumLanes - 1) + getSize(R.Ty) - 1;
   return Last / GRFBytes - R.getLaneOffset(FirstLane) / GRFBytes + 1;
 }

@@ -10,7 +10,7 @@ namespace llvm::Gen {
 /// Storage is counted in units of at most 64 bytes. GRF N is unit N.
 enum StorageUnit : unsigned {
   /// The accumulators, then the mme registers.
-  FirstAccUnit = 256,
+  FirstAccUnit = MaxGRFs,
   /// All four flag registers.
   FlagUnit = FirstAccUnit + 16,
   AddressUnit,
@@ -47,7 +47,8 @@ bool overlap(ArrayRef<RegisterAccess> A, ArrayRef<RegisterAccess> B);
 unsigned getPayloadLength(const MachineInstr &Send, unsigned Index);
 
 /// The GRFs from the first to the last that these lanes of \p R touch.
-unsigned getSpan(Region R, unsigned FirstLane, unsigned NumLanes);
+unsigned getSpan(Region R, unsigned FirstLane, unsigned NumLanes,
+                 unsigned GRFBytes);
 
 /// The operand indices of the destination, if there is one, and the sources.
 inline SmallVector<unsigned, 4> getRegionOperands(const MachineInstr &MI) {
@@ -81,8 +82,11 @@ inline bool isLSC(const MachineInstr &Send) {
   SFID Unit = getSFID(Send);
   return Unit >= SFID::TGM || Unit == SFID::UGML;
 }
+inline LSCDescriptor getLSCDescriptor(const MachineInstr &Send) {
+  return LSCDescriptor::decode(getDescriptor(Send));
+}
 inline bool isFence(const MachineInstr &Send) {
-  return isLSC(Send) && getLSCOp(getDescriptor(Send)) == LSCOp::Fence;
+  return isLSC(Send) && getLSCDescriptor(Send).Op == LSCOp::Fence;
 }
 
 } // namespace llvm::Gen

@@ -65,6 +65,8 @@ static MachineInstrBuilder start(MachineBasicBlock &MBB,
                                  ArrayRef<Operand> Sources) {
   const MCInstrDesc &Desc =
       MBB.getParent()->getSubtarget().getInstrInfo()->get(Opcode);
+  assert(Form(Desc).getNumSources() == Sources.size() &&
+         "wrong number of sources");
   MachineInstrBuilder MIB = BuildMI(MBB, InsertPt, Loc, Desc);
   if (Form(Desc).hasDst())
     MIB.addDef(Dst.getReg()).addImm(Dst.Rgn.pack());
@@ -90,8 +92,8 @@ MachineInstr &Builder::build(unsigned Opcode, Control C, const Operand &Dst,
 MachineInstr &Builder::send(Control C, const Message &M, Register Predicate) {
   MachineInstrBuilder MIB =
       start(*MBB, InsertPt, Loc, SEND, M.Dst, {M.Address, M.Data});
-  bool IsScratch =
-      M.Unit == SFID::UGM && getAddressModel(M.Desc) == AddressModel::SS;
+  bool IsScratch = M.Unit == SFID::UGM &&
+                   LSCDescriptor::decode(M.Desc).Model == AddressModel::SS;
   if (M.ExDescReg || IsScratch)
     MIB.addReg(M.ExDescReg).addImm(0).addImm(M.ExDesc);
   else

@@ -50,6 +50,12 @@ inline Register getCondFlag(const MachineInstr &MI) {
   return MI.getOperand(getForm(MI).condFlag()).getReg();
 }
 
+/// Whether \p MI ends its block, or the thread.
+inline bool mustBeLast(const MachineInstr &MI) {
+  return MI.isTerminator() || MI.getOpcode() == JOIN ||
+         (getForm(MI).isSend() && getControl(MI).EndOfThread);
+}
+
 /// A destination or source, with its region.
 struct Operand {
   MachineOperand Value = MachineOperand::CreateReg(NULLREG, /*isDef=*/false);

@@ -4,11 +4,11 @@
 #define GEN_CORE_GENMACHINEFUNCTIONINFO_H
 
 #include "Base/Payload.h"
+#include "Core/GenSubtarget.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 namespace llvm {
 
-/// All of it follows from the IR function, so MIR needs nothing of its own.
 struct GenMachineFunctionInfo final : MachineFunctionInfo {
   Gen::Payload Payload;
   unsigned SIMDWidth;
@@ -21,8 +21,9 @@ struct GenMachineFunctionInfo final : MachineFunctionInfo {
   /// kernel reads any. The block is aligned to 64 bytes.
   MachineBasicBlock *SecondEntry = nullptr;
 
-  GenMachineFunctionInfo(const Function &F, const TargetSubtargetInfo *)
-      : Payload(F), SIMDWidth(Gen::getSIMDWidth(F)),
+  GenMachineFunctionInfo(const Function &F, const TargetSubtargetInfo *STI)
+      : Payload(F, static_cast<const GenSubtarget *>(STI)->getDevice()),
+        SIMDWidth(Gen::getSIMDWidth(F)),
         GRFCount(F.getFnAttributeAsParsedInteger(Gen::GRFCountAttr, 128)),
         MaxGRFCount(
             F.getFnAttributeAsParsedInteger(Gen::MaxGRFCountAttr, GRFCount)),

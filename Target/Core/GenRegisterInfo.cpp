@@ -39,6 +39,7 @@ static Gen::Shape getClassShape(const TargetRegisterClass &RC) {
 }
 
 Gen::Shape Gen::getShape(Register Reg, const MachineRegisterInfo &MRI) {
+  assert(Reg.isVirtual() && "a physical register has no shape");
   return getClassShape(*MRI.getRegClass(Reg));
 }
 

@@ -2,12 +2,10 @@
 
 #include "Core/GenSubtarget.h"
 #include "Base/Kernel.h"
+#include "Core/Timing.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Target/TargetMachine.h"
 
-#define DEBUG_TYPE "gen-subtarget"
-
-#define GET_SUBTARGETINFO_TARGET_DESC
 #define GET_SUBTARGETINFO_CTOR
 #include "GenGenSubtargetInfo.inc"
 
@@ -50,5 +48,5 @@ void GenTargetLowering::computeKnownBitsForTargetInstr(
 GenSubtarget::GenSubtarget(const TargetMachine &TM, const Gen::Device &D)
     : GenGenSubtargetInfo(TM.getTargetTriple(), D.Name, D.Name, ""),
       TheDevice(D), InstrInfo(*this), Lowering(TM, *this) {
-  ParseSubtargetFeatures(D.Name, D.Name, "");
+  Timings.init(this);
 }

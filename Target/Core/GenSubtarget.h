@@ -8,6 +8,7 @@
 #include "MC/GenMCTargetDesc.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSchedule.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 #define GET_SUBTARGETINFO_HEADER
@@ -45,22 +46,17 @@ public:
 
 /// GISel/ derives from this to add the GlobalISel objects.
 class GenSubtarget : public GenGenSubtargetInfo {
-  bool IsXeHPC = false;
-  bool IsXe2 = false;
-  bool IsXe3 = false;
-
   const Gen::Device &TheDevice;
   GenInstrInfo InstrInfo;
   GenFrameLowering FrameLowering;
   GenTargetLowering Lowering;
+  TargetSchedModel Timings;
 
 public:
   GenSubtarget(const TargetMachine &TM, const Gen::Device &D);
 
-  // NOLINTNEXTLINE(readability-identifier-naming): TableGen defines it.
-  void ParseSubtargetFeatures(StringRef CPU, StringRef TuneCPU, StringRef FS);
-
   const Gen::Device &getDevice() const { return TheDevice; }
+  const TargetSchedModel &getTimings() const { return Timings; }
 
   const GenInstrInfo *getInstrInfo() const override { return &InstrInfo; }
   const GenRegisterInfo *getRegisterInfo() const override {
@@ -77,6 +73,15 @@ public:
 namespace Gen {
 inline const Device &getDevice(const MachineFunction &MF) {
   return MF.getSubtarget<GenSubtarget>().getDevice();
+}
+
+inline unsigned getGRFBytes(const MachineInstr &MI) {
+  return getDevice(*MI.getMF()).GRFBytes;
+}
+
+/// The class of a uniform value that fills one GRF.
+inline const TargetRegisterClass *getWholeGRFClass(const Device &D) {
+  return getRegClass({false, 4, D.GRFBytes / 4});
 }
 
 /// Whether \p Reg keeps what it has after the prologue.

@@ -7,7 +7,7 @@
 #ifndef GEN_CORE_PHYSICALCFG_H
 #define GEN_CORE_PHYSICALCFG_H
 
-#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
 
 namespace llvm::Gen {
 
@@ -69,6 +69,30 @@ private:
   bool findJoins();
 
   std::vector<Block> Blocks;
+};
+
+/// Shares a PhysicalCFG between passes. It is computed when it is first needed.
+class PhysicalCFGAnalysis final : public MachineFunctionPass {
+public:
+  static inline char ID = 0;
+
+  PhysicalCFGAnalysis() : MachineFunctionPass(ID) {}
+
+  const PhysicalCFG &get(MachineFunction &MF) {
+    return CFG ? *CFG : CFG.emplace(MF);
+  }
+
+private:
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(AU);
+  }
+  bool runOnMachineFunction(MachineFunction &) override {
+    CFG.reset();
+    return false;
+  }
+
+  std::optional<PhysicalCFG> CFG;
 };
 
 } // namespace llvm::Gen

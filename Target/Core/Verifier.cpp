@@ -19,7 +19,7 @@ using Gen::Type;
 class Checker {
   const MachineInstr &MI;
   const Device &D;
-  unsigned GRFCount;
+  unsigned GRFBytes, GRFCount;
   unsigned Opcode;
   Control C;
   Operand Dst;
@@ -66,7 +66,7 @@ static unsigned getByteStride(Region R) {
 }
 
 Checker::Checker(const MachineInstr &MI)
-    : MI(MI), D(getDevice(*MI.getMF())),
+    : MI(MI), D(getDevice(*MI.getMF())), GRFBytes(D.GRFBytes),
       GRFCount(getInfo(*MI.getMF()).GRFCount), Opcode(MI.getOpcode()),
       C(getControl(MI)) {
   Form F = getForm(MI);
@@ -131,11 +131,11 @@ const char *Checker::checkRegion(const Operand &Op, bool IsDst) const {
     return nullptr;
   if (R.Offset < 0 || R.Offset >= int(GRFBytes) || R.Offset % getSize(R.Ty))
     return "an operand starts at an aligned offset in its register";
-  if (getSpan(R, 0, C.ExecSize) > 2)
+  if (getSpan(R, 0, C.ExecSize, GRFBytes) > 2)
     return "an operand spans at most two GRFs";
   if (R.Width > 1)
     for (unsigned Lane = 0; Lane != C.ExecSize; Lane += R.Width)
-      if (getSpan(R, Lane, R.Width) > 1)
+      if (getSpan(R, Lane, R.Width, GRFBytes) > 1)
         return "a row stays in one GRF";
   return nullptr;
 }
@@ -222,10 +222,13 @@ const char *Checker::checkTypes() const {
     if (C.ExecSize > 16 || IsOther(DstTy) || anySource(IsOther))
       return "bf mixes only with f, at up to 16 lanes";
   }
-  auto IsInt64 = [](Type Ty) { return isInteger(Ty) && is64Bit(Ty); };
-  if ((IsInt64(DstTy) || anySource(IsInt64)) &&
-      !is_contained({MOV, ADD, SHL, SHR, ASR, ROL, ROR}, Opcode))
-    return "64-bit integers only move, add, shift and rotate";
+  Form F = getForm(MI);
+  if (!F.takes(DstTy) || anySource([&](Type Ty) { return !F.takes(Ty); }))
+    return "operands have types that the opcode takes";
+  if ((C.Saturate && !F.saturates()) ||
+      (F.getModifiers() == SourceModifiers::None &&
+       any_of(Sources, [](const Operand &S) { return S.Rgn.hasModifier(); })))
+    return "saturation and modifiers are ones that the opcode takes";
   if (Sources.size() > 1 && anySource(isFloat) && anySource(isInteger))
     return "sources are all integers or all floats";
   if (Sources.size() == 3 && isFloat(DstTy) != anySource(isFloat))
@@ -249,8 +252,8 @@ const char *Checker::checkImmediates() const {
     if ((Ty == Type::V || Ty == Type::UV) &&
         (Dst.Rgn.Offset % 16 || getByteStride(Dst.Rgn) != 2))
       return "a vector immediate needs an aligned destination of word lanes";
-    if (Ty == Type::VF && !D.isXeHPC())
-      return "only Xe-HPC has :vf immediates";
+    if (Ty == Type::VF && !D.has(Feature::PackedFloatImmediates))
+      return "a :vf immediate needs a device that has them";
   }
   return nullptr;
 }
@@ -307,29 +310,31 @@ const char *Checker::checkErrata() const {
   if (Opcode == MATH && R.Ty == Gen::Type::HF && C.ExecSize > 1) {
     if (Sources[0].Rgn.isScalar())
       return "hf math takes no scalar source (Wa_22016140776)";
-    if (D.isXeHPC() && R.VStride == 1 && R.Offset)
+    if (D.has(Erratum::PackedHalfMath) && R.VStride == 1 && R.Offset)
       return "packed hf math starts on a GRF (Wa_22011647401)";
   }
-  if (Opcode == SEL && !D.isXe3() && getSize(R.Ty) == 2 &&
+  if (Opcode == SEL && D.has(Erratum::NarrowingSelect) && getSize(R.Ty) == 2 &&
       getExecutionBytes() == 4 && R.Offset % 8)
     return "a narrowing sel is 8-byte aligned (Wa_18027439769)";
   if (Sources.size() > 1 && Sources[1].isReg() && isByte(R.Ty) &&
       getSize(Sources[1].Rgn.Ty) == 2) {
-    if (!D.isXe3() && R.VStride > 2 && Sources[1].Rgn.Offset % 4)
+    if (D.has(Erratum::SparseByteDestination) && R.VStride > 2 &&
+        Sources[1].Rgn.Offset % 4)
       return "a sparse byte destination takes no odd word in src1 "
              "(Wa_14017715663)";
-    if (D.isXe2() && R.VStride == 2 && getByteStride(Sources[1].Rgn) == 4)
+    if (D.has(Erratum::ByteCrossbar) && R.VStride == 2 &&
+        getByteStride(Sources[1].Rgn) == 4)
       return "a byte destination of stride 2 takes no src1 of stride 2 "
              "(Wa_16012383669)";
   }
-  if (Opcode == MOV && D.isXeHPC() && Sources[0].Rgn.Ty == Gen::Type::HF &&
-      isInteger(R.Ty) && !isByte(R.Ty))
+  if (Opcode == MOV && D.has(Erratum::HalfToInteger) &&
+      Sources[0].Rgn.Ty == Gen::Type::HF && isInteger(R.Ty) && !isByte(R.Ty))
     return "Xe-HPC converts hf to integers only through f";
   return nullptr;
 }
 
 const char *Checker::checkOverlap() const {
-  if (!isGRF(Dst.getReg()) || getSpan(Dst.Rgn, 0, C.ExecSize) < 2)
+  if (!isGRF(Dst.getReg()) || getSpan(Dst.Rgn, 0, C.ExecSize, GRFBytes) < 2)
     return nullptr;
   for (const Operand &Source : Sources) {
     if (!Source.isReg() || !isGRF(Source.getReg()))
@@ -351,24 +356,25 @@ const char *Checker::checkDescriptors() const {
   const MachineOperand &ExDesc = MI.getOperand(SendOperand::ExDesc);
   if (ExDesc.isReg() && ExDesc.getReg() != A0)
     return "ExDesc is an immediate or in a0";
-  if (ExDesc.isImm() && D.isXe2() && (ExDesc.getImm() >> 12 & 15) == 0xB)
+  if (ExDesc.isImm() && D.has(Erratum::ExDescNibble) &&
+      (ExDesc.getImm() >> 12 & 15) == 0xB)
     return "ExDesc[15:12] is never 0xB (Wa_14020375314)";
-  constexpr unsigned Discard = 3;
-  if (isFence(MI) && !D.isXeHPC() && (getDescriptor(MI) >> 12 & 7) == Discard)
+  if (isFence(MI) && D.has(Erratum::DiscardingFence) &&
+      FenceDescriptor::decode(getDescriptor(MI)).Action == FenceAction::Discard)
     return "no fence discards (Wa_22017182272)";
 
-  uint32_t Desc = getDescriptor(MI);
-  if (getSFID(MI) == SFID::Sampler && !(Desc >> 19 & 1))
+  if (getSFID(MI) == SFID::Sampler &&
+      !SamplerDescriptor::decode(getDescriptor(MI)).HasHeader)
     return "a sampler message has a header";
   if (!isLSC(MI) || isFence(MI))
     return nullptr;
-  if (ExDesc.isReg() && getAddressModel(Desc) == AddressModel::BTI &&
+  LSCDescriptor Desc = getLSCDescriptor(MI);
+  if (ExDesc.isReg() && Desc.Model == AddressModel::BTI &&
       !hasExDescImm(D, getSFID(MI)) && !(C.Options & Option::LengthInExDesc))
     return "a table index in a0 comes with the data length";
-  bool IsBlock = Desc >> 15 & 1 || getLSCOp(Desc) == LSCOp::LoadBlock2D ||
-                 getLSCOp(Desc) == LSCOp::StoreBlock2D;
-  if (!IsBlock && AddressSize(Desc >> 7 & 3) == AddressSize::A64 &&
-      getAddressLength(Desc) * GRFBytes < 8 * MinMessageLanes)
+  if (!Desc.Transposed && !Desc.isBlock2D() &&
+      Desc.Address == AddressSize::A64 &&
+      Desc.AddressLength * GRFBytes < 8 * MinMessageLanes)
     return "a message that is not transposed has the lengths of 16 lanes";
   return nullptr;
 }
@@ -380,7 +386,8 @@ const char *Checker::checkSend() const {
       return "a payload starts on a GRF";
   if (const char *Rule = checkDescriptors())
     return Rule;
-  if (!D.canSendReservedGRFs() && any_of(Sources, [&](const Operand &Op) {
+  if (D.has(Erratum::PreemptionUsesR1) &&
+      any_of(Sources, [&](const Operand &Op) {
         return isReservedGRF(Op.getReg(), *MI.getMF());
       }))
     return "no payload is in a reserved GRF";
@@ -390,9 +397,10 @@ const char *Checker::checkSend() const {
             Data = getFootprint(MI, SendOperand::Data);
   if (overlap(Address, Data))
     return "the two payloads of a send do not overlap";
-  if (D.isXeHPC() && (overlap(Written, Address) || overlap(Written, Data)))
+  if (D.has(Erratum::SendOverlap) &&
+      (overlap(Written, Address) || overlap(Written, Data)))
     return "on Xe-HPC a send's destination overlaps no payload";
-  if (C.EndOfThread && !D.isXe3() &&
+  if (C.EndOfThread && !D.has(Feature::EndFromAnyGRF) &&
       getGRFNumber(Sources[0].getReg()) + 16 < GRFCount)
     return "the last message is sent from the last 16 GRFs";
   return nullptr;
@@ -437,7 +445,7 @@ const char *Gen::findBrokenRule(const MachineInstr &MI) {
   return Checker(MI).check();
 }
 
-void Gen::verify(MachineFunction &MF) {
+void VerifyOperands::run(MachineFunction &MF) {
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB) {
       const char *Rule = findBrokenRule(MI);

@@ -3,7 +3,7 @@
 #ifndef GEN_CORE_VERIFIER_H
 #define GEN_CORE_VERIFIER_H
 
-#include "llvm/CodeGen/MachineFunction.h"
+#include "Core/GenMachinePass.h"
 
 namespace llvm::Gen {
 
@@ -11,7 +11,9 @@ namespace llvm::Gen {
 const char *findBrokenRule(const MachineInstr &MI);
 
 /// Reports an error for the first instruction that breaks a rule.
-void verify(MachineFunction &MF);
+struct VerifyOperands final : MachinePass<VerifyOperands, KeepsCFG> {
+  void run(MachineFunction &MF) override;
+};
 
 } // namespace llvm::Gen
 

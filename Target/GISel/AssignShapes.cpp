@@ -6,9 +6,9 @@
 // class.
 
 #include "Base/Diagnostics.h"
-#include "GISel/GISel.h"
+#include "Core/GenSubtarget.h"
+#include "GISel/Passes.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
-#include "llvm/CodeGen/MachineUniformityAnalysis.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -79,19 +79,10 @@ static void addBranch(MachineIRBuilder &B, MachineBasicBlock &MBB) {
   B.buildBr(*MBB.getNextNode());
 }
 
-void Gen::assignShapes(MachineFunction &MF) {
+void AssignShapes::run(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
-  // Debug values would keep registers alive, and -g must not change the code.
-  for (MachineBasicBlock &MBB : MF)
-    for (MachineInstr &MI : make_early_inc_range(MBB))
-      if (MI.isDebugInstr())
-        MI.eraseFromParent();
-
-  MachineDominatorTree DT(MF);
-  MachineCycleInfo Cycles;
-  Cycles.compute(MF);
-  MachineUniformityInfo UI = computeMachineUniformityInfo(
-      MF, Cycles, DT, /*HasBranchDivergence=*/true);
+  const MachineUniformityInfo &UI =
+      getAnalysis<MachineUniformityAnalysisPass>().getUniformityInfo();
 
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)
@@ -107,6 +98,12 @@ void Gen::assignShapes(MachineFunction &MF) {
 
   MachineIRBuilder B(MF);
   copyLoopResults(B, UI);
+  // Debug values would keep registers alive, and -g must not change the code.
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : make_early_inc_range(MBB))
+      if (MI.isDebugInstr())
+        MI.eraseFromParent();
+
   for (MachineBasicBlock &MBB : MF) {
     addBranch(B, MBB);
     // In a loop of one block, a copy can land right after the phis.

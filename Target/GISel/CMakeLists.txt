@@ -1,11 +1,13 @@
 gen_add_component(GenGISel USES_TABLES
   AssignShapes.cpp
+  Constrain.cpp
   FoldMoves.cpp
   GISel.cpp
+  IfConvert.cpp
   InstructionSelector.cpp
-  IntegerRules.cpp
   LegalizerInfo.cpp
   OffsetFolder.cpp
+  Peephole.cpp
   PostLegalizerCombiner.cpp
   PreLegalizerCombiner.cpp
   SelectAcrossLanes.cpp

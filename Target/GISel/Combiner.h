@@ -4,10 +4,10 @@
 #define GEN_GISEL_COMBINER_H
 
 #include "Core/GenSubtarget.h"
-#include "GISel/IntegerRules.h"
 #include "GISel/OffsetFolder.h"
 #include "llvm/CodeGen/GlobalISel/CSEInfo.h"
 #include "llvm/CodeGen/GlobalISel/Combiner.h"
+#include "llvm/CodeGen/GlobalISel/CombinerHelper.h"
 #include "llvm/CodeGen/GlobalISel/GISelValueTracking.h"
 
 namespace llvm::Gen {
@@ -35,7 +35,21 @@ class CombinerBase : CombinerAnalyses, public Combiner {
 protected:
   const GenSubtarget &STI;
   const CombinerHelper Helper;
-  const IntegerRules Integers;
+
+  bool fitsUnsigned(const MachineOperand &MO, unsigned Bits) const {
+    return VT->getKnownBits(MO.getReg()).countMaxActiveBits() <= Bits;
+  }
+  bool fitsSigned(const MachineOperand &MO, unsigned Bits) const {
+    return MRI.getType(MO.getReg()).getSizeInBits() -
+               VT->computeNumSignBits(MO.getReg()) <
+           Bits;
+  }
+  /// Whether the one user of \p Def is an addition in its block.
+  bool isOnlyAdded(const MachineOperand &Def) const {
+    const MachineInstr *User = MRI.getOneNonDBGUser(Def.getReg());
+    return MRI.hasOneNonDBGUse(Def.getReg()) && User->getOpcode() == G_ADD &&
+           User->getParent() == Def.getParent()->getParent();
+  }
 
 public:
   const OffsetFolder Offsets;
@@ -46,7 +60,7 @@ public:
         STI(MF.getSubtarget<GenSubtarget>()),
         Helper(Observer, B, IsPreLegalize, VT, nullptr,
                IsPreLegalize ? nullptr : STI.getLegalizerInfo()),
-        Integers(MRI, Values), Offsets(B, Observer, Values, MF) {}
+        Offsets(B, Observer, Values, MF) {}
 };
 
 } // namespace llvm::Gen

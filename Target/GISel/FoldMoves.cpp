@@ -5,10 +5,16 @@
 // Such moves put dwords into the halves of qwords and into message payloads.
 // The allocator cannot coalesce them, as the two registers differ in shape.
 
-#include "GISel/GISel.h"
+#include "Core/GenInstrInfo.h"
+#include "GISel/Passes.h"
+#include "llvm/ADT/Statistic.h"
+
+#define DEBUG_TYPE "gen-fold-moves"
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumFolded, "Moves folded into the instruction before");
 
 static bool isDwordInteger(Region R) {
   return !isFloat(R.Ty) && getSize(R.Ty) == 4;
@@ -16,11 +22,8 @@ static bool isDwordInteger(Region R) {
 
 /// Whether \p MI may write any dword region instead of its own.
 static bool canRetarget(const MachineInstr &MI) {
-  if (!is_contained({MOV, NOT, ADD, ADD3, MUL, MAD, AND, OR, XOR, BFN, SHL, SHR,
-                     ASR, ROL, ROR, SEL},
-                    MI.getOpcode()) ||
-      MI.getNumImplicitOperands() || getPredicate(MI) || getCondFlag(MI) ||
-      !isDwordInteger(getRegion(MI, 0)))
+  if (!getForm(MI).writesAnyRegion() || MI.getNumImplicitOperands() ||
+      getPredicate(MI) || getCondFlag(MI) || !isDwordInteger(getRegion(MI, 0)))
     return false;
   Form Operands = getForm(MI);
   // The lanes of src2 must lie as the destination's do.
@@ -69,6 +72,7 @@ static void foldMove(MachineInstr &Move, MachineRegisterInfo &MRI) {
       (DefLanes.ExecSize > 1 && Written.VStride != From.Rgn.VStride))
     return;
 
+  ++NumFolded;
   Def.moveBefore(&Move);
   Def.getOperand(0).setReg(To.getReg());
   To.Rgn.Ty = Written.Ty;
@@ -78,11 +82,9 @@ static void foldMove(MachineInstr &Move, MachineRegisterInfo &MRI) {
   Move.eraseFromParent();
 }
 
-namespace llvm::Gen {
-void foldMoves(MachineFunction &MF) {
+void FoldMoves::run(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (MI.getOpcode() == MOV)
         foldMove(MI, MF.getRegInfo());
 }
-} // namespace llvm::Gen

@@ -20,12 +20,6 @@ std::unique_ptr<LegalizerInfo> createLegalizerInfo();
 std::unique_ptr<InstructionSelector>
 createInstructionSelector(const GenSubtarget &STI, const RegisterBankInfo &RBI);
 
-// The machine passes of this stage.
-void combineBeforeLegalizer(MachineFunction &MF);
-void combineAfterLegalizer(MachineFunction &MF);
-void sharePayloads(MachineFunction &MF);
-void assignShapes(MachineFunction &MF);
-
 } // namespace Gen
 } // namespace llvm
 

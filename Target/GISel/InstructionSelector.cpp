@@ -23,9 +23,9 @@ class GenInstructionSelector final : public InstructionSelector {
 
   /// A source is found only once its pattern has matched, since finding it may
   /// add instructions.
-  template <unsigned Ty, unsigned Folds>
+  template <Gen::Type Ty, unsigned Folds>
   ComplexRendererFns selectSource(MachineOperand &Root) const {
-    return renderSource(Root.getReg(), Gen::Type(Ty), Folds);
+    return renderSource(Root.getReg(), Ty, Folds);
   }
   ComplexRendererFns renderSource(Register Reg, Gen::Type Ty,
                                   unsigned Folds) const;
@@ -95,7 +95,9 @@ bool GenInstructionSelector::select(MachineInstr &MI) {
 
   Register Dst = MI.getNumDefs() ? MI.getOperand(0).getReg() : Register();
   const TargetRegisterClass *RC = Dst ? MRI.getRegClass(Dst) : nullptr;
-  if (Dst && selectImpl(MI, *CoverageInfo)) {
+  if (selectImpl(MI, *CoverageInfo)) {
+    if (!Dst)
+      return true;
     // To TableGen, shapes of one size are the same class, so constraining the
     // result may have changed it.
     MRI.setRegClass(Dst, RC);

@@ -131,11 +131,12 @@ void GenLegalizerInfo::addFloatRules() {
       .minScalar(0, S32);
   getActionDefinitionsBuilder(G_FCMP).custom();
 
-  // The selector goes through float where the hardware has no direct way.
-  getActionDefinitionsBuilder({G_FPEXT, G_FPTRUNC})
-      .legalForCartesianProduct({S16, S32, S64}, {S16, S32, S64});
+  // Half converts directly to float alone: to integers it cannot everywhere.
+  getActionDefinitionsBuilder(G_FPEXT).customFor({{S64, S16}}).alwaysLegal();
+  getActionDefinitionsBuilder(G_FPTRUNC).legalFor({{S16, S32}, {S32, S64}});
   getActionDefinitionsBuilder({G_FPTOSI, G_FPTOUI, G_FPTOSI_SAT, G_FPTOUI_SAT})
-      .legalForCartesianProduct({S32, S64}, {S16, S32, S64})
+      .legalForCartesianProduct({S32, S64}, {S32, S64})
+      .minScalar(1, S32)
       .minScalar(0, S32);
   getActionDefinitionsBuilder({G_SITOFP, G_UITOFP})
       .legalForCartesianProduct({S16, S32, S64}, {S32, S64})
@@ -151,7 +152,6 @@ void GenLegalizerInfo::addStructuralRules() {
       .legalIf(IsScalar(0));
   getActionDefinitionsBuilder({G_TRUNC, G_ZEXT, G_SEXT, G_ANYEXT})
       .legalIf(LegalityPredicates::all(IsScalar(0), IsScalar(1)));
-  getActionDefinitionsBuilder(G_PTRTOINT).minScalar(0, S64).alwaysLegal();
   getActionDefinitionsBuilder(G_MERGE_VALUES).legalFor({{S64, S32}});
   getActionDefinitionsBuilder(G_UNMERGE_VALUES).legalFor({{S32, S64}});
   getActionDefinitionsBuilder({G_IMPLICIT_DEF, G_PHI, G_BR, G_BUILD_VECTOR,
@@ -311,6 +311,9 @@ bool GenLegalizerInfo::legalizeCustom(LegalizerHelper &Helper, MachineInstr &MI,
     B.buildFMul(Dst, Src, B.buildFConstant(Ty, 1.0));
     break;
   }
+  case G_FPEXT:
+    B.buildFPExt(MI.getOperand(0), B.buildFPExt(S32, MI.getOperand(1)));
+    break;
   case G_MUL:
     Expand.multiply();
     break;

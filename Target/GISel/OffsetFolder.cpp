@@ -9,17 +9,19 @@
 #include "Base/Options.h"
 #include "Base/Remarks.h"
 #include "Core/GenSubtarget.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/GlobalISel/GISelChangeObserver.h"
 #include "llvm/CodeGen/GlobalISel/GISelValueTracking.h"
-#include "llvm/CodeGen/GlobalISel/MIPatternMatch.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
+#include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 
 #define DEBUG_TYPE "gen-fold-offsets"
 
 using namespace llvm;
 using namespace llvm::Gen;
-using namespace llvm::MIPatternMatch;
+
+STATISTIC(NumFolded, "Constants moved into messages");
 
 namespace {
 /// A value as Base + Constant, in the value's own width.
@@ -30,19 +32,24 @@ struct Step {
 };
 } // namespace
 
+// Like the patterns, these two look through copies.
+static std::optional<int64_t> getConstant(Register Reg,
+                                          const MachineRegisterInfo &MRI) {
+  return getIConstantVRegSExtVal(getSrcRegIgnoringCopies(Reg, MRI), MRI);
+}
+
 static std::optional<Step> peelConstant(Register Reg,
                                         const MachineRegisterInfo &MRI) {
-  const MachineInstr &Def = *MRI.getVRegDef(Reg);
-  Register Base;
-  int64_t C;
-  if (mi_match(Reg, MRI, m_GAdd(m_Reg(Base), m_ICst(C))))
-    return Step{Base, C, Def.getFlag(MachineInstr::NoUWrap)};
-  if (Def.getFlag(MachineInstr::Disjoint) &&
-      mi_match(Reg, MRI, m_GOr(m_Reg(Base), m_ICst(C))))
-    return Step{Base, C, true};
-  if (mi_match(Reg, MRI, m_GSub(m_Reg(Base), m_ICst(C))) && C != INT64_MIN)
-    return Step{Base, -C, false};
-  return std::nullopt;
+  const MachineInstr &Def = *getDefIgnoringCopies(Reg, MRI);
+  bool IsDisjoint =
+      Def.getOpcode() == G_OR && Def.getFlag(MachineInstr::Disjoint);
+  if (Def.getOpcode() != G_ADD && !IsDisjoint)
+    return std::nullopt;
+  std::optional<int64_t> C = getConstant(Def.getOperand(2).getReg(), MRI);
+  if (!C)
+    return std::nullopt;
+  return Step{Def.getOperand(1).getReg(), *C,
+              IsDisjoint || Def.getFlag(MachineInstr::NoUWrap)};
 }
 
 OffsetFolder::OffsetFolder(MachineIRBuilder &B, GISelChangeObserver &Observer,
@@ -52,44 +59,57 @@ OffsetFolder::OffsetFolder(MachineIRBuilder &B, GISelChangeObserver &Observer,
       FoldOffsets(getOptions(MF.getFunction()).FoldOffsets) {}
 
 bool OffsetFolder::hasOffsetField(const GMessage &M) const {
-  return FoldOffsets && TheDevice.hasMessageOffsets() &&
+  return FoldOffsets && TheDevice.has(Feature::MessageOffsets) &&
          (M.getMemory() != Memory::Surface ||
           getIConstantVRegVal(M.getSlot(), MRI));
 }
 
-/// Finds the deepest base that the address may be taken from, and the whole
-/// offset from it, whether or not that fits.
-bool OffsetFolder::findBase(MachineInstr &MI, OffsetFold &Fold) const {
-  GMessage M(MI);
-  if (!hasOffsetField(M))
-    return false;
-  Fold = {&M.address(), &M.offset(), Register(), 0, 0};
-
-  Register Base = M.address().getReg();
-  int64_t Offset = M.offset().getImm();
-  bool NeverWraps = true;
-  while (std::optional<Step> S = peelConstant(Base, MRI)) {
-    if (AddOverflow(Offset, S->Constant, Offset))
-      break;
-    Base = S->Base;
-    NeverWraps &= S->NoUnsignedWrap && S->Constant >= 0;
-    if (M.getMemory() == Memory::Flat ||
-        (isUInt<31>(Offset) && (NeverWraps || VT.signBitIsZero(Base)))) {
-      Fold.Base = Base;
-      Fold.Offset = Offset;
-    }
+/// Adds to the immediate the constants that lie between the address and its
+/// base. False if the sum overflows.
+static bool sumConstants(const MachineRegisterInfo &MRI, OffsetFold &Fold,
+                         bool &NeverWraps) {
+  Fold.Offset = Fold.Immediate->getImm();
+  NeverWraps = true;
+  for (Register Term = Fold.Address->getReg(); Term != Fold.Base;) {
+    Step S = Fold.Base ? *peelConstant(Term, MRI)
+                       : Step{{}, *getConstant(Term, MRI), true};
+    if (AddOverflow(Fold.Offset, S.Constant, Fold.Offset))
+      return false;
+    Term = S.Base;
+    NeverWraps &= S.NoUnsignedWrap && S.Constant >= 0;
   }
-  return Fold.Base.isValid();
+  return true;
 }
 
-bool OffsetFolder::matchWholeOffset(MachineInstr &MI, OffsetFold &Fold) const {
-  return findBase(MI, Fold) &&
+/// Whether the address may be taken from \p Base, whether or not
+/// the whole offset fits.
+bool OffsetFolder::canRebase(MachineInstr &MI, Register Base,
+                             OffsetFold &Fold) const {
+  GMessage M(MI);
+  Fold = {&M.address(), &M.offset(), Base, 0, 0};
+  bool NeverWraps;
+  if (!hasOffsetField(M) || !sumConstants(MRI, Fold, NeverWraps))
+    return false;
+  if (!Fold.Base)
+    return NeverWraps && isUInt<31>(Fold.Offset);
+  return M.getMemory() == Memory::Flat ||
+         (isUInt<31>(Fold.Offset) &&
+          (NeverWraps || VT.signBitIsZero(Fold.Base)));
+}
+
+bool OffsetFolder::foldWhole(MachineInstr &MI, Register Base,
+                             OffsetFold &Fold) const {
+  return canRebase(MI, Base, Fold) &&
          isLegalOffset(TheDevice, GMessage(MI).getModel(), Fold.Offset);
 }
 
-/// Leaves in Offset the part of it that the field holds. False if that is what
-/// the field has already.
-static bool splitOffset(const GMessage &M, OffsetFold &Fold) {
+/// Takes the part of the offset that the field holds, unless it has that
+/// already.
+bool OffsetFolder::foldPart(MachineInstr &MI, Register Base,
+                            OffsetFold &Fold) const {
+  if (!canRebase(MI, Base, Fold))
+    return false;
+  GMessage M(MI);
   unsigned Bits = getOffsetBits(M.getModel());
   uint64_t Whole = Fold.Offset, Aligned = Whole & ~uint64_t(3);
   Fold.Offset = M.getMemory() == Memory::Flat
@@ -97,22 +117,6 @@ static bool splitOffset(const GMessage &M, OffsetFold &Fold) {
                     : Aligned & maskTrailingOnes<uint64_t>(Bits - 1);
   Fold.Rebase = Whole - Fold.Offset;
   return Fold.Offset != M.offset().getImm();
-}
-
-bool OffsetFolder::matchSplitOffset(MachineInstr &MI, OffsetFold &Fold) const {
-  return findBase(MI, Fold) && splitOffset(GMessage(MI), Fold);
-}
-
-bool OffsetFolder::matchConstantAddress(MachineInstr &MI,
-                                        OffsetFold &Fold) const {
-  GMessage M(MI);
-  std::optional<int64_t> Address =
-      getIConstantVRegSExtVal(M.address().getReg(), MRI);
-  if (!hasOffsetField(M) || !Address || !isUInt<31>(*Address))
-    return false;
-  Fold = {&M.address(), &M.offset(), Register(), 0,
-          *Address + M.offset().getImm()};
-  return isUInt<31>(Fold.Offset) && splitOffset(M, Fold);
 }
 
 /// Why a block message cannot hold this offset, or null if it can.
@@ -123,36 +127,24 @@ static const char *checkBlockOffset(const Device &D, const GBlockMessage &M,
   if (Offset * M.getShape().ElementBytes % 4)
     return "its alignment is less than 4 bytes";
   // Wa_14020375314: ExDesc[15:12] is never 0xB.
-  if (D.isXe2() && Axis == 0 && (Offset & 15) == 11)
+  if (D.has(Erratum::ExDescNibble) && Axis == 0 && (Offset & 15) == 11)
     return "Wa_14020375314 forbids it";
   return nullptr;
 }
 
-bool OffsetFolder::matchCoordinate(MachineInstr &MI, unsigned Axis,
-                                   OffsetFold &Fold) const {
-  if (!FoldOffsets || !TheDevice.hasMessageOffsets())
-    return false;
+bool OffsetFolder::foldCoordinate(MachineInstr &MI, unsigned Axis,
+                                  Register Base, OffsetFold &Fold) const {
   GBlockMessage M(MI);
-  Fold = {&M.coordinate(Axis), &M.offset(Axis), Register(), 0, 0};
-  Register Base = Fold.Address->getReg();
-  int64_t Offset = Fold.Immediate->getImm();
-
-  if (std::optional<int64_t> Whole = getIConstantVRegSExtVal(Base, MRI)) {
-    Fold.Offset = Offset + *Whole;
-    return *Whole && !checkBlockOffset(TheDevice, M, Axis, Fold.Offset);
-  }
-  while (std::optional<Step> S = peelConstant(Base, MRI)) {
-    Base = S->Base;
-    Offset += S->Constant;
-    if (!checkBlockOffset(TheDevice, M, Axis, Offset)) {
-      Fold.Base = Base;
-      Fold.Offset = Offset;
-    }
-  }
-  return Fold.Base.isValid();
+  Fold = {&M.coordinate(Axis), &M.offset(Axis), Base, 0, 0};
+  bool NeverWraps;
+  return FoldOffsets && TheDevice.has(Feature::MessageOffsets) &&
+         sumConstants(MRI, Fold, NeverWraps) &&
+         (Fold.Base || Fold.Offset != Fold.Immediate->getImm()) &&
+         !checkBlockOffset(TheDevice, M, Axis, Fold.Offset);
 }
 
 void OffsetFolder::apply(MachineInstr &MI, const OffsetFold &Fold) const {
+  ++NumFolded;
   LLT Ty = MRI.getType(Fold.Address->getReg());
   Register Address = Fold.Base;
   if (!Fold.Base || Fold.Rebase) {
@@ -204,7 +196,7 @@ const char *OffsetFolder::explainMiss(const GBlockMessage &M,
   std::optional<Step> S = peelConstant(M.coordinate(Axis).getReg(), MRI);
   if (!S)
     return nullptr;
-  if (!TheDevice.hasMessageOffsets())
+  if (!TheDevice.has(Feature::MessageOffsets))
     return "the message has no offset field";
   return checkBlockOffset(TheDevice, M, Axis,
                           M.offset(Axis).getImm() + S->Constant);

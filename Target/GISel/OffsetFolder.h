@@ -1,4 +1,4 @@
-// Matches and applies the rules that move constants into messages.
+// Decides which of the constants that GenCombines.td finds a message can take.
 
 #ifndef GEN_GISEL_OFFSETFOLDER_H
 #define GEN_GISEL_OFFSETFOLDER_H
@@ -31,8 +31,7 @@ class OffsetFolder {
   const bool FoldOffsets;
 
   bool hasOffsetField(const GMessage &M) const;
-  bool findBase(MachineInstr &MI, OffsetFold &Fold) const;
-  bool matchCoordinate(MachineInstr &MI, unsigned Axis, OffsetFold &Fold) const;
+  bool canRebase(MachineInstr &MI, Register Base, OffsetFold &Fold) const;
   const char *explainMiss(const GMessage &M) const;
   const char *explainMiss(const GBlockMessage &M, unsigned Axis) const;
 
@@ -40,15 +39,11 @@ public:
   OffsetFolder(MachineIRBuilder &B, GISelChangeObserver &Observer,
                GISelValueTracking &VT, MachineFunction &MF);
 
-  bool matchWholeOffset(MachineInstr &MI, OffsetFold &Fold) const;
-  bool matchSplitOffset(MachineInstr &MI, OffsetFold &Fold) const;
-  bool matchConstantAddress(MachineInstr &MI, OffsetFold &Fold) const;
-  bool matchBlockX(MachineInstr &MI, OffsetFold &Fold) const {
-    return matchCoordinate(MI, 0, Fold);
-  }
-  bool matchBlockY(MachineInstr &MI, OffsetFold &Fold) const {
-    return matchCoordinate(MI, 1, Fold);
-  }
+  // The address or coordinate is \p Base, if there is one, plus constants.
+  bool foldWhole(MachineInstr &MI, Register Base, OffsetFold &Fold) const;
+  bool foldPart(MachineInstr &MI, Register Base, OffsetFold &Fold) const;
+  bool foldCoordinate(MachineInstr &MI, unsigned Axis, Register Base,
+                      OffsetFold &Fold) const;
   void apply(MachineInstr &MI, const OffsetFold &Fold) const;
 
   /// Reports what was folded, and why the other constants were not.

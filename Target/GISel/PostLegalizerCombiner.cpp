@@ -1,7 +1,7 @@
 // The combiner after the legalizer. GenCombines.td has its rules.
 
 #include "GISel/Combiner.h"
-#include "GISel/GISel.h"
+#include "GISel/Passes.h"
 #include "llvm/CodeGen/GlobalISel/GIMatchTableExecutorImpl.h"
 #include "llvm/CodeGen/GlobalISel/MIPatternMatch.h"
 
@@ -47,6 +47,11 @@ GenPostLegalizerCombinerImpl::GenPostLegalizerCombinerImpl(MachineFunction &MF)
 }
 } // namespace
 
-void Gen::combineAfterLegalizer(MachineFunction &MF) {
+void Gen::PostLegalizerCombiner::run(MachineFunction &MF) {
+  // A pattern gives its root's flags to all that it builds, where they need not
+  // hold. Nothing has a use for these any more.
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      MI.clearFlags(MachineInstr::NoUWrap | MachineInstr::NoSWrap);
   GenPostLegalizerCombinerImpl(MF).combineMachineInstrs();
 }

@@ -1,7 +1,7 @@
 // The combiner before the legalizer. GenCombines.td has its rules.
 
 #include "GISel/Combiner.h"
-#include "GISel/GISel.h"
+#include "GISel/Passes.h"
 #include "llvm/CodeGen/GlobalISel/GIMatchTableExecutorImpl.h"
 #include "llvm/CodeGen/GlobalISel/MIPatternMatch.h"
 
@@ -47,7 +47,7 @@ GenPreLegalizerCombinerImpl::GenPreLegalizerCombinerImpl(MachineFunction &MF)
 }
 } // namespace
 
-void Gen::combineBeforeLegalizer(MachineFunction &MF) {
+void Gen::PreLegalizerCombiner::run(MachineFunction &MF) {
   GenPreLegalizerCombinerImpl Combiner(MF);
   Combiner.combineMachineInstrs();
   Combiner.Offsets.emitRemarks(MF);

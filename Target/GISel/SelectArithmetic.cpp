@@ -1,4 +1,4 @@
-// Selects conversions, and the arithmetic that takes more than a pattern.
+// Selects the arithmetic that takes more than a pattern.
 
 #include "GISel/Selection.h"
 #include "llvm/CodeGen/GlobalISel/MIPatternMatch.h"
@@ -7,44 +7,11 @@ using namespace llvm;
 using namespace llvm::Gen;
 using namespace llvm::MIPatternMatch;
 
-/// \p Src is a temporary of the selector's own if it has no type.
-void Selection::emitConversion(Register Dst, Gen::Type DstTy, Register Src,
-                               Gen::Type SrcTy) {
-  // Half converts directly to float alone: to integers it cannot on Xe-HPC.
-  if (SrcTy == Type::HF && DstTy != Type::F) {
-    Register Float = createLike(Dst);
-    emitConversion(Float, Type::F, Src, SrcTy);
-    return emitConversion(Dst, DstTy, Float, Type::F);
-  }
-
-  unsigned Folds = isFloat(SrcTy) ? FoldNegate | FoldAbs : KeepAligned;
-  // A scalar byte cannot become a float.
-  if (!isFloat(SrcTy) && DstTy == Type::F)
-    Folds |= FoldWords | (isPerLane(Src) ? FoldBytes : 0);
-  Operand From = MRI.getType(Src).isValid() ? getSource(Src, SrcTy, Folds)
-                                            : getWhole(Src, SrcTy);
-
-  // With a 64-bit type on one side, both must have its stride.
-  if (getSize(SrcTy) == 8 && getSize(DstTy) < 8) {
-    Register Wide = createLike(Dst, 8);
-    emit(MOV, {Wide, Region::strided(DstTy, 8 / getSize(DstTy))}, From);
-    emit(MOV, getDst(Dst, Type::UD), getWhole(Wide, Type::UD));
-    return;
-  }
-  if (getSize(DstTy) == 8 && getSize(SrcTy) < 8 && !From.Rgn.isScalar()) {
-    Register Wide = createLike(Dst, 8);
-    emit(MOV, getDst(Wide, Type::UD),
-         getWhole(From.getReg(), Type::UD, From.Rgn.Offset));
-    From.Value.setReg(Wide);
-    From.Rgn.VStride = 2;
-    From.Rgn.Offset = 0;
-  }
-  emit(MOV, getDst(Dst, DstTy), From);
-}
-
-// A conversion to an integer saturates, and makes zero of a NaN.
-void Selection::selectConversion(MachineInstr &MI) {
+/// With a 64-bit type on one side, the other must have its stride.
+bool Selection::selectWideConversion(MachineInstr &MI) {
   auto [Dst, Src] = MI.getFirst2Regs();
+  if ((getBytes(Dst) == 8) == (getBytes(Src) == 8))
+    return false;
   unsigned Opcode = MI.getOpcode();
   Gen::Type DstTy = getFloatType(getBytes(Dst));
   Gen::Type SrcTy = getFloatType(getBytes(Src));
@@ -53,64 +20,38 @@ void Selection::selectConversion(MachineInstr &MI) {
   else if (Opcode != G_FPEXT && Opcode != G_FPTRUNC)
     DstTy = getIntegerType(getBytes(Dst),
                            Opcode == G_FPTOSI || Opcode == G_FPTOSI_SAT);
-  emitConversion(Dst, DstTy, Src, SrcTy);
-}
 
-// Integer logic leaves denormals and NaNs as they are, whatever the mode.
-void Selection::selectSign(MachineInstr &MI) {
-  auto [Dst, Src] = MI.getFirst2Regs();
-  unsigned Bytes = getBytes(Dst);
-  bool Negates = MI.getOpcode() == G_FNEG;
-  uint32_t Sign = Bytes == 2 ? 0x8000 : 0x80000000;
-  Operand Mask = Operand::immediate(Type::UD, Negates ? Sign : ~Sign);
-  if (Bytes < 8) {
-    emit(Negates ? XOR : AND, getDst(Dst, Type::UD),
-         {getSource(Src, getIntegerType(Bytes)), Mask});
-    return;
+  Operand From = getSource(Src, SrcTy,
+                           isFloat(SrcTy) ? FoldNegate | FoldAbs : KeepAligned);
+  if (getSize(SrcTy) == 8) {
+    Register Wide = createLike(Dst, 8);
+    emit(MOV, {Wide, Region::strided(DstTy, 8 / getSize(DstTy))}, From);
+    emit(MOV, getDst(Dst, Type::UD), getWhole(Wide, Type::UD));
+    return true;
   }
-  keepRest(emit(Negates ? XOR : AND, getDst(Dst, Type::UD, 4),
-                {getWhole(Src, Type::UD, 4), Mask}),
-           0, Src);
-}
-
-/// The math unit has many rules for halves, so they go through float.
-bool Selection::selectHalfMath(MachineInstr &MI) {
-  auto [Dst, Src] = MI.getFirst2Regs();
-  if (getBytes(Dst) != 2)
-    return false;
-  static constexpr std::pair<unsigned, MathFunction> Functions[] = {
-      {G_GEN_RCP, MathFunction::Inv},   {G_GEN_RSQRT, MathFunction::Rsqrt},
-      {G_GEN_SQRT, MathFunction::Sqrt}, {G_GEN_EXP2, MathFunction::Exp},
-      {G_GEN_LOG2, MathFunction::Log},  {G_GEN_SIN, MathFunction::Sin},
-      {G_GEN_COS, MathFunction::Cos}};
-  Control C = getLanes(Dst);
-  C.Function = uint8_t(find_if(Functions, [&](const auto &Row) {
-                         return Row.first == MI.getOpcode();
-                       })->second);
-  Register In = createLike(Dst), Out = createLike(Dst);
-  emitConversion(In, Type::F, Src, Type::HF);
-  build(MATH, C, getDst(Out, Type::F), getWhole(In, Type::F));
-  emitConversion(Dst, Type::HF, Out, Type::F);
+  if (!From.Rgn.isScalar()) {
+    Register Wide = createLike(Dst, 8);
+    emit(MOV, getDst(Wide, Type::UD),
+         getWhole(From.getReg(), Type::UD, From.Rgn.Offset));
+    From.Value.setReg(Wide);
+    From.Rgn.VStride = 2;
+    From.Rgn.Offset = 0;
+  }
+  emit(MOV, getDst(Dst, DstTy), From);
   return true;
 }
 
-/// min(max(x, 0), 1) is a saturating move, which makes zero of a NaN too.
-bool Selection::selectSaturation(MachineInstr &MI) {
-  auto IsConstant = [&](const MachineInstr &Bound, double Value) {
-    const ConstantFP *C =
-        getConstantFPVRegVal(Bound.getOperand(2).getReg(), MRI);
-    return C && C->isExactlyValue(Value);
-  };
-  Register Dst = MI.getOperand(0).getReg();
-  const MachineInstr &Max = *MRI.getVRegDef(MI.getOperand(1).getReg());
-  if (!IsConstant(MI, 1) || Max.getOpcode() != G_FMAXNUM ||
-      !IsConstant(Max, 0) || !canAbsorb(Max))
+/// The sign of a double is in its high dword, and the low one stays.
+bool Selection::selectWideSign(MachineInstr &MI) {
+  auto [Dst, Src] = MI.getFirst2Regs();
+  if (getBytes(Dst) != 8)
     return false;
-  Gen::Type Ty = getFloatType(getBytes(Dst));
-  Control C = getLanes(Dst);
-  C.Saturate = true;
-  build(MOV, C, getDst(Dst, Ty),
-        getSource(Max.getOperand(1).getReg(), Ty, FoldNegate | FoldAbs));
+  bool Negates = MI.getOpcode() == G_FNEG;
+  keepRest(
+      emit(Negates ? XOR : AND, getDst(Dst, Type::UD, 4),
+           {getWhole(Src, Type::UD, 4),
+            Operand::immediate(Type::UD, Negates ? INT32_MIN : INT32_MAX)}),
+      0, Src);
   return true;
 }
 

@@ -58,10 +58,13 @@ void Selection::selectImage(MachineInstr &MI) {
     M.Data = M.Address;
     M.DataLength = AddressLength;
     M.Address = {getSamplerHeader(CountPlanes(Texel)), Planes};
-    constexpr uint32_t OneHeaderGRF = 1 << 19 | 1 << 25;
-    M.Desc = GetArg(1).getImm() | GetArg(2).getImm() << 8 |
-             GetArg(3).getImm() << 12 | Width / 16 << 17 | TexelLength << 20 |
-             OneHeaderGRF;
+    SamplerDescriptor Desc;
+    Desc.Surface = GetArg(1).getImm();
+    Desc.Sampler = GetArg(2).getImm();
+    Desc.Op = SamplerOp(GetArg(3).getImm());
+    Desc.Lanes = Width;
+    Desc.DstLength = TexelLength;
+    M.Desc = Desc.encode();
     if (GetArg(4).getImm() & Access::Invariant)
       MI.setMemRefs(
           MF, MF.getMachineMemOperand(MI.memoperands().front(),
@@ -122,15 +125,16 @@ Message Selection::getImageBlockMessage(MachineInstr &MI, unsigned FirstByte,
 /// Fills \p Dst with whole GRFs, each named by a register and its index there.
 void Selection::gatherGRFs(Register Dst,
                            ArrayRef<std::pair<Register, unsigned>> GRFs) {
-  auto At = [](Register Reg, unsigned Index) {
+  auto At = [&](Register Reg, unsigned Index) {
     return Operand(Reg, Region::strided(Type::UD, 1, Index * GRFBytes));
   };
   Register Partial;
   for (auto [Index, From] : enumerate(GRFs)) {
     Register Next =
         Index + 1 == GRFs.size() ? Dst : MRI.cloneVirtualRegister(Dst);
-    MachineInstr &Move = build(MOV, Control::lanes(16, /*NoMask=*/true),
-                               At(Next, Index), At(From.first, From.second));
+    MachineInstr &Move =
+        build(MOV, Control::lanes(GRFBytes / 4, /*NoMask=*/true),
+              At(Next, Index), At(From.first, From.second));
     if (Partial)
       keepRest(Move, 0, Partial);
     Partial = Next;

@@ -103,7 +103,8 @@ void Selection::send(MachineInstr &MI, Control Lanes, Message M,
 void Selection::setSurface(Control &C, Message &M, Register Index) {
   Operand Slot = getUniform(Index, Type::UD, FoldImm);
   if (!Slot.isReg()) {
-    M.ExDesc |= Slot.Value.getImm() << 24;
+    M.ExDesc |= ExtendedDescriptor{unsigned(Slot.Value.getImm())}.encode(
+        LSCDescriptor::decode(M.Desc));
     return;
   }
   auto Update = [&](unsigned Opcode, Operand Old, uint32_t Constant) {
@@ -126,9 +127,6 @@ static DataSize getDataSize(unsigned Bytes) {
          : Bytes == 4 ? DataSize::D32
                       : DataSize::D64;
 }
-
-// Cache policies, as bits 19:16 of a descriptor.
-static constexpr unsigned BypassL1 = 2 << 1, CacheInBoth = 4 << 1;
 
 void Selection::selectMemory(MachineInstr &MI) {
   GMessage Access(MI);
@@ -172,17 +170,18 @@ void Selection::selectMemory(MachineInstr &MI) {
   Message M;
   M.Unit = Access.getMemory() == Memory::Local ? SFID::SLM : SFID::UGM;
   if (Opcode == G_GEN_PREFETCH)
-    Desc.CachePolicy = CacheInBoth;
+    Desc.Cache = CachePolicy::Cached;
   else if (Access.getFlags() & Access::Volatile && Opcode != G_GEN_ATOMIC &&
            M.Unit == SFID::UGM && Access.getMemory() != Memory::Scratch)
-    Desc.CachePolicy = BypassL1;
+    Desc.Cache = CachePolicy::BypassL1;
   if (IsLoad || (Opcode == G_GEN_ATOMIC && !MRI.use_empty(Value))) {
     M.Dst = asPayload(Value);
     Desc.DstLength = Length;
   }
   M.Desc = Desc.encode();
 
-  M.ExDesc = encodeOffset(Desc.Model, Access.offset().getImm());
+  M.ExDesc =
+      ExtendedDescriptor{0, int32_t(Access.offset().getImm())}.encode(Desc);
   // One lane's address is padded to the length of many.
   M.Address = asPayload(
       !PerLane && Desc.AddressLength > 1
@@ -223,7 +222,7 @@ void Selection::selectBlockPayload(MachineInstr &MI) {
 }
 
 /// Rows are padded to a power of two, and blocks to whole GRFs.
-static unsigned getBlockGRFs(BlockShape S) {
+static unsigned getBlockGRFs(BlockShape S, unsigned GRFBytes) {
   unsigned Row = S.Transposed ? S.Height : S.Width;
   unsigned Rows = S.Transposed ? S.Width : S.Height;
   return S.Count * divideCeil(bit_ceil(Row) * Rows * S.ElementBytes, GRFBytes);
@@ -240,17 +239,18 @@ void Selection::selectBlockMessage(MachineInstr &MI) {
 
   Message M;
   M.Address = asPayload(Block.payload().getReg());
-  M.ExDesc = (Block.offset(0).getImm() & 0x3FF) << 12 |
-             (Block.offset(1).getImm() & 0x3FF) << 22;
+  M.ExDesc = ExtendedDescriptor{0, 0, int32_t(Block.offset(0).getImm()),
+                                int32_t(Block.offset(1).getImm())}
+                 .encode(Desc);
   if (MI.getOpcode() == G_GEN_BLOCK2D_STORE) {
     Desc.Op = LSCOp::StoreBlock2D;
     M.Data = asPayload(getMessageData(Block.getData(), true, /*Packed=*/true));
-    M.DataLength = getBlockGRFs(S);
+    M.DataLength = getBlockGRFs(S, GRFBytes);
   } else if (MI.getOpcode() == G_GEN_BLOCK2D_LOAD) {
     M.Dst = asPayload(getPackedDst(MI.getOperand(0).getReg()));
-    Desc.DstLength = getBlockGRFs(S);
+    Desc.DstLength = getBlockGRFs(S, GRFBytes);
   } else {
-    Desc.CachePolicy = CacheInBoth;
+    Desc.Cache = CachePolicy::Cached;
   }
   M.Desc = Desc.encode();
   send(MI, Control::scalar(), M);
@@ -285,10 +285,10 @@ void Selection::selectMatrix(MachineInstr &MI) {
 
 /// r0, or a copy of it where a message cannot start there.
 Register Selection::getThreadHeader() {
-  if (TheDevice.canSendReservedGRFs())
+  if (!TheDevice.has(Erratum::PreemptionUsesR1))
     return R0;
-  Register Copy = MRI.createVirtualRegister(&Uniform512RegClass);
-  build(MOV, Control::lanes(16, /*NoMask=*/true), asPayload(Copy),
+  Register Copy = MRI.createVirtualRegister(getWholeGRFClass(TheDevice));
+  build(MOV, Control::lanes(GRFBytes / 4, /*NoMask=*/true), asPayload(Copy),
         asPayload(R0));
   return Copy;
 }
@@ -301,8 +301,10 @@ void Selection::signalBarrier() {
     Register Number = MRI.createVirtualRegister(&Uniform128RegClass);
     BarrierPayload = MRI.cloneVirtualRegister(Number);
     Entry.build(MOV, Control::scalar(), getDst(Number, Type::UD, 8),
-                Operand::immediate(
-                    Type::UD, TheDevice.isXeHPC() ? 0 : ActiveThreadsOnly));
+                Operand::immediate(Type::UD,
+                                   TheDevice.has(Feature::ActiveThreadBarriers)
+                                       ? ActiveThreadsOnly
+                                       : 0));
     keepRest(Entry.build(MOV, Control::lanes(2, /*NoMask=*/true),
                          {BarrierPayload, Region::strided(Type::UB, 1, 10)},
                          getPayload(11, Type::UB)),
@@ -330,20 +332,19 @@ void Selection::selectBarrier(unsigned Opcode) {
 
 /// The scope and the cache operation, as Intel's compiler chooses them. A group
 /// shares its L1, and scopes beyond the GPU are not used.
-static uint32_t getFenceControl(const Device &D, SFID Unit, unsigned Flags,
-                                Scope Reach) {
-  constexpr uint32_t GPU = 3 << 9, Evict = 1 << 12, Invalidate = 2 << 12;
+static FenceDescriptor chooseFence(const Device &D, SFID Unit, unsigned Flags,
+                                   Scope Reach) {
   if (Unit == SFID::TGM)
-    return GPU | Evict;
+    return {FenceScope::GPU, FenceAction::Evict};
   if (Unit == SFID::SLM || Reach == Scope::Group)
-    return 0;
-  if (D.hasWriteBackL1() && !(Flags & FenceAcquireOnly))
-    return GPU | Evict;
-  return Flags & FenceReleaseOnly ? GPU : GPU | Invalidate;
+    return {FenceScope::Group, FenceAction::None};
+  if (D.has(Feature::WriteBackL1) && !(Flags & FenceAcquireOnly))
+    return {FenceScope::GPU, FenceAction::Evict};
+  return {FenceScope::GPU, Flags & FenceReleaseOnly ? FenceAction::None
+                                                    : FenceAction::Invalidate};
 }
 
 void Selection::selectFence(MachineInstr &MI) {
-  constexpr uint32_t FenceDesc = 0x0210001F;
   unsigned Flags = MI.getOperand(0).getImm();
   auto Reach = Scope(MI.getOperand(1).getImm());
   static constexpr std::pair<FenceMemory, SFID> Units[] = {
@@ -355,10 +356,10 @@ void Selection::selectFence(MachineInstr &MI) {
   for (auto [Memory, Unit] : Units) {
     if (!(Flags & Memory))
       continue;
-    Replies.push_back(MRI.createVirtualRegister(&Uniform512RegClass));
+    Replies.push_back(MRI.createVirtualRegister(getWholeGRFClass(TheDevice)));
     Message M;
     M.Unit = Unit;
-    M.Desc = FenceDesc | getFenceControl(TheDevice, Unit, Flags, Reach);
+    M.Desc = chooseFence(TheDevice, Unit, Flags, Reach).encode();
     M.Dst = asPayload(Replies.back());
     M.Address = asPayload(getThreadHeader());
     Builder::send(Control::scalar(), M);

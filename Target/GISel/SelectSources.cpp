@@ -47,7 +47,7 @@ Operand Selection::getPayload(unsigned Byte, Gen::Type Ty) {
     return {getGRF(Number), Rgn};
   Register &Copy = PayloadGRFs[Number];
   if (!Copy) {
-    Copy = MRI.createVirtualRegister(&Uniform512RegClass);
+    Copy = MRI.createVirtualRegister(getWholeGRFClass(TheDevice));
     BuildMI(MF.front(), MF.front().begin(), DebugLoc(),
             MF.getSubtarget().getInstrInfo()->get(COPY), Copy)
         .addReg(getGRF(Number));
@@ -63,7 +63,7 @@ Operand Selection::getLaneIDs() {
     return Words(LaneIDs, 0);
 
   Builder Entry = atEntry();
-  LaneIDs = MRI.createVirtualRegister(&Uniform512RegClass);
+  LaneIDs = MRI.createVirtualRegister(getWholeGRFClass(TheDevice));
   Entry.build(MOV, Control::lanes(8, true), Words(LaneIDs, 0),
               Operand::immediate(Type::UV, 0x76543210));
   for (unsigned Done = 8; Done < Width; Done *= 2) {
@@ -226,7 +226,7 @@ std::optional<Operand> Selection::getExtended(Register Reg, bool MayBeSigned,
   }
 }
 
-static bool hasByteStride(const Operand &Source, unsigned Stride) {
+bool Selection::hasByteStride(const Operand &Source, unsigned Stride) const {
   return Source.Rgn.isScalar() ||
          (Source.Rgn.VStride * getSize(Source.Rgn.Ty) == Stride &&
           Source.Rgn.Offset % GRFBytes == 0);
@@ -280,6 +280,8 @@ std::optional<Operand> Selection::getWidened(Register Reg) {
 Operand Selection::getSource(Register Reg, Gen::Type Ty, unsigned Folds) {
   if (std::optional<Operand> Immediate = getImmediate(Reg, Ty, Folds))
     return *Immediate;
+  if (Folds & FoldLaneBytes && isPerLane(Reg))
+    Folds |= FoldBytes;
   if (getSize(Ty) == 4 && Folds & FoldWiden)
     return spread(Reg, getSource(Reg, Ty, FoldWords));
 

@@ -222,18 +222,7 @@ bool Selection::selectInstruction(MachineInstr &MI) {
     return selectBitwise(MI);
   case G_FNEG:
   case G_FABS:
-    selectSign(MI);
-    return true;
-  case G_FMINNUM:
-    return selectSaturation(MI);
-  case G_GEN_RCP:
-  case G_GEN_RSQRT:
-  case G_GEN_SQRT:
-  case G_GEN_EXP2:
-  case G_GEN_LOG2:
-  case G_GEN_SIN:
-  case G_GEN_COS:
-    return selectHalfMath(MI);
+    return selectWideSign(MI);
   case G_FPEXT:
   case G_FPTRUNC:
   case G_FPTOSI:
@@ -242,8 +231,7 @@ bool Selection::selectInstruction(MachineInstr &MI) {
   case G_FPTOUI_SAT:
   case G_SITOFP:
   case G_UITOFP:
-    selectConversion(MI);
-    return true;
+    return selectWideConversion(MI);
 
   case G_ICMP:
   case G_FCMP:
@@ -254,9 +242,6 @@ bool Selection::selectInstruction(MachineInstr &MI) {
     return true;
   case G_BRCOND:
     selectBranch(MI);
-    return true;
-  case G_BR:
-    emitPseudo(BR).add(MI.getOperand(0));
     return true;
 
   case G_GEN_LOAD:

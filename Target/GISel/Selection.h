@@ -18,7 +18,7 @@ class GAnyCmp;
 
 namespace Gen {
 
-/// What a source may fold. GenPatterns.td mirrors the values.
+/// What a source may fold.
 enum Fold : unsigned {
   FoldImm = 1,
   /// Only an immediate that fits in 16 bits.
@@ -36,6 +36,8 @@ enum Fold : unsigned {
   KeepAligned = 256,
   /// Fold even what other users make dearer to fold than to compute.
   FoldAlways = 512,
+  /// FoldBytes, if the value is per-lane.
+  FoldLaneBytes = 1024,
 };
 
 /// Whether the only user of \p MI is in its block. A uniform operand of \p MI
@@ -66,6 +68,7 @@ private:
   MachineRegisterInfo &MRI;
   const GenMachineFunctionInfo &Info;
   const Device &TheDevice;
+  const unsigned GRFBytes = TheDevice.GRFBytes;
   unsigned Width;
 
   // Values that are built once, in the entry block.
@@ -109,16 +112,14 @@ private:
   Operand getLaneIDs();
   Operand locate(Register Reg, Type Ty, unsigned Offset, unsigned Folds);
   std::optional<Operand> getExtended(Register Reg, bool Signed, unsigned Folds);
+  bool hasByteStride(const Operand &Source, unsigned Stride) const;
   Operand spread(Register Key, const Operand &Source);
   std::optional<Operand> getWidened(Register Reg);
 
   // SelectArithmetic.cpp
-  void emitConversion(Register Dst, Type DstTy, Register Src, Type SrcTy);
-  void selectConversion(MachineInstr &MI);
-  void selectSign(MachineInstr &MI);
-  bool selectHalfMath(MachineInstr &MI);
+  bool selectWideConversion(MachineInstr &MI);
+  bool selectWideSign(MachineInstr &MI);
   bool selectBitwise(MachineInstr &MI);
-  bool selectSaturation(MachineInstr &MI);
 
   // SelectConditions.cpp
   const GAnyCmp *getCompare(Register Cond) const;

@@ -4,11 +4,11 @@
 // loops that the surface does not vary in. Between two messages only the
 // coordinate that differs is rewritten.
 
+#include "Core/GenSubtarget.h"
 #include "Core/GenericMessages.h"
-#include "GISel/GISel.h"
+#include "GISel/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
-#include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace llvm;
@@ -29,8 +29,7 @@ using SurfaceKey = std::tuple<Register, Register, Register, Register, unsigned>;
 
 class PayloadSharing {
   MachineRegisterInfo &MRI;
-  MachineDominatorTree DT;
-  MachineLoopInfo LI;
+  const MachineLoopInfo &LI;
   MachineIRBuilder B;
 
   bool isInvariant(const MachineOperand &MO, const MachineLoop &L) const {
@@ -42,8 +41,8 @@ class PayloadSharing {
   void share(ArrayRef<MachineInstr *> Messages);
 
 public:
-  explicit PayloadSharing(MachineFunction &MF)
-      : MRI(MF.getRegInfo()), DT(MF), LI(DT), B(MF) {}
+  PayloadSharing(MachineFunction &MF, const MachineLoopInfo &LI)
+      : MRI(MF.getRegInfo()), LI(LI), B(MF) {}
   void run(MachineBasicBlock &MBB);
 };
 } // namespace
@@ -141,15 +140,8 @@ void PayloadSharing::run(MachineBasicBlock &MBB) {
     share(Messages);
 }
 
-void Gen::sharePayloads(MachineFunction &MF) {
-  std::optional<PayloadSharing> Sharing;
-  for (MachineBasicBlock &MBB : MF) {
-    if (none_of(MBB, [](MachineInstr &MI) {
-          return isBlockMessage(MI.getOpcode());
-        }))
-      continue;
-    if (!Sharing)
-      Sharing.emplace(MF);
-    Sharing->run(MBB);
-  }
+void SharePayloads::run(MachineFunction &MF) {
+  PayloadSharing Sharing(MF, getAnalysis<MachineLoopInfoWrapperPass>().getLI());
+  for (MachineBasicBlock &MBB : MF)
+    Sharing.run(MBB);
 }

@@ -16,7 +16,7 @@ namespace {
 
 struct CompactField {
   CompactGroup AppliesTo;
-  bool OnXeHPC, OnXe2;
+  FeatureSet Devices;
   BitRanges Short, Long;
   uint8_t NumValues;
   uint64_t Values[32];
@@ -32,7 +32,7 @@ struct CompactField {
 
 bool CompactField::applies(const OpcodeInfo &Info, const Device &D,
                            bool HasImmediate) const {
-  if (!(D.isXeHPC() ? OnXeHPC : OnXe2))
+  if ((D.Features & Devices).none())
     return false;
   switch (AppliesTo) {
   case AllGroups:

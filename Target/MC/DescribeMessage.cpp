@@ -37,14 +37,10 @@ class LSCMessage {
   const MCInst &I;
   raw_ostream &OS;
   const SFID Unit;
-  const uint32_t Desc;
-  const LSCOp Op;
+  const LSCDescriptor Desc;
   const bool HasOffset;
 
   uint32_t getImm(unsigned Index) const { return I.getOperand(Index).getImm(); }
-  bool isBlock2D() const {
-    return Op == LSCOp::LoadBlock2D || Op == LSCOp::StoreBlock2D;
-  }
   void printPayload(unsigned Index, unsigned Length);
   void printShape();
   void printAddress();
@@ -52,8 +48,8 @@ class LSCMessage {
 public:
   LSCMessage(const MCInst &I, const Device &D, raw_ostream &OS)
       : I(I), OS(OS), Unit(SFID(getControl(I).Function)),
-        Desc(getImm(SendOperand::Desc)), Op(getLSCOp(Desc)),
-        HasOffset(D.hasMessageOffsets() && Unit != SFID::TGM) {}
+        Desc(LSCDescriptor::decode(getImm(SendOperand::Desc))),
+        HasOffset(D.has(Feature::MessageOffsets) && Unit != SFID::TGM) {}
 
   void print();
 };
@@ -66,64 +62,64 @@ void LSCMessage::printPayload(unsigned Index, unsigned Length) {
 void LSCMessage::printShape() {
   static constexpr const char *DataSizes[] = {
       "d8", "d16", "d32", "d64", "d8u32", "d16u32", "d16u32h", "d?"};
-  static constexpr unsigned Lengths[] = {1, 2, 3, 4, 8, 16, 32, 64};
   // A block of an image is raw bytes.
-  if (isBlock2D() && Unit == SFID::TGM)
+  if (Desc.isBlock2D() && Unit == SFID::TGM)
     return;
-  OS << '.' << DataSizes[Desc >> 9 & 7];
-  bool IsTransposed = Desc >> 15 & 1;
-  if (isBlock2D()) {
-    OS << (IsTransposed ? "t" : "") << (Desc >> 7 & 1 ? "v" : "") << ".a64";
+  OS << '.' << DataSizes[unsigned(Desc.Data)];
+  const char *Transposed = Desc.Transposed ? "t" : "";
+  if (Desc.isBlock2D()) {
+    OS << Transposed << (Desc.VNNI ? "v" : "") << ".a64";
     return;
   }
-  if (Op == LSCOp::LoadQuad || Op == LSCOp::StoreQuad) {
+  if (Desc.isQuad()) {
     OS << '.';
     for (unsigned Channel = 0; Channel != 4; ++Channel)
-      if (Desc >> (12 + Channel) & 1)
+      if (Desc.VectorLength >> Channel & 1)
         OS << "xyzw"[Channel];
-  } else if (Desc >> 12 & 15) {
-    OS << 'x' << Lengths[Desc >> 12 & 7] << (IsTransposed ? "t" : "");
+  } else if (Desc.VectorLength > 1 || Desc.Transposed) {
+    OS << 'x' << Desc.VectorLength << Transposed;
   }
-  OS << ".a" << (8 << (Desc >> 7 & 3));
+  OS << ".a" << (8 << unsigned(Desc.Address));
 }
 
 void LSCMessage::printAddress() {
   static constexpr const char *Models[] = {"flat", "bss", "ss", "bti"};
-  AddressModel Model = getAddressModel(Desc);
+  AddressModel Model = Desc.Model;
   bool InRegister = I.getOperand(SendOperand::ExDesc).isReg();
   uint32_t ExDesc =
       getImm(InRegister ? SendOperand::ExDescImm : SendOperand::ExDesc);
+  auto Fields = ExtendedDescriptor::decode(Desc, ExDesc);
   OS << Models[unsigned(Model)];
   if (InRegister)
     OS << "[a0." << getImm(SendOperand::ExDescSub) / 4 << ']';
   else if (Model == AddressModel::BTI)
-    OS << '[' << (ExDesc >> 24) << ']';
+    OS << '[' << Fields.Slot << ']';
   else if (Model != AddressModel::Flat)
     OS << "[0x" << utohexstr(ExDesc) << ']';
 
   OS << '[';
-  printPayload(SendOperand::Address, getAddressLength(Desc));
+  printPayload(SendOperand::Address, Desc.AddressLength);
   bool IsState = Model == AddressModel::BSS || Model == AddressModel::SS;
   if (HasOffset && ExDesc && IsState == InRegister) {
-    uint32_t Field =
-        IsState ? ExDesc >> 19 << 4 | (ExDesc >> 12 & 15) : ExDesc >> 12;
-    if (isBlock2D())
-      OS << "+(" << formatSigned(SignExtend32<10>(Field)) << ','
-         << formatSigned(SignExtend32<10>(Field >> 10)) << ')';
-    else if (int32_t Offset = SignExtend32(Field, getOffsetBits(Model)))
+    if (Desc.isBlock2D())
+      OS << "+(" << formatSigned(Fields.X) << ',' << formatSigned(Fields.Y)
+         << ')';
+    else if (int32_t Offset = Fields.Offset)
       OS << (Offset > 0 ? "+" : "") << formatSigned(Offset);
   }
   OS << ']';
 }
 
 void LSCMessage::print() {
+  LSCOp Op = Desc.Op;
   if (Op == LSCOp::Fence) {
+    auto Fence = FenceDescriptor::decode(getImm(SendOperand::Desc));
     static constexpr const char *Actions[] = {
         "none", "evict", "invalidate", "discard", "clean", "flushl3", "?", "?"};
     static constexpr const char *Scopes[] = {"group", "local",  "tile",   "gpu",
                                              "gpus",  "sysrel", "sysacq", "?"};
-    OS << "fence." << getName(Unit) << '.' << Actions[Desc >> 12 & 7] << '.'
-       << Scopes[Desc >> 9 & 7];
+    OS << "fence." << getName(Unit) << '.' << Actions[unsigned(Fence.Action)]
+       << '.' << Scopes[unsigned(Fence.Scope)];
     return;
   }
   const char *Name = getOperationName(Op);
@@ -132,9 +128,9 @@ void LSCMessage::print() {
   bool IsLoad = Op < LSCOp::Store;
   OS << Name << '.' << getName(Unit);
   printShape();
-  OS << getCachePolicyName(Desc >> 16 & 15, IsLoad) << ' ';
+  OS << getCachePolicyName(unsigned(Desc.Cache), IsLoad) << ' ';
   if (IsLoad || Op >= LSCOp::AtomicInc) {
-    printPayload(SendOperand::Dst, getDstLength(Desc));
+    printPayload(SendOperand::Dst, Desc.DstLength);
     OS << ' ';
   }
   printAddress();
@@ -144,27 +140,27 @@ void LSCMessage::print() {
   }
 }
 
-static void describeSampler(uint32_t Desc, raw_ostream &OS) {
-  switch (unsigned Kind = Desc >> 12 & 31) {
-  case 0x02:
+static void describeSampler(const SamplerDescriptor &Desc, raw_ostream &OS) {
+  switch (Desc.Op) {
+  case SamplerOp::SampleLevel:
     OS << "sample_l";
     break;
-  case 0x07:
+  case SamplerOp::Load:
     OS << "ld";
     break;
-  case 0x0A:
+  case SamplerOp::Size:
     OS << "resinfo";
     break;
-  case 0x18:
+  case SamplerOp::SampleLevel0:
     OS << "sample_lz";
     break;
-  case 0x1A:
+  case SamplerOp::LoadLevel0:
     OS << "ld_lz";
     break;
   default:
-    OS << "sampler message " << Kind;
+    OS << "sampler message " << unsigned(Desc.Op);
   }
-  OS << " bti[" << (Desc & 255) << "] sampler[" << (Desc >> 8 & 15) << ']';
+  OS << " bti[" << Desc.Surface << "] sampler[" << Desc.Sampler << ']';
 }
 
 void Gen::describeMessage(const MCInst &I, const Device &D, raw_ostream &OS) {
@@ -179,7 +175,7 @@ void Gen::describeMessage(const MCInst &I, const Device &D, raw_ostream &OS) {
   case SFID::UGM:
     return LSCMessage(I, D, OS).print();
   case SFID::Sampler:
-    return describeSampler(Desc.getImm(), OS);
+    return describeSampler(SamplerDescriptor::decode(Desc.getImm()), OS);
   case SFID::Gateway:
     OS << (C.EndOfThread                  ? "end of thread"
            : Desc.getImm() == BarrierDesc ? "signal barrier"

@@ -125,7 +125,8 @@ void Encoder::encodeControl() {
   SWSB Wait = SWSB::unpack(I.getOperand(Operands.swsb()).getImm());
   put(Field::Scoreboard, encodeSWSB(Wait, Info.Format),
       "cannot combine this distance with this token");
-  require(!Wait.Distance || Wait.DistancePipe != Pipe::Scalar || D.isXe3(),
+  require(!Wait.Distance || Wait.DistancePipe != Pipe::Scalar ||
+              D.has(Feature::ScalarRegister),
           "waits for the scalar pipe, which only Xe3 has");
   put(Field::Breakpoint, bool(C.Options & Option::Breakpoint));
 
@@ -175,7 +176,8 @@ void Encoder::encodeRegister(const RegisterFields &Fields, unsigned Index) {
   }
 
   RegisterCode Code = getRegisterCode(Op.getReg());
-  require(Op.getReg() != S0 || D.isXe3(), "is s0, which only Xe3 has");
+  require(Op.getReg() != S0 || D.has(Feature::ScalarRegister),
+          "is s0, which only Xe3 has");
   put(Fields.IsGRF, Code.IsGRF);
   put(Fields.Reg, Code.Number);
   if (IsMacro) {
@@ -194,7 +196,8 @@ void Encoder::encodeImmediate(const SourceFields &Fields, unsigned Index) {
   unsigned Width = getImmediateBits(R.Ty);
   put(Fields.IsImmediate, 1, "cannot be an immediate");
   require(!R.hasModifier(), "is an immediate with a modifier");
-  require(R.Ty != Gen::Type::VF || D.isXeHPC(), BadType);
+  require(R.Ty != Gen::Type::VF || D.has(Feature::PackedFloatImmediates),
+          BadType);
   require(Width == 16 || !Info.hasThreeSources(),
           "must be a register or a 16-bit immediate");
 
@@ -335,7 +338,7 @@ void Encoder::encodePayload(const RegisterFields &Fields, unsigned Index) {
   RegisterCode Code = getRegisterCode(Op.getReg());
   Region R = getRegion(I, Index);
   if (Index == SendOperand::Address && Op.getReg() == S0) {
-    require(D.isXe3(), "is s0, which only Xe3 has");
+    require(D.has(Feature::ScalarRegister), "is s0, which only Xe3 has");
     require(R.Offset % 2 == 0, BadOffset);
     require(I.getOperand(SendOperand::DataLength).getImm() == 0,
             "is s0, which excludes src1");

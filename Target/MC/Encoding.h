@@ -22,7 +22,6 @@ struct OpcodeInfo {
   uint8_t HardwareOpcode;
   InstFormat Format;
   bool IsCompactable;
-  bool IsLogic;
   bool IgnoresSign;
 
   bool hasThreeSources() const {
@@ -82,7 +81,7 @@ void setTernaryStrides(Region &R, unsigned VStride, unsigned HStride);
 
 /// Whether a send with its ExDesc in a0 has room for ExDescImm.
 inline bool hasExDescImm(const Device &D, SFID Unit) {
-  return D.hasMessageOffsets() && Unit == SFID::UGM;
+  return D.has(Feature::MessageOffsets) && Unit == SFID::UGM;
 }
 
 enum FixupKind : MCFixupKind {

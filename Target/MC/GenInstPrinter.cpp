@@ -245,9 +245,10 @@ void Printer::printALUOperands() {
     Region R = getRegion(I, Index);
     tab(N ? 18 : 14);
     if (I.getOperand(Index).isReg()) {
-      OS << (!R.Negate      ? ""
-             : Info.IsLogic ? "~"
-                            : "-")
+      OS << (!R.Negate ? ""
+             : getForm(Info.Opcode).getModifiers() == SourceModifiers::Invert
+                 ? "~"
+                 : "-")
          << (R.Abs ? "(abs)" : "");
       printRegister(Index, !IsSystolic || N == 2);
       printRegion(R, N);

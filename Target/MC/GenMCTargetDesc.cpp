@@ -18,6 +18,7 @@ using namespace llvm;
 #define GET_REGINFO_MC_DESC
 #include "GenGenRegisterInfo.inc"
 
+#define GET_SUBTARGETINFO_ENUM
 #define GET_SUBTARGETINFO_MC_DESC
 #include "GenGenSubtargetInfo.inc"
 

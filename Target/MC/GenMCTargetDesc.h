@@ -7,9 +7,6 @@
 #include "MC/GenTargetInfo.h"
 #include "llvm/Support/FormattedStream.h"
 
-#define GET_SUBTARGETINFO_ENUM
-#include "GenGenSubtargetInfo.inc"
-
 namespace llvm {
 class MCAsmBackend;
 class MCAsmInfo;

@@ -5,7 +5,6 @@
 // the scheduler and the scoreboard few false dependences. If that fragments the
 // file too much, tighter orders follow.
 
-#include "RegAlloc/Pressure.h"
 #include "RegAlloc/Steps.h"
 
 using namespace llvm;
@@ -49,13 +48,14 @@ private:
   struct GRF {
     /// When any byte is taken, and when a per-lane value has all of them.
     Range Any, Whole;
-    std::array<Range, GRFBytes / 4> Dwords;
+    std::array<Range, MaxGRFBytes / 4> Dwords;
   };
 
   bool tryAt(const Web &W, unsigned Address);
   bool search(const Web &W, unsigned Begin, unsigned End);
 
   const Code &C;
+  const unsigned GRFBytes = C.GRFBytes;
   bool Rotates;
   std::vector<GRF> File;
   Assignment Addresses;
@@ -65,7 +65,9 @@ private:
 };
 } // namespace
 
-static bool isSmall(const Web &W) { return W.Alignment < GRFBytes; }
+static bool isSmall(const Web &W, const Code &C) {
+  return W.Alignment < C.GRFBytes;
+}
 
 Assigner::Assigner(const Code &C, unsigned GRFCount, bool Rotates)
     : C(C), Rotates(Rotates), File(GRFCount), Addresses(C.getNumVirtRegs()) {
@@ -106,8 +108,8 @@ bool Assigner::tryAt(const Web &W, unsigned Address) {
   for (auto [Reg, FirstColumn] : W.Members)
     Addresses[Reg.virtRegIndex()] = Address + FirstColumn * W.ColumnBytes;
   unsigned End = Address + W.getBytes();
-  (isSmall(W) ? PoolCursor : Cursor) = End;
-  if (isSmall(W) || W.isFixed())
+  (isSmall(W, C) ? PoolCursor : Cursor) = End;
+  if (isSmall(W, C) || W.isFixed())
     PoolEnd = std::max<unsigned>(PoolEnd, alignTo(End, GRFBytes));
   return true;
 }
@@ -126,7 +128,7 @@ bool Assigner::place(const Web &W) {
     return tryAt(W, W.Phase);
   if (!Rotates)
     return search(W, 0, End);
-  if (isSmall(W)) {
+  if (isSmall(W, C)) {
     // One GRF beyond the payload lets short-lived values take turns.
     unsigned Limit = std::max(PoolEnd, Cursor + GRFBytes);
     return search(W, PoolCursor, Limit) || search(W, 0, End);
@@ -162,14 +164,14 @@ bool Assigner::placeMembers(const Web &W, const Liveness &Live) {
 }
 
 /// The payload goes first, then the small values, then the rest.
-static uint64_t getRank(const Candidate &X, const Strategy &S) {
+static uint64_t getRank(const Candidate &X, const Strategy &S, const Code &C) {
   constexpr uint64_t SmallRank = uint64_t(1) << 62;
   if (X.W->isFixed())
     return UINT64_MAX;
-  if (isSmall(*X.W))
+  if (isSmall(*X.W, C))
     return SmallRank + (S.Rotates ? 0 : X.Length);
   if (S.Sequence == Order::WidestFirst)
-    return divideCeil(X.W->getBytes(), GRFBytes);
+    return divideCeil(X.W->getBytes(), C.GRFBytes);
   return S.Sequence == Order::LongestFirst
              ? uint64_t(X.Length) * X.W->ColumnBytes
              : 0;
@@ -178,7 +180,7 @@ static uint64_t getRank(const Candidate &X, const Strategy &S) {
 std::optional<Assignment> Gen::assignWebs(const Code &C, const Liveness &Live,
                                           ArrayRef<Web> Webs, unsigned GRFCount,
                                           bool MaySplit) {
-  if (*max_element(getPressure(C, Webs)) > int((GRFCount - 1) * GRFBytes))
+  if (getLifetimes(C, Webs).getPeak().Bytes > int((GRFCount - 1) * C.GRFBytes))
     return std::nullopt;
 
   static constexpr Strategy Strategies[] = {{Order::ByStart, true},
@@ -188,7 +190,7 @@ std::optional<Assignment> Gen::assignWebs(const Code &C, const Liveness &Live,
   std::vector<Candidate> Candidates(Webs.begin(), Webs.end());
   for (const Strategy &S : ArrayRef(Strategies).drop_front(MaySplit ? 2 : 0)) {
     for (Candidate &X : Candidates)
-      X.Rank = getRank(X, S);
+      X.Rank = getRank(X, S, C);
     sort(Candidates, [](const Candidate &A, const Candidate &B) {
       return A.Rank != B.Rank     ? A.Rank > B.Rank
              : A.Start != B.Start ? A.Start < B.Start

@@ -64,6 +64,7 @@ private:
   void describeImplicitReads(const MachineInstr &MI, unsigned First);
 
   Code &C;
+  const unsigned GRFBytes = C.GRFBytes;
   const MachineRegisterInfo &MRI;
   unsigned SIMDWidth;
 };
@@ -187,7 +188,7 @@ void Code::Describer::describeSend(const MachineInstr &MI) {
   for (unsigned Operand : {SendOperand::Address, SendOperand::Data})
     if (isVirtual(MI.getOperand(Operand)))
       addBlock(MI, Operand, getPayloadLength(MI, Operand) * GRFBytes).IsLate =
-          getDevice(C.MF).isXeHPC();
+          getDevice(C.MF).has(Erratum::SendOverlap);
   if (isVirtual(MI.getOperand(SendOperand::ExDesc)))
     add(MI, SendOperand::ExDesc, MI.getOperand(SendOperand::ExDescSub).getImm(),
         4);
@@ -311,7 +312,8 @@ void Code::Describer::describe(const MachineInstr &MI) {
 }
 
 Code::Code(MachineFunction &MF, const PhysicalCFG &CFG)
-    : MF(MF), CFG(CFG), Layouts(MF.getRegInfo().getNumVirtRegs()) {
+    : GRFBytes(getDevice(MF).GRFBytes), MF(MF), CFG(CFG),
+      Layouts(MF.getRegInfo().getNumVirtRegs()) {
   append_range(ReservedGRFs, seq(getDevice(MF).getNumReservedGRFs()));
   Describer D(*this);
   auto Append = [&](MachineInstr *MI) {

@@ -61,6 +61,8 @@ class Code {
 public:
   Code(MachineFunction &MF, const PhysicalCFG &CFG);
 
+  const unsigned GRFBytes;
+
   MachineFunction &getFunction() const { return MF; }
   const PhysicalCFG &getCFG() const { return CFG; }
 

@@ -6,10 +6,16 @@
 
 #include "Base/Diagnostics.h"
 #include "Core/GenMachineFunctionInfo.h"
+#include "RegAlloc/Passes.h"
 #include "RegAlloc/Steps.h"
+#include "llvm/ADT/Statistic.h"
+
+#define DEBUG_TYPE "gen-allocate-flags"
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumSaved, "Flags saved in a GRF");
 
 namespace {
 class FlagAllocator {
@@ -87,8 +93,10 @@ FlagAllocator::Flag &FlagAllocator::take(MachineInstr &MI, Register For) {
     };
     return GetRank(A) < GetRank(B);
   });
+  assert(Best.Touched != Position && "an instruction needs every flag");
   if (Best.Holds && !Values[Best.Holds].Saved) {
     Register Saved = MRI.createVirtualRegister(&Uniform32RegClass);
+    ++NumSaved;
     Values[Best.Holds].Saved = Saved;
     move(MI, Saved, Best.Reg);
   }
@@ -179,7 +187,7 @@ bool FlagAllocator::allocate(MachineBasicBlock &MBB) {
   return true;
 }
 
-void Gen::allocateFlags(MachineFunction &MF) {
+void AllocateFlags::run(MachineFunction &MF) {
   FlagAllocator Allocator(MF);
   for (MachineBasicBlock &MBB : MF)
     if (!Allocator.allocate(MBB))

@@ -96,7 +96,7 @@ static void copyAllLanes(MachineInstr &Before, Register To, Register From) {
   unsigned SIMDWidth = getInfo(*Before.getMF()).SIMDWidth;
   Shape S = getShape(To, Before.getMF()->getRegInfo());
   Gen::Type Ty = getIntegerType(std::max(S.ElementBytes, 4u));
-  unsigned Step = std::max(S.getPlaneBytes(SIMDWidth), GRFBytes);
+  unsigned Step = std::max(S.getPlaneBytes(SIMDWidth), getGRFBytes(Before));
   for (unsigned Offset = 0; Offset < S.getBytes(SIMDWidth); Offset += Step) {
     Region R = Region::strided(Ty, 1, Offset);
     Builder(Before).build(MOV,
@@ -201,7 +201,7 @@ void Gen::loosenTuples(MachineFunction &MF, const PhysicalCFG &CFG) {
           extractEarly(MI, Tuple);
       }
       if (!getForm(MI).isSend() || A.Operand > SendOperand::Data ||
-          !C[A.Reg].isUniform() || getShape(A.Reg, MRI).Count * 4 >= GRFBytes)
+          !C[A.Reg].isUniform() || getShape(A.Reg, MRI).Count * 4 >= C.GRFBytes)
         continue;
       MachineOperand &MO = MI.getOperand(A.Operand);
       if (!A.IsWrite) {

@@ -16,7 +16,7 @@ static uint64_t mix(uint64_t Hash, uint64_t Value) {
 
 void Model::fillWithNoise(size_t Size) {
   static const auto Noise = [] {
-    std::array<uint8_t, 256 * GRFBytes> Table;
+    std::array<uint8_t, MaxGRFs * MaxGRFBytes> Table;
     for (size_t At = 0; At != Table.size(); At += 8)
       write64le(&Table[At], mix(mix(1, At), 1));
     return Table;

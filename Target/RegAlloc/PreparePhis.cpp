@@ -1,6 +1,7 @@
 // Rearranges SSA code so that more of the copies for phis coalesce.
 
 #include "Core/GenSubtarget.h"
+#include "RegAlloc/Passes.h"
 #include "RegAlloc/Steps.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
@@ -15,9 +16,10 @@ static auto getIncoming(MachineInstr &Phi) {
 /// Whether only its virtual registers decide where \p MI may stand.
 static bool isMovable(const MachineInstr &MI) {
   return !MI.isPHI() && !MI.isTerminator() && !MI.hasUnmodeledSideEffects() &&
-         all_of(MI.operands(), [](const MachineOperand &MO) {
+         all_of(MI.operands(), [&](const MachineOperand &MO) {
            return !MO.isReg() || !MO.getReg().isPhysical() ||
-                  MO.getReg() == NULLREG || MO.getReg() == R0;
+                  MO.getReg() == NULLREG ||
+                  isReservedGRF(MO.getReg(), *MI.getMF());
          });
 }
 
@@ -75,7 +77,7 @@ static bool shareConstant(MachineInstr &Kept, MachineInstr &Other) {
   return true;
 }
 
-void Gen::preparePhis(MachineFunction &MF) {
+void PreparePhis::run(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
   EquivalenceClasses<unsigned> Families;
   for (MachineBasicBlock &MBB : MF)

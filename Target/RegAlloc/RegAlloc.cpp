@@ -6,11 +6,18 @@
 #include "Base/Options.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
+#include "RegAlloc/Passes.h"
 #include "RegAlloc/Spill.h"
 #include "RegAlloc/Validator.h"
+#include "llvm/ADT/Statistic.h"
+
+#define DEBUG_TYPE "gen-allocate-registers"
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumFailedTries, "Assignments that did not fit");
+STATISTIC(NumSpillBytes, "Bytes of spills");
 
 namespace {
 /// What is known about the function until it changes.
@@ -64,13 +71,14 @@ private:
 
 class Allocator {
 public:
-  explicit Allocator(MachineFunction &MF)
-      : MF(MF), Info(getInfo(MF)), CFG(MF) {}
+  Allocator(MachineFunction &MF, const PhysicalCFG &CFG)
+      : MF(MF), Info(getInfo(MF)), CFG(CFG) {}
 
   void run();
 
 private:
   void analyze() { Current = std::make_unique<Analysis>(MF, CFG); }
+  unsigned getLimit(unsigned GRFCount, unsigned Slack) const;
   bool canLowerGRFCount() const;
   bool tryAssign(unsigned GRFCount, Coalescing Kind, bool MaySplit);
   bool tryEveryWay(unsigned GRFCount);
@@ -79,8 +87,9 @@ private:
   void spillToScratch();
 
   MachineFunction &MF;
+  const unsigned GRFBytes = getDevice(MF).GRFBytes;
   GenMachineFunctionInfo &Info;
-  PhysicalCFG CFG;
+  const PhysicalCFG &CFG;
   std::optional<unsigned> StressSpill =
       getOptions(MF.getFunction()).StressSpill;
   std::unique_ptr<Analysis> Current;
@@ -90,12 +99,12 @@ private:
 
 /// The bytes of \p GRFCount registers that are left for values when r0 and
 /// \p Slack others are set aside.
-static unsigned getLimit(unsigned GRFCount, unsigned Slack) {
+unsigned Allocator::getLimit(unsigned GRFCount, unsigned Slack) const {
   return (GRFCount - std::min(GRFCount, 1 + Slack)) * GRFBytes;
 }
 
 bool Allocator::canLowerGRFCount() const {
-  return getDevice(MF).isXe3() &&
+  return getDevice(MF).has(Feature::VariableRegisters) &&
          MF.getFunction().hasFnAttribute(MaxGRFCountAttr);
 }
 
@@ -104,8 +113,13 @@ bool Allocator::tryAssign(unsigned GRFCount, Coalescing Kind, bool MaySplit) {
   const Code &C = Current->C;
   std::optional<Assignment> Addresses =
       assignWebs(C, Current->Live, Current->getWebs(Kind), GRFCount, MaySplit);
-  if (!Addresses)
+  LLVM_DEBUG(
+      dbgs() << MF.getName() << (Addresses ? " fits in " : " does not fit in ")
+             << GRFCount << " GRFs at coalescing level " << int(Kind) << '\n');
+  if (!Addresses) {
+    ++NumFailedTries;
     return false;
+  }
 
   Info.GRFCount = GRFCount;
   if (canLowerGRFCount()) {
@@ -193,6 +207,7 @@ void Allocator::spillToScratch() {
                                                Twine(Count) + " registers");
   }
 
+  NumSpillBytes += Info.SpillBytes;
   uint64_t Bytes = uint64_t(Info.PrivateBytes) + Info.SpillBytes;
   if (Bytes > MaxScratchBytes)
     reportError(MF.getFunction(), "private memory and spilled registers take " +
@@ -207,7 +222,7 @@ void Allocator::run() {
     spillToScratch();
 }
 
-void Gen::allocateRegisters(MachineFunction &MF) {
+void AllocateRegisters::run(MachineFunction &MF) {
   leaveSSA(MF);
-  Allocator(MF).run();
+  Allocator(MF, getAnalysis<PhysicalCFGAnalysis>().get(MF)).run();
 }

@@ -33,6 +33,7 @@ private:
   void makePhysical(MachineInstr &MI);
 
   const Code &C;
+  const unsigned GRFBytes = C.GRFBytes;
   const Assignment &Addresses;
   MachineFunction &MF;
   MachineRegisterInfo &MRI;

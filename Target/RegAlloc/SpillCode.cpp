@@ -51,6 +51,7 @@ private:
   void rewrite(const Variable &V, unsigned Offset);
 
   const Code &C;
+  const unsigned GRFBytes = C.GRFBytes;
   MachineFunction &MF;
   MachineRegisterInfo &MRI;
   /// The address of the first spill, and the register that holds it.
@@ -71,13 +72,14 @@ void SpillWriter::transfer(Builder B, LSCOp Op, Register Reg, unsigned Offset) {
   for (unsigned Done = 0, Bytes; Done != getBytes(Reg); Done += Bytes) {
     Bytes = std::min(bit_floor(getBytes(Reg) - Done), MaxMessageBytes);
     Message M;
+    ExtendedDescriptor ExDesc;
     Register Address;
-    if (getDevice(MF).hasMessageOffsets() &&
+    if (getDevice(MF).has(Feature::MessageOffsets) &&
         isLegalOffset(getDevice(MF), AddressModel::SS, Offset + Done)) {
       if (!Base)
         Base = buildAddress(Builder(MF.front(), MF.front().begin()), Start);
       Address = Base;
-      M.ExDesc = encodeOffset(AddressModel::SS, Offset + Done);
+      ExDesc.Offset = Offset + Done;
     } else {
       Address = buildAddress(B, Start + Offset + Done);
     }
@@ -92,6 +94,7 @@ void SpillWriter::transfer(Builder B, LSCOp Op, Register Reg, unsigned Offset) {
     (IsLoad ? M.Dst : M.Data) = {Reg, Region::strided(Gen::Type::UD, 1, Done)};
     (IsLoad ? Desc.DstLength : M.DataLength) = divideCeil(Bytes, GRFBytes);
     M.Desc = Desc.encode();
+    M.ExDesc = ExDesc.encode(Desc);
     B.send(Control::scalar(), M);
   }
 }

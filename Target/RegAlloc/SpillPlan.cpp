@@ -7,7 +7,6 @@
 // or by keeping a value from one reference to the next in its block.
 
 #include "Core/GenMachineFunctionInfo.h"
-#include "RegAlloc/Pressure.h"
 #include "RegAlloc/Spill.h"
 
 using namespace llvm;
@@ -27,12 +26,14 @@ public:
   Planner(const Code &C, const Liveness &Live, int Limit)
       : C(C), CFG(C.getCFG()), Live(Live), Limit(Limit),
         Webs(coalesce(C, Live, Coalescing::Variables)),
-        Initial(getInitialPressure()), Pressure(Initial) {}
+        Initial(getInitialPressure()), Profile(Initial) {}
 
   SpillPlan run(bool UseScratch);
 
 private:
-  std::vector<int> getInitialPressure() const;
+  std::vector<Pressure> getInitialPressure() const;
+  int getPeak(Segment S) const { return Profile.getPeak(S.Start, S.End).Bytes; }
+  void add(Segment S, int Bytes) { Profile.add(S.Start, S.End, {Bytes}); }
   void findCandidates();
   void findReferences();
   void classify(Candidate &V) const;
@@ -47,8 +48,8 @@ private:
   const Liveness &Live;
   int Limit;
   std::vector<Web> Webs;
-  std::vector<int> Initial;
-  PressureTree Pressure;
+  std::vector<Pressure> Initial;
+  PressureProfile Profile;
   std::vector<Candidate> Candidates;
 };
 } // namespace
@@ -59,23 +60,23 @@ static Segment getSlots(const Reference &R) {
           getWriteSlot(R.Index) + 1};
 }
 
-std::vector<int> Planner::getInitialPressure() const {
-  std::vector<int> Bytes = getPressure(C, Webs);
+std::vector<Pressure> Planner::getInitialPressure() const {
+  std::vector<Pressure> Points = getLifetimes(C, Webs).sum();
   // The pieces of a COLLECT will mostly be in place.
   for (unsigned Index : seq(C.size()))
     for (const Access &A : C.getAccesses(Index))
       if (A.IsCopy && C.getInstr(Index)->getOpcode() == COLLECT &&
           !Live[*C.getParts(getCopySource(A)).begin()].Enabled.conflicts(
               {getReadSlot(Index + 1), getWriteSlot(Index + 1)}))
-        Bytes[getWriteSlot(Index)] -= A.End - A.Begin;
-  return Bytes;
+        Points[getWriteSlot(Index)].Bytes -= A.End - A.Begin;
+  return Points;
 }
 
 /// Takes the webs that are live where the pressure is too high.
 void Planner::findCandidates() {
   std::vector<int64_t> ExcessBefore(1);
-  for (int Bytes : Initial)
-    ExcessBefore.push_back(ExcessBefore.back() + std::max(Bytes - Limit, 0));
+  for (Pressure P : Initial)
+    ExcessBefore.push_back(ExcessBefore.back() + std::max(P.Bytes - Limit, 0));
 
   for (const Web &W : Webs) {
     int64_t Relief = 0;
@@ -157,7 +158,7 @@ void Planner::classify(Candidate &V) const {
   V.Priority /= V.Cost;
   V.Bytes = V.W->getBytes();
   if (!V.IsRecomputed)
-    V.Bytes = alignTo(V.Bytes, GRFBytes);
+    V.Bytes = alignTo(V.Bytes, C.GRFBytes);
 }
 
 /// Whether the pressure is too high somewhere between the references of \p V.
@@ -166,11 +167,11 @@ bool Planner::relieves(const Candidate &V) const {
   for (Segment Rest : V.Extent) {
     for (; Next != V.References.end() && getSlots(*Next).Start < Rest.End;
          ++Next) {
-      if (Pressure.getPeak({Rest.Start, getSlots(*Next).Start}) > Limit)
+      if (getPeak({Rest.Start, getSlots(*Next).Start}) > Limit)
         return true;
       Rest.Start = std::max(Rest.Start, getSlots(*Next).End);
     }
-    if (Pressure.getPeak(Rest) > Limit)
+    if (getPeak(Rest) > Limit)
       return true;
   }
   return false;
@@ -180,19 +181,19 @@ void Planner::setEvicted(const Candidate &V, bool IsEvicted) {
   int Sign = IsEvicted ? 1 : -1;
   for (const Range &Column : V.W->Columns)
     for (const Segment &S : Column)
-      Pressure.add(S, -Sign * int(V.W->ColumnBytes));
+      add(S, -Sign * int(V.W->ColumnBytes));
   for (const Reference &R : V.References)
-    Pressure.add(getSlots(R), Sign * V.Bytes);
+    add(getSlots(R), Sign * V.Bytes);
 }
 
 /// Keeps \p V in a register during \p Gap, if there is room.
 bool Planner::tryToKeep(const Candidate &V, Segment Gap,
                         ArrayRef<Reference> Inside) {
-  if (Pressure.getPeak(Gap) + V.Bytes > Limit)
+  if (getPeak(Gap) + V.Bytes > Limit)
     return false;
-  Pressure.add(Gap, V.Bytes);
+  add(Gap, V.Bytes);
   for (const Reference &R : Inside)
-    Pressure.add(getSlots(R), -V.Bytes);
+    add(getSlots(R), -V.Bytes);
   return true;
 }
 
@@ -298,7 +299,7 @@ SpillPlan Planner::run(bool UseScratch) {
   bridgeGaps(Evicted);
 
   SpillPlan Plan;
-  Plan.PeakBytes = Pressure.getPeak();
+  Plan.PeakBytes = Profile.getPeak().Bytes;
   for (Candidate *V : Evicted)
     Plan.Variables.push_back(std::move(*V));
   return Plan;

@@ -31,11 +31,6 @@ SmallVector<Register> rewrite(const Code &C, const Assignment &Addresses);
 /// Improves what rewrite leaves.
 void tidy(const Code &C, const Liveness &Live, const Assignment &Addresses);
 
-/// The passes.
-void preparePhis(MachineFunction &MF);
-void allocateFlags(MachineFunction &MF);
-void allocateRegisters(MachineFunction &MF);
-
 } // namespace llvm::Gen
 
 #endif

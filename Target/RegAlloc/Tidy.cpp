@@ -3,6 +3,7 @@
 
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenSubtarget.h"
 #include "Core/Verifier.h"
 #include "RegAlloc/Steps.h"
 #include "llvm/Target/TargetMachine.h"
@@ -51,10 +52,12 @@ static void dropRepeatedMoves(MachineFunction &MF, const PhysicalCFG &CFG) {
 /// Whether \p MI fills one GRF, lane by lane, with no flag involved.
 static bool canBeHalf(const MachineInstr &MI) {
   return getForm(MI).hasDst() && !MI.isPseudo() && !getForm(MI).isSend() &&
-         MI.getOpcode() != DPAS && getControl(MI).ExecSize == 16 &&
+         MI.getOpcode() != DPAS &&
+         getControl(MI).ExecSize == getInfo(*MI.getMF()).SIMDWidth &&
          !getPredicate(MI) && !getCondFlag(MI) &&
          isGRF(MI.getOperand(0).getReg()) &&
-         getRegion(MI, 0).getLaneOffset(16) == GRFBytes;
+         getRegion(MI, 0).getLaneOffset(getControl(MI).ExecSize) ==
+             int(getGRFBytes(MI));
 }
 
 static bool areHalves(const MachineInstr &Low, const MachineInstr &High) {
@@ -70,14 +73,15 @@ static bool areHalves(const MachineInstr &Low, const MachineInstr &High) {
     if (R.isScalar())
       return A.isIdenticalTo(B);
     return isGRF(A.getReg()) && B.getReg() == A.getReg() + 1 && R.Width == 1 &&
-           R.getLaneOffset(16) - R.Offset == GRFBytes;
+           R.getLaneOffset(getControl(Low).ExecSize) - R.Offset ==
+               int(getGRFBytes(Low));
   });
 }
 
-/// Makes \p Low do the work of its other half too, in 32 lanes with no mask.
+/// Makes \p Low do the work of its other half too, with no mask.
 static bool widen(MachineInstr &Low) {
   Control Half = getControl(Low), Whole = Half;
-  Whole.ExecSize = 32;
+  Whole.ExecSize *= 2;
   Whole.ChannelOffset = 0;
   Whole.NoMask = true;
   setControl(Low, Whole);
@@ -139,7 +143,8 @@ static bool canHoist(const MachineInstr &Later, const MachineInstr &Earlier) {
 static void joinPairs(MachineBasicBlock &MBB,
                       function_ref<bool(unsigned)> NeedsMask) {
   constexpr unsigned MaxDistance = 24;
-  bool IsNarrow = getInfo(*MBB.getParent()).SIMDWidth == 16;
+  unsigned GRFBytes = getDevice(*MBB.getParent()).GRFBytes;
+  bool IsNarrow = 4 * getInfo(*MBB.getParent()).SIMDWidth == GRFBytes;
   // The latest instruction without a partner, by the address that it writes.
   DenseMap<unsigned, std::pair<MachineInstr *, unsigned>> Singles;
   unsigned Position = 0;
@@ -179,7 +184,8 @@ void Gen::tidy(const Code &C, const Liveness &Live,
                const Assignment &Addresses) {
   if (C.getFunction().getTarget().getOptLevel() == CodeGenOptLevel::None)
     return;
-  std::array<Range, FirstAccUnit> Disabled;
+  unsigned GRFBytes = C.GRFBytes;
+  std::array<Range, MaxGRFs> Disabled;
   for (Register Reg : C.getRegisters()) {
     if (C[Reg].isUniform())
       continue;

@@ -10,11 +10,12 @@
 #include "RegAlloc/Validator.h"
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenSubtarget.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
 
-static constexpr unsigned FileBytes = 256 * GRFBytes;
+static constexpr unsigned FileBytes = MaxGRFs * MaxGRFBytes;
 
 static bool isAnchor(const MachineInstr &MI) {
   if (!getForm(MI).hasRegions())
@@ -33,7 +34,7 @@ Place Validator::getPlace(const MachineOperand &MO, Region R) const {
     return {0, 0, R, uint32_t(hash_value(MO))};
   Register Reg = MO.getReg();
   if (Reg.isPhysical())
-    return {getGRFNumber(Reg) * GRFBytes, FileBytes, R, std::nullopt};
+    return {getGRFNumber(Reg) * C.GRFBytes, FileBytes, R, std::nullopt};
   unsigned Home = Homes[Reg.virtRegIndex()];
   return {Home, Home + C[Reg].getBytes(), R, std::nullopt,
           IsUpdated[Reg.virtRegIndex()] ? 0u : C[Reg].ElementBytes};
@@ -200,7 +201,7 @@ private:
     unsigned Joins;
   };
   /// All ones for the bytes of a part that count.
-  using ByteMask = std::array<uint8_t, 4 * GRFBytes>;
+  using ByteMask = std::array<uint8_t, 4 * MaxGRFBytes>;
 
   const ByteMask &getEnabled(const Part &P) const {
     unsigned Bytes = C[P.Reg].ElementBytes;
@@ -221,6 +222,7 @@ private:
 
   const Validator &V;
   const Code &C;
+  const unsigned GRFBytes = C.GRFBytes;
   Model Virtual, Physical;
   std::vector<Part> Parts;
   SparseBitVector<> Absent, Awaited;
@@ -319,7 +321,7 @@ void Validator::Run::expect(Register Reg, unsigned From, unsigned At,
 /// Where the operand \p Index of an allocated instruction starts.
 static unsigned getAddress(const MachineInstr &MI, unsigned Index) {
   bool IsExDesc = getForm(MI).isSend() && Index == SendOperand::ExDesc;
-  return getGRFNumber(MI.getOperand(Index).getReg()) * GRFBytes +
+  return getGRFNumber(MI.getOperand(Index).getReg()) * getGRFBytes(MI) +
          (IsExDesc ? MI.getOperand(SendOperand::ExDescSub).getImm()
                    : getRegion(MI, Index).Offset);
 }

@@ -13,9 +13,9 @@ struct Constraint {
   unsigned Phase = 0;
 
   Constraint() = default;
-  explicit Constraint(const RegisterLayout &L)
-      : Alignment(L.Fixed ? Web::FixedAlignment : L.Alignment),
-        Phase(L.Fixed ? getGRFNumber(L.Fixed) * GRFBytes : 0) {}
+  Constraint(const Code &C, Register Reg)
+      : Alignment(C[Reg].Fixed ? Web::FixedAlignment : C[Reg].Alignment),
+        Phase(C[Reg].Fixed ? getGRFNumber(C[Reg].Fixed) * C.GRFBytes : 0) {}
 
   /// Adds the demand that \p Other makes \p Offset bytes further on.
   bool meet(Constraint Other, int Offset) {
@@ -96,7 +96,7 @@ Web::Web(const Code &C, const Liveness &Live, ArrayRef<Member> Members)
   Constraint Address;
   SmallVector<SmallVector<Segment, 4>, 4> Needed;
   for (auto [Reg, FirstColumn] : Members) {
-    Address.meet(Constraint(C[Reg]), FirstColumn * ColumnBytes);
+    Address.meet(Constraint(C, Reg), FirstColumn * ColumnBytes);
     Needed.resize(
         std::max<size_t>(Needed.size(), FirstColumn + C[Reg].NumParts));
     unsigned Column = FirstColumn;
@@ -126,7 +126,7 @@ Coalescer::Place &Coalescer::getPlace(Register Reg) {
     return P;
   P.In = new (Groups.Allocate()) Group;
   P.In->Members.push_back(Reg);
-  P.In->Address = Constraint(C[Reg]);
+  P.In->Address = Constraint(C, Reg);
   for (unsigned Part : C.getParts(Reg))
     P.In->Columns.push_back(
         {Live[Part], C[Reg].IsMasked ? PartLiveness() : Live[Part]});
@@ -144,7 +144,7 @@ void Coalescer::merge(Group &Into, Group &From, int Shift,
   // neighbours, so it cannot grow at all.
   size_t MaxColumns = std::max<size_t>(
       {Into.Columns.size(), From.Columns.size(),
-       (ColumnBytes < GRFBytes ? 1 : 16) * GRFBytes / ColumnBytes});
+       (ColumnBytes < C.GRFBytes ? 1 : 16) * C.GRFBytes / ColumnBytes});
   if (Into.isFixed() || From.isFixed())
     MaxColumns = (Into.isFixed() ? Into : From).Columns.size();
   Constraint Address = Into.Address;
@@ -209,7 +209,8 @@ static bool isWanted(const Code &C, const MachineInstr &MI, const Access &Write,
   if (Kind == Coalescing::All || Kind == Coalescing::None)
     return Kind == Coalescing::All;
   // What a send writes has a GRF to itself, and what it reads starts one.
-  bool IsWasteful = (Src.Alignment < GRFBytes) != (Dst.Alignment < GRFBytes);
+  bool IsWasteful =
+      (Src.Alignment < C.GRFBytes) != (Dst.Alignment < C.GRFBytes);
   if (Kind == Coalescing::Compact)
     return !IsWasteful || Src.Fixed;
   const MachineRegisterInfo &MRI = C.getFunction().getRegInfo();
@@ -245,4 +246,13 @@ std::vector<Web> Gen::coalesce(const Code &C, const Liveness &Live,
   for (const Affinity &A : Affinities)
     Merger.merge(*A.Write);
   return Merger.getWebs();
+}
+
+Lifetimes Gen::getLifetimes(const Code &C, ArrayRef<Web> Webs) {
+  Lifetimes Result(getReadSlot(C.size()));
+  for (const Web &W : Webs)
+    for (const Range &Column : W.Columns)
+      for (const Segment &S : Column)
+        Result.add(S.Start, S.End, {int(W.ColumnBytes)});
+  return Result;
 }

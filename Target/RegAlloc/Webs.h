@@ -4,6 +4,7 @@
 #ifndef GEN_REGALLOC_WEBS_H
 #define GEN_REGALLOC_WEBS_H
 
+#include "Core/Pressure.h"
 #include "RegAlloc/Liveness.h"
 
 namespace llvm::Gen {
@@ -46,6 +47,9 @@ enum class Coalescing {
 
 /// Each register that is in use is a member of one of the webs.
 std::vector<Web> coalesce(const Code &C, const Liveness &Live, Coalescing Kind);
+
+/// The bytes that \p Webs need, by slot.
+Lifetimes getLifetimes(const Code &C, ArrayRef<Web> Webs);
 
 } // namespace llvm::Gen
 

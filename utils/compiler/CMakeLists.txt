@@ -23,6 +23,7 @@ add_library(GenCompilerObjects OBJECT
   OpenCLDeclarations.inc
   Source.cpp)
 target_link_libraries(GenCompilerObjects PRIVATE GenLLVM)
+add_dependencies(GenCompilerObjects GenTables)
 target_include_directories(GenCompilerObjects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_property(SOURCE Driver.cpp PROPERTY
   COMPILE_DEFINITIONS GEN_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang")

@@ -32,7 +32,7 @@ static void enableExtensions(CompilerInstance &Clang, const Device &D) {
   for (StringRef Name :
        splitWords(GEN_OPENCL_EXTENSIONS " " GEN_OPENCL_FEATURES))
     Changes.push_back(("+" + Name).str());
-  if (D.hasSampler())
+  if (D.has(Gen::Feature::Sampler))
     for (StringRef Name :
          splitWords(GEN_OPENCL_IMAGE_EXTENSIONS " " GEN_OPENCL_IMAGE_FEATURES))
       Changes.push_back(("+" + Name).str());
@@ -44,7 +44,7 @@ static void enableExtensions(CompilerInstance &Clang, const Device &D) {
 static void defineOpenCLMacros(CompilerInstance &Clang, const Device &D,
                                raw_ostream &OS) {
   OS << "#define __OPENCL_VERSION__ 300\n";
-  if (!D.hasSampler())
+  if (!D.has(Gen::Feature::Sampler))
     OS << "#undef __IMAGE_SUPPORT__\n";
   // Clang defines some of these only from OpenCL C 2.0 on, and Intel's never. A
   // macro is enough to make it declare an extension's functions.

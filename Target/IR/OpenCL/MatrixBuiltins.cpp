@@ -27,8 +27,9 @@ static std::optional<BlockShape> parseShape(StringRef Name) {
     return std::nullopt;
   Shape.ElementBytes = Bits / 8;
   unsigned RowBytes = Shape.ElementBytes * Shape.Width;
-  if (Bits > 32 || RowBytes < 4 || RowBytes * Shape.Count > GRFBytes ||
-      Shape.Count > 4 || Shape.Height > 32)
+  if (Bits > 32 || RowBytes < 4 ||
+      RowBytes * Shape.Count > BlockShape::MaxRowBytes || Shape.Count > 4 ||
+      Shape.Height > 32)
     return std::nullopt;
   return Shape;
 }
@@ -72,7 +73,8 @@ bool BlockAccess::parse(BuiltinCall &C) {
   // Each block is padded to whole registers.
   unsigned BlockBytes = Shape->ElementBytes * Shape->Width * Shape->Height;
   unsigned RowBytes = Lanes * Bits / 8;
-  unsigned Stride = alignTo(BlockBytes, GRFBytes) / RowBytes;
+  unsigned Stride =
+      alignTo(BlockBytes, getDevice(*C.Call.getModule()).GRFBytes) / RowBytes;
   for (unsigned Block = 0; Block != Shape->Count; ++Block)
     for (unsigned Row : seq(divideCeil(BlockBytes, RowBytes)))
       Positions.push_back(Block * Stride + Row);

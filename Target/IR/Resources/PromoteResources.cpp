@@ -286,7 +286,7 @@ static bool checkImages(const Function &F) {
   for (const Argument &Arg : F.args()) {
     std::optional<ImageType> Image = ImageType::get(Arg.getType());
     std::string Problem;
-    if ((Image || isSampler(Arg.getType())) && !D.hasSampler())
+    if ((Image || isSampler(Arg.getType())) && !D.has(Feature::Sampler))
       Problem =
           "an image or a sampler, and " + D.Name.str() + " has no sampler";
     else if (Image && Image->IsMultisampled)

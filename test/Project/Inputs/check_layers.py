@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 BELOW_STAGES = {"TableGen", "Base", "MC", "Core"}
-STAGES = {"GISel", "RegAlloc", "Late"}
+STAGES = {"GISel", "Sched", "RegAlloc", "Emit"}
 # What each part may include besides itself. "Target" is the files directly in Target/.
 ALLOWED = {
     "Base": {"TableGen"},
     "MC": {"TableGen", "Base"},
     "Core": {"TableGen", "Base", "MC"},
-    "IR": {"Base", "Builtins"},
+    "IR": {"Base", "Core", "Builtins"},
     "Builtins": {"Base"},
     **{stage: BELOW_STAGES for stage in STAGES},
     "Target": BELOW_STAGES | STAGES | {"IR", "Builtins"},

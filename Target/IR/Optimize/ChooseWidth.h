@@ -1,0 +1,21 @@
+// What earlier passes need to know about the choice of a kernel's SIMD width.
+
+#ifndef GEN_IR_OPTIMIZE_CHOOSEWIDTH_H
+#define GEN_IR_OPTIMIZE_CHOOSEWIDTH_H
+
+#include "Base/Device.h"
+#include "llvm/IR/Function.h"
+
+namespace llvm::Gen {
+
+/// The width that the kernel or the options force, if any.
+std::optional<unsigned> getForcedSIMDWidth(Function &F);
+
+/// Half of the scratch space is left for spills.
+inline bool fitsInScratch(uint64_t LaneBytes, unsigned Width) {
+  return LaneBytes * Width <= MaxScratchBytes / 2;
+}
+
+} // namespace llvm::Gen
+
+#endif
