@@ -4,8 +4,12 @@
 #include "Base/Device.h"
 #include "MC/GenTargetStreamer.h"
 #include "MC/Syntax.h"
+#include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAsmInfoELF.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCELFStreamer.h"
 #include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCObjectWriter.h"
 #include "llvm/MC/MCRegisterInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -41,7 +45,22 @@ struct GenMCAsmInfo final : MCAsmInfoELF {
 
   bool isAcceptableChar(char C) const override { return Gen::isWordChar(C); }
 };
+
+/// A zebin has a section for each kernel, and no .text.
+struct GenELFStreamer final : MCELFStreamer {
+  using MCELFStreamer::MCELFStreamer;
+
+  void initSections(bool, const MCSubtargetInfo &) override {}
+};
 } // namespace
+
+static MCStreamer *createELFStreamer(const Triple &, MCContext &Ctx,
+                                     std::unique_ptr<MCAsmBackend> &&Backend,
+                                     std::unique_ptr<MCObjectWriter> &&Writer,
+                                     std::unique_ptr<MCCodeEmitter> &&Emitter) {
+  return new GenELFStreamer(Ctx, std::move(Backend), std::move(Writer),
+                            std::move(Emitter));
+}
 
 static MCAsmInfo *createAsmInfo(const MCRegisterInfo &, const Triple &,
                                 const MCTargetOptions &) {
@@ -78,7 +97,14 @@ const Gen::Device &Gen::getDevice(const MCSubtargetInfo &STI) {
 static MCSubtargetInfo *createSubtargetInfo(const Triple &TT, StringRef CPU,
                                             StringRef FS) {
   StringRef Name = Gen::getDeviceName(TT, CPU);
-  return createGenMCSubtargetInfoImpl(TT, Name, Name, FS);
+  // The triple that LLVM makes for a zebin ends in its product family.
+  for (const Gen::Device &D : Gen::getDevices())
+    if (Name == utostr(D.ProductFamily))
+      Name = D.Name;
+  std::unique_ptr<MCSubtargetInfo> STI(
+      createGenMCSubtargetInfoImpl(TT, Name, Name, FS));
+  // LLVM has named an unknown device by now, and would go on without one.
+  return Gen::findDevice(Name) ? STI.release() : nullptr;
 }
 
 void LLVMInitializeGenTargetMC() {
@@ -90,6 +116,7 @@ void LLVMInitializeGenTargetMC() {
   TargetRegistry::RegisterMCCodeEmitter(T, createGenMCCodeEmitter);
   TargetRegistry::RegisterMCAsmBackend(T, createGenAsmBackend);
   TargetRegistry::RegisterMCInstPrinter(T, createGenInstPrinter);
+  TargetRegistry::RegisterELFStreamer(T, createELFStreamer);
   TargetRegistry::RegisterAsmTargetStreamer(T, createGenAsmTargetStreamer);
   TargetRegistry::RegisterObjectTargetStreamer(T, createGenZebinStreamer);
   TargetRegistry::RegisterNullTargetStreamer(

@@ -4,6 +4,7 @@
 #include "MC/Bits.h"
 #include "MC/Reader/Reader.h"
 #include "MC/Syntax.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -280,17 +281,34 @@ Expected<MCInst> Decoder::run() {
   return build(D);
 }
 
-Expected<MCInst> Gen::decode(ArrayRef<uint8_t> Code, const Device &D) {
+static InstBits readBits(ArrayRef<uint8_t> Code) {
   InstBits Bits = {};
   for (unsigned Word = 0; Word != 2 && Code.size() >= 8 * (Word + 1); ++Word)
     Bits[Word] = support::endian::read64le(&Code[8 * Word]);
-  bool IsShort = getField(Field::Compacted).read(Bits);
-  if (Code.size() < (IsShort ? 8 : 16))
+  return Bits;
+}
+
+unsigned Gen::getEncodedSize(ArrayRef<uint8_t> Code) {
+  return getField(Field::Compacted).read(readBits(Code)) ? 8 : 16;
+}
+
+SmallVector<unsigned, 2> Gen::getTargetOperands(const MCInst &I) {
+  Form Operands = getForm(I.getOpcode());
+  if (I.getOpcode() == CALL)
+    return {Operands.source(0)};
+  if (getOpcodeInfo(I.getOpcode())->Format != JumpFormat)
+    return {};
+  return to_vector<2>(seq(0u, Operands.control()));
+}
+
+Expected<MCInst> Gen::decode(ArrayRef<uint8_t> Code, const Device &D) {
+  if (Code.size() < getEncodedSize(Code))
     return createStringError("the code ends inside an instruction");
+  InstBits Bits = readBits(Code);
   const OpcodeInfo *Info = findOpcode(Bits);
   if (!Info)
     return createStringError("unknown opcode");
-  if (!IsShort)
+  if (!getField(Field::Compacted).read(Bits))
     return Decoder(Bits, *Info, D).run();
 
   std::optional<InstBits> Long = expandBits(Bits, *Info, D);

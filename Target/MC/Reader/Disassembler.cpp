@@ -4,7 +4,6 @@
 #include "MC/GenMCTargetDesc.h"
 #include "MC/GenTargetStreamer.h"
 #include "MC/Reader/Reader.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/MC/MCContext.h"
@@ -98,16 +97,6 @@ std::map<uint64_t, MCInst> Disassembler::decodeAll(const Section &Code,
     Offset += getEncodedSize(*I);
   }
   return Instructions;
-}
-
-/// The operands of \p I that may hold a distance from it.
-static SmallVector<unsigned, 2> getTargetOperands(const MCInst &I) {
-  Form Operands = getForm(I.getOpcode());
-  if (I.getOpcode() == CALL)
-    return {Operands.source(0)};
-  if (getOpcodeInfo(I.getOpcode())->Format != JumpFormat)
-    return {};
-  return to_vector<2>(seq(0u, Operands.control()));
 }
 
 void Disassembler::printKernel(const Section &Code, const KernelInfo &Info) {

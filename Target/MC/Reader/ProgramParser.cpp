@@ -58,6 +58,7 @@ class ProgramParser {
   MCStreamer &Out;
   GenTargetStreamer &Program;
   MCContext &Ctx;
+  const MCSubtargetInfo &STI;
   const Device &D;
   const bool Compact;
 
@@ -86,9 +87,9 @@ class ProgramParser {
   void parseCode(Cursor &In);
 
 public:
-  ProgramParser(MCStreamer &Out, bool Compact)
+  ProgramParser(MCStreamer &Out, const MCSubtargetInfo &STI, bool Compact)
       : Out(Out), Program(GenTargetStreamer::get(Out)), Ctx(Out.getContext()),
-        D(getDevice(*Ctx.getSubtargetInfo())), Compact(Compact) {}
+        STI(STI), D(getDevice(STI)), Compact(Compact) {}
 
   void run(StringRef Text);
 };
@@ -150,7 +151,7 @@ void ProgramParser::endKernelOrObject() {
     Program.beginKernel(Current->Info);
     for (const auto &Item : Current->Items)
       if (auto *I = std::get_if<MCInst>(&Item))
-        Out.emitInstruction(*I, *Ctx.getSubtargetInfo());
+        Out.emitInstruction(*I, STI);
       else if (auto *Loc = std::get_if<Kernel::Location>(&Item))
         Program.emitLocation(Loc->File, Loc->Line, Loc->Column);
       else
@@ -415,6 +416,7 @@ void ProgramParser::run(StringRef Text) {
       Ctx.reportError(Loc, "there is no variable '" + Symbol->getName() + "'");
 }
 
-void Gen::parseProgram(StringRef Text, MCStreamer &Out, bool Compact) {
-  ProgramParser(Out, Compact).run(Text);
+void Gen::parseProgram(StringRef Text, MCStreamer &Out,
+                       const MCSubtargetInfo &STI, bool Compact) {
+  ProgramParser(Out, STI, Compact).run(Text);
 }

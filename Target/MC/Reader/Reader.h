@@ -8,6 +8,7 @@
 
 namespace llvm {
 class MCStreamer;
+class MCSubtargetInfo;
 class SourceMgr;
 
 namespace Gen {
@@ -33,11 +34,18 @@ bool translate(SourceMgr &Input, const TranslateOptions &Options,
 /// Reads the first instruction of \p Code. Its branch targets are immediates.
 Expected<MCInst> decode(ArrayRef<uint8_t> Code, const Device &D);
 
+/// The size of the first instruction of \p Code, be it valid or not.
+unsigned getEncodedSize(ArrayRef<uint8_t> Code);
+
+/// The operands of \p I that may hold a distance from it.
+SmallVector<unsigned, 2> getTargetOperands(const MCInst &I);
+
 // The steps of translate(). They report errors to the streamer's context.
 
 /// The word after `//.device`, or an empty string.
 StringRef findDeviceDirective(StringRef Text);
-void parseProgram(StringRef Text, MCStreamer &Out, bool Compact);
+void parseProgram(StringRef Text, MCStreamer &Out, const MCSubtargetInfo &STI,
+                  bool Compact);
 
 /// Null if the notes name none of the devices.
 Expected<const Device *> findZebinDevice(StringRef Zebin);

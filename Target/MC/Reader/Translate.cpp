@@ -113,7 +113,7 @@ bool Gen::translate(SourceMgr &Input, const TranslateOptions &Options,
       Ctx, !Assembles || Options.PrintAssembly || Options.ShowEncoding, OS);
   GenTargetStreamer::get(*Out).beginProgram(**D);
   if (Assembles)
-    parseProgram(Text, *Out, Options.Compact);
+    parseProgram(Text, *Out, *STI, Options.Compact);
   else if (Options.Input == TranslateOptions::Zebin)
     disassembleZebin(Text, *Out);
   else
