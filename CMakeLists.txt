@@ -2,6 +2,12 @@ cmake_minimum_required(VERSION 3.25)
 project(Gen VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "An LLVM target for Intel Xe GPUs")
 
+# As llvm/lib/Target/Gen, only the target itself is built.
+if("Gen" IN_LIST LLVM_EXPERIMENTAL_TARGETS_TO_BUILD)
+  include(cmake/GenInLLVM.cmake)
+  return()
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -18,7 +24,7 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include(cmake/GenExtensions.cmake)
-include(cmake/GenLibrary.cmake)
+include(cmake/GenOutsideLLVM.cmake)
 
 add_subdirectory(TableGen)
 add_subdirectory(Target)

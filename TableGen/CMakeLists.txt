@@ -5,11 +5,11 @@ add_custom_target(GenTables)
 function(gen_tablegen output)
   cmake_parse_arguments(ARG "" ROOT "" ROOT Gen.td ${ARGN})
   add_custom_command(OUTPUT ${output}
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen ${ARG_UNPARSED_ARGUMENTS}
+    COMMAND ${GEN_TABLEGEN} ${ARG_UNPARSED_ARGUMENTS}
       --write-if-changed
-      -I ${CMAKE_CURRENT_SOURCE_DIR} -I ${LLVM_INCLUDE_DIRS}
+      -I ${CMAKE_CURRENT_SOURCE_DIR} -I ${LLVM_MAIN_INCLUDE_DIR}
       ${CMAKE_CURRENT_SOURCE_DIR}/${ARG_ROOT} -o ${output}
-    DEPENDS ${descriptions})
+    DEPENDS ${descriptions} ${GEN_TABLEGEN})
   target_sources(GenTables PRIVATE ${output})
 endfunction()
 

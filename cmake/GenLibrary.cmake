@@ -1,18 +1,14 @@
-# How code that uses LLVM is compiled.
+# How code that uses LLVM is compiled, inside LLVM's tree and outside it.
 
 set(GEN_LLVM_CODE_FLAGS "" CACHE STRING
   "Extra flags for code that uses LLVM; -O0 shortens the edit cycle")
 
 add_library(GenLLVM INTERFACE)
-target_include_directories(GenLLVM SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/TableGen)
+target_include_directories(GenLLVM SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/TableGen)
 target_include_directories(GenLLVM INTERFACE ${PROJECT_SOURCE_DIR}/Target)
-# Debian's libLLVM has no assertions, and some class layouts depend on that.
-target_compile_definitions(GenLLVM INTERFACE NDEBUG)
 target_compile_options(GenLLVM INTERFACE
-  -fno-exceptions -fvisibility=hidden -fvisibility-inlines-hidden
-  "SHELL:-Xclang -fno-pch-timestamp" ${GEN_LLVM_CODE_FLAGS})
-target_link_libraries(GenLLVM INTERFACE LLVM)
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
+  ${GEN_LLVM_CODE_FLAGS})
 
 file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")
 add_library(GenPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
@@ -43,9 +39,9 @@ target_precompile_headers(GenPrecompiled PRIVATE
   <llvm/MC/MCStreamer.h>
   <llvm/Target/TargetMachine.h>)
 
-# gen_add_component(NAME [USES_TABLES] SOURCES...) compiles one part of the
-# plugin. USES_TABLES makes it wait for TableGen's output.
-function(gen_add_component name)
+# gen_add_objects(NAME [USES_TABLES] SOURCES...) makes an object library.
+# USES_TABLES makes it wait for TableGen's output.
+function(gen_add_objects name)
   cmake_parse_arguments(ARG "USES_TABLES" "" "" ${ARGN})
   add_library(${name} OBJECT ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE GenLLVM)
@@ -53,5 +49,13 @@ function(gen_add_component name)
   if(ARG_USES_TABLES)
     add_dependencies(${name} GenTables)
   endif()
+  if(GEN_IN_LLVM)
+    llvm_update_compile_flags(${name})
+  endif()
+endfunction()
+
+# The same, for a part of the compiler. GEN_COMPONENTS lists them.
+function(gen_add_component name)
+  gen_add_objects(${name} ${ARGN})
   set_property(GLOBAL APPEND PROPERTY GEN_COMPONENTS ${name})
 endfunction()

@@ -1,7 +1,7 @@
 # Builds the device library into one bitcode file, and that into an object.
 
 find_file(GEN_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc REQUIRED)
-set(tools ${LLVM_TOOLS_BINARY_DIR})
+set(tools ${GEN_HOST_TOOLS})
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(compile ${tools}/clang -cl-std=CL1.2 -O2 -Wall -ffp-contract=off
   -emit-llvm -Xclang -disable-llvm-passes)
@@ -30,7 +30,8 @@ add_custom_command(OUTPUT library.o
   DEPENDS ${parts} Libclc.ll Embed.S)
 
 add_custom_target(GenLibraryObject DEPENDS library.o)
-add_library(GenBuiltins INTERFACE)
+add_library(GenBuiltins OBJECT IMPORTED GLOBAL)
 add_dependencies(GenBuiltins GenLibraryObject)
-target_link_libraries(GenBuiltins INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/library.o)
+set_property(TARGET GenBuiltins PROPERTY
+  IMPORTED_OBJECTS ${CMAKE_CURRENT_BINARY_DIR}/library.o)
 set_property(GLOBAL APPEND PROPERTY GEN_COMPONENTS GenBuiltins)

@@ -16,6 +16,8 @@ LLVM_EXTERNAL_VISIBILITY void LLVMInitializeGenTargetInfo();
 LLVM_EXTERNAL_VISIBILITY void LLVMInitializeGenTargetMC();
 LLVM_EXTERNAL_VISIBILITY void LLVMInitializeGenTarget();
 LLVM_EXTERNAL_VISIBILITY void LLVMInitializeGenAsmPrinter();
+LLVM_EXTERNAL_VISIBILITY void LLVMInitializeGenAsmParser();
+LLVM_EXTERNAL_VISIBILITY void LLVMInitializeGenDisassembler();
 }
 
 #endif

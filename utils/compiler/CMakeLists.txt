@@ -40,13 +40,7 @@ target_include_directories(GenCompiler SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(GenCompiler INTERFACE NDEBUG)
 get_property(components GLOBAL PROPERTY GEN_COMPONENTS)
 foreach(part IN LISTS components ITEMS GenCompilerObjects)
-  get_target_property(kind ${part} TYPE)
-  if(kind STREQUAL OBJECT_LIBRARY)
-    target_sources(GenCompiler INTERFACE
-      $<FILTER:$<TARGET_OBJECTS:${part}>,EXCLUDE,/Plugin.cpp>)
-  else()
-    target_link_libraries(GenCompiler INTERFACE ${part})
-  endif()
+  target_sources(GenCompiler INTERFACE $<TARGET_OBJECTS:${part}>)
 endforeach()
 
 # Debian's CMake targets for Clang's archives would bring in the shared libLLVM.
