@@ -162,6 +162,19 @@ struct Footprint {
   std::vector<RowAccess> Writes;
 };
 
+/// The GRF that each source names in one pass of an instruction.
+using PassReads = std::array<uint16_t, 3>;
+constexpr uint16_t NoGRF = 0xFFFF;
+constexpr PassReads NoReads = {NoGRF, NoGRF, NoGRF};
+
+/// How an instruction, which has one or two passes, uses the GRF banks.
+struct BankReads {
+  PassReads First = NoReads, Last = NoReads;
+  /// The passes that conflict. The index has a bit for each source that still
+  /// holds its GRF from the previous instruction.
+  std::array<uint8_t, 8> Conflicts = {};
+};
+
 struct Instruction {
   Opcode Op = Opcode::Illegal;
   Format Form = Format::Unknown;
@@ -192,6 +205,7 @@ struct Instruction {
   Pipe Unit = NoPipe;
   uint8_t Occupancy = 1;
   uint8_t Latency = 0;
+  BankReads Banks;
   /// The lanes are copied bit by bit, even if they are floats.
   bool IsRawMove = false;
   bool HasIndirectOperand = false;

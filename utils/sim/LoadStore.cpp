@@ -12,9 +12,10 @@ using namespace gensim;
 static constexpr uint32_t SLMTag = 1 << 28;
 
 MessageUnit::MessageUnit(Program &Code, const Dispatch &Launch,
-                         const AddressSpace &Memory, Garbage &Junk)
-    : Timing(Launch.SLMBytes), Code(Code), Dev(Code.Dev), Launch(Launch),
-      Memory(Memory), Junk(Junk) {
+                         const AddressSpace &Memory, Garbage &Junk,
+                         bool ModelsDRAM)
+    : Timing(Launch.SLMBytes, ModelsDRAM), Code(Code), Dev(Code.Dev),
+      Launch(Launch), Memory(Memory), Junk(Junk) {
   // A prologue loads whole registers, and so may read past the payload.
   PayloadHeap.resize(Launch.Payload.size() + 4 * GRFBytes);
   Junk.fill(PayloadHeap.data(), PayloadHeap.size());
@@ -208,6 +209,7 @@ void MessageUnit::executeAtomic(const Send &S, unsigned Lane, uint8_t *Memory) {
   for (unsigned N = 0; N != M.Components; ++N)
     Values[N] = readSized(S.Data + S.getSlot(Lane, N), M.MemoryBytes);
   if (Memory) {
+    Timing.touchAtomically(Memory);
     Old = readSized(Memory, M.MemoryBytes);
     writeSized(Memory, M.MemoryBytes,
                applyAtomic(M.Atomic, M.MemoryBytes, Old, Values[0], Values[1]));

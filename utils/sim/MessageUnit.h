@@ -31,7 +31,7 @@ struct LocalMemory {
 class MessageUnit {
 public:
   MessageUnit(Program &Code, const Dispatch &Launch, const AddressSpace &Memory,
-              Garbage &Junk);
+              Garbage &Junk, bool ModelsDRAM);
 
   /// Executes the send \p I in the lanes \p Enabled. \p Payload holds both of
   /// its sources, one after the other.
@@ -99,7 +99,7 @@ private:
   void executeUntyped(const Send &S);
   void executeScratchBlock(const Send &S);
   void dispatch(const Send &S);
-  static void executeAtomic(const Send &S, unsigned Lane, uint8_t *Memory);
+  void executeAtomic(const Send &S, unsigned Lane, uint8_t *Memory);
 
   // Block2D.cpp
   void executeBlock2D(const Send &S);

@@ -140,7 +140,8 @@ static void analyze(Instruction &I, const Device &Dev) {
   I.IsRawMove = isRawMove(I);
   computeFootprint(I, Dev);
   I.DependsOnKernel = KernelRules::concern(I);
-  I.Occupancy = getOccupancy(I);
+  I.Occupancy = getOccupancy(I, Dev);
+  I.Banks = getBankReads(I, Dev);
   I.Latency = getLatency(I, Dev);
   // On Xe-HPC the pipe of a bare distance cannot be relied on, so it waits for
   // nothing there.

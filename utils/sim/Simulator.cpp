@@ -82,7 +82,7 @@ public:
   Core(Program &Code, const Dispatch &Launch, const AddressSpace &Memory,
        const Options &Opts)
       : Code(Code), Dev(Code.Dev), Launch(Launch), Memory(Memory), Opts(Opts),
-        Junk(Opts.Seed), Messages(Code, Launch, Memory, Junk),
+        Junk(Opts.Seed), Messages(Code, Launch, Memory, Junk, Opts.DRAM),
         Rules(Code, Launch) {}
 
   void run();
@@ -492,7 +492,8 @@ void Core::runAhead(Slot &S) {
 
 void Core::issue(Slot &S, Cycle Now) {
   auto [I, Executed, Jumped] = S.Steps[S.NextStep++];
-  Completion When = {Now + I->Occupancy, Now + I->Latency};
+  Cycle Read = Now + S.Times.readSources(*I);
+  Completion When = {Read + I->Occupancy, Read + I->Latency};
   if (I->Unit != NoPipe)
     Engines[S.Engine].PipeFree[I->Unit] = When.SourcesFree;
   if (!Executed) {
@@ -588,6 +589,7 @@ Options Options::fromEnvironment() {
   if (const char *Name = std::getenv("GEN_SIM_MATH"))
     Opts.MathError = Name;
   Opts.InstructionLimit = Read("GEN_SIM_LIMIT", Opts.InstructionLimit);
+  Opts.DRAM = Read("GEN_SIM_DRAM", Opts.DRAM);
   Opts.Trace = Read("GEN_SIM_TRACE", Opts.Trace);
   if (const char *Text = std::getenv("GEN_SIM_RACES");
       Text && *Text && std::strcmp(Text, "0"))

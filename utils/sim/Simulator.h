@@ -82,13 +82,15 @@ struct Options {
   std::string MathError;
   /// More instructions with no thread ending are taken for a runaway loop.
   uint64_t InstructionLimit = 200'000'000;
+  /// The first use of each cache line costs the time of DRAM.
+  bool DRAM = false;
   /// Prints each executed instruction and its result to stderr.
   bool Trace = false;
   /// If set, a data race stops the launch. The dispatches of one launch share
   /// it, and the next launch needs a new one.
   std::shared_ptr<LaunchOrder> Races;
 
-  /// Reads GEN_SIM_SEED, GEN_SIM_LIMIT, GEN_SIM_TRACE and GEN_SIM_RACES.
+  /// Reads the GEN_SIM_ variables that docs/simulator.md lists.
   static Options fromEnvironment();
 };
 

@@ -15,8 +15,10 @@ enum Latency : unsigned {
   SLMLatency = 28,
   WideSLMLatency = 45,
   L1Latency = 45,
+  ScalarL1Latency = 30,
   TypedL1Latency = 75,
-  L3Latency = 200,
+  MissLatency = 255,
+  DRAMLatency = 790,
   SamplerLatency = 214,
   SLMFenceLatency = 23,
   UntypedFenceLatency = 35,
@@ -25,11 +27,28 @@ enum Latency : unsigned {
 };
 } // namespace
 
-unsigned gensim::getOccupancy(const Instruction &I) {
+/// The load/store unit moves 128 bytes a cycle, to its cache and to the GRFs.
+static constexpr unsigned LinesPerCycle = 2, GRFsPerCycle = 2;
+/// A core's share of DRAM is 8.2 bytes a cycle.
+static constexpr unsigned DRAMBytesInTenCycles = 82;
+
+static constexpr uint64_t divideUp(uint64_t Value, unsigned Divisor) {
+  return (Value + Divisor - 1) / Divisor;
+}
+
+static bool holdsPackedWords(const Operand &Op) {
+  return Op.isNull() ||
+         (Op.size() == 2 && (Op.isImm() || Op.Stride == 0 || Op.Stride == 1));
+}
+
+unsigned gensim::getOccupancy(const Instruction &I, const Device &Dev) {
+  bool IsHPC = Dev.Gen == Generation::XeHPC;
   if (I.Form == Format::Dpas)
-    return I.Function;
+    return I.Function * (IsHPC ? 1 : 2);
   if (I.Form != Format::ALU)
     return 1;
+  if (I.Unit == LongPipe && !IsHPC)
+    return I.ExecSize;
   if (I.Src[0].AddressPerRow)
     return I.ExecSize / I.Src[0].Width;
   unsigned Passes = I.ExecSize == 32 ? 2 : 1;
@@ -37,9 +56,9 @@ unsigned gensim::getOccupancy(const Instruction &I) {
     return 4 * Passes;
   if (I.Dst.size() == 8)
     return I.ExecSize <= 4 ? 1 : 2;
-  bool AllHalf = std::all_of(I.Src, I.Src + I.NumSources,
-                             [](auto &Op) { return Op.Ty == Type::HF; });
-  return AllHalf && I.Dst.Ty == Type::HF ? 1 : Passes;
+  bool Packed = holdsPackedWords(I.Dst) &&
+                std::all_of(I.Src, I.Src + I.NumSources, holdsPackedWords);
+  return Packed ? 1 : Passes;
 }
 
 static bool isArithmetic(Opcode Op) {
@@ -65,26 +84,105 @@ unsigned gensim::getLatency(const Instruction &I, const Device &Dev) {
   return ALULatency;
 }
 
+/// Whether a pass that names \p GRFs has to read one of them a cycle late.
+static bool hasConflict(PassReads GRFs, const PassReads &Previous,
+                        unsigned BundlePeriod) {
+  unsigned Count = 0, Odd = 0;
+  uint32_t Bundles = 0;
+  for (unsigned N = 0; N != GRFs.size(); ++N) {
+    uint16_t GRF = GRFs[N];
+    bool IsAtHand = GRF == NoGRF || GRF == Previous[N];
+    for (unsigned Other = 0; Other != GRFs.size(); ++Other)
+      IsAtHand |= GRFs[Other] == GRF && (Other < N || Previous[Other] == GRF);
+    if (IsAtHand)
+      continue;
+    uint32_t Bundle = 1u << GRF % BundlePeriod;
+    if (Bundles & Bundle)
+      return true;
+    Bundles |= Bundle;
+    ++Count;
+    Odd += GRF % 2;
+  }
+  return Count == 3 && Odd % 3 == 0;
+}
+
+BankReads gensim::getBankReads(const Instruction &I, const Device &Dev) {
+  BankReads Reads;
+  if (I.Form != Format::ALU || I.Op == Opcode::Math)
+    return Reads;
+  PassReads First = NoReads;
+  for (unsigned N = 0; N != I.NumSources; ++N) {
+    const Operand &Op = I.Src[N];
+    if (!Op.isGRF())
+      continue;
+    First[N] = Op.row();
+    Reads.Last[N] = (Op.Offset + Op.getLaneOffset(I.ExecSize - 1)) / GRFBytes;
+  }
+  // GRFs this far apart are in the same bank and bundle.
+  unsigned Period = Dev.Gen == Generation::XeHPC ? 32 : 16;
+  bool SecondConflicts = hasConflict(Reads.Last, First, Period);
+  Reads.First = First;
+  for (unsigned Kept = 0; Kept != Reads.Conflicts.size(); ++Kept) {
+    PassReads Previous = NoReads;
+    for (unsigned N : setBits(Kept))
+      Previous[N] = First[N];
+    Reads.Conflicts[Kept] =
+        hasConflict(First, Previous, Period) + SecondConflicts;
+  }
+  return Reads;
+}
+
+/// Returns when a line that is asked for at \p Start arrives from beyond L1.
+Cycle LoadStoreUnit::fetchLine(uint64_t Line, Cycle Start) {
+  if (!ModelsDRAM || !LinesInL2.insert(Line).second)
+    return Start + MissLatency;
+  DRAMFree = std::max(DRAMFree, Start * DRAMBytesInTenCycles);
+  Cycle Arrival = DRAMFree / DRAMBytesInTenCycles + DRAMLatency;
+  DRAMFree += 10 * LineBytes;
+  return Arrival;
+}
+
+Cycle LoadStoreUnit::getFreeTime() const {
+  return std::max(Free, divideUp(DRAMFree, DRAMBytesInTenCycles));
+}
+
+/// Returns when the last line that misses L1, or is on its way there, arrives.
 Cycle LoadStoreUnit::accessLines(const Message &M, Cycle Start) {
   bool Loads = M.Kind == MessageKind::Load || M.Kind == MessageKind::Load2D ||
                M.Kind == MessageKind::ScratchLoad;
-  Cycle Done = Start + L1Latency;
-  for (uint64_t Line : Lines) {
+  Cycle Done = 0;
+  for (size_t N = 0; N != Lines.size(); ++N) {
+    uint64_t Line = Lines[N];
+    Cycle Now = Start + N / LinesPerCycle;
+    if (M.BypassesL1) {
+      Done = std::max(Done, fetchLine(Line, Now));
+      continue;
+    }
     // Mixing in the high bits stands in for the ways of a real cache.
     CacheLine &Entry =
         Cache[(Line + (Line / CacheLines * 0x9E3779B97F4A7C15 >> 40)) %
               CacheLines];
-    if (M.BypassesL1) {
-      Done = std::max<Cycle>(Done, Start + L3Latency);
-    } else if (Entry.Line == Line) {
-      Done = std::max({Done, Start + L1Latency, Entry.Filled});
-    } else {
-      Entry = {Line, Start + (Loads ? L3Latency : L1Latency)};
-      Done = std::max(Done, Entry.Filled);
+    if (Entry.Line != Line) {
+      // A store takes its share of DRAM, but does not wait for it.
+      Cycle Arrival = fetchLine(Line, Now);
+      Entry = {Line, Loads ? Arrival : Now + L1Latency};
     }
-    ++Start;
+    Done = std::max(Done, Entry.Filled);
   }
   return Done;
+}
+
+/// Returns the most lanes of an atomic that have one address.
+unsigned LoadStoreUnit::takeAtomicTurns() {
+  std::sort(Atomics.begin(), Atomics.end());
+  unsigned Most = 0;
+  for (size_t First = 0, N = 0; N != Atomics.size(); ++N) {
+    if (Atomics[N] != Atomics[First])
+      First = N;
+    Most = std::max<unsigned>(Most, N - First + 1);
+  }
+  Atomics.clear();
+  return Most;
 }
 
 Completion LoadStoreUnit::complete(const Instruction &I, Cycle Now) {
@@ -93,12 +191,17 @@ Completion LoadStoreUnit::complete(const Instruction &I, Cycle Now) {
   if (M.Target == SharedFunction::Gateway)
     return {Now + Reading, Now + GatewayLatency};
 
-  Cycle Start = std::max(Now, Free), Done;
-  unsigned Busy = 1;
+  Cycle Start = std::max(Now, Free), Arrival = 0;
+  unsigned Data =
+      std::max<unsigned>(M.DstLength, M.getPayloadLength() - M.DataStart);
+  unsigned Busy = std::max<unsigned>(1, divideUp(Data, GRFsPerCycle));
+  if (M.Kind == MessageKind::Atomic)
+    Busy = std::max(Busy, takeAtomicTurns());
+  unsigned Latency;
   if (M.Kind == MessageKind::Fence) {
-    Done = Start + (M.Target == SharedFunction::SLM   ? SLMFenceLatency
-                    : M.Target == SharedFunction::TGM ? TypedFenceLatency
-                                                      : UntypedFenceLatency);
+    Latency = M.Target == SharedFunction::SLM   ? SLMFenceLatency
+              : M.Target == SharedFunction::TGM ? TypedFenceLatency
+                                                : UntypedFenceLatency;
   } else if (M.Target == SharedFunction::SLM) {
     // Lanes share the access to a word, except in an atomic.
     unsigned *Uses = M.Kind == MessageKind::Atomic ? BankAccesses : BankUses;
@@ -106,24 +209,27 @@ Completion LoadStoreUnit::complete(const Instruction &I, Cycle Now) {
     std::fill_n(BankUses, Banks, 0);
     std::fill_n(BankAccesses, Banks, 0);
     ++Stamp;
-    Done = Start + Busy - 1 + (I.ExecSize > 16 ? WideSLMLatency : SLMLatency);
+    Latency = I.ExecSize > 16 ? WideSLMLatency : SLMLatency;
   } else if (M.Kind == MessageKind::Sample || M.Target == SharedFunction::TGM) {
     // The layout of an image is not modelled: four texels take a cycle.
-    Busy = (I.ExecSize + 3) / 4;
-    Done = Start + Busy - 1 +
-           (M.Kind == MessageKind::Sample ? SamplerLatency
-            : M.BypassesL1                ? L3Latency
-                                          : TypedL1Latency);
+    Busy = std::max<unsigned>(Busy, divideUp(I.ExecSize, 4));
+    Latency = M.Kind == MessageKind::Sample ? SamplerLatency
+              : M.BypassesL1                ? MissLatency
+                                            : TypedL1Latency;
   } else {
     if (!std::is_sorted(Lines.begin(), Lines.end())) {
       std::sort(Lines.begin(), Lines.end());
       Lines.erase(std::unique(Lines.begin(), Lines.end()), Lines.end());
     }
-    Busy = std::max<unsigned>(Busy, Lines.size());
-    Done = accessLines(M, Start);
+    Busy = std::max<unsigned>(Busy, divideUp(Lines.size(), LinesPerCycle));
+    Arrival = accessLines(M, Start);
+    Latency = M.BypassesL1                          ? MissLatency
+              : I.ExecSize == 1 && M.DstLength == 1 ? ScalarL1Latency
+                                                    : L1Latency;
   }
   Lines.clear();
 
   Free = Start + Busy;
-  return {Start + Reading, std::max(Done, Start + Reading)};
+  return {Start + Reading,
+          std::max({Free - 1 + Latency, Arrival, Start + Reading})};
 }

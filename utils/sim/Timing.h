@@ -1,6 +1,6 @@
 // Every cost of the cycle model, and the load/store unit that the engines
-// share. The figures are the scheduling heuristics of Intel's compiler (vISA's
-// LatencyTable), not measurements.
+// share. Rates are those published for an Arc B580, and most latencies are the
+// heuristics of Intel's compiler. docs/simulator.md gives the source of each.
 
 #ifndef GEN_SIM_TIMING_H
 #define GEN_SIM_TIMING_H
@@ -8,6 +8,7 @@
 #include "Instruction.h"
 #include "Support.h"
 #include <algorithm>
+#include <unordered_set>
 
 namespace gensim {
 
@@ -20,9 +21,10 @@ constexpr unsigned TakenBranchLatency = 23;
 constexpr unsigned GatewayLatency = 30;
 
 /// Returns for how many cycles \p I keeps its pipe from taking another.
-unsigned getOccupancy(const Instruction &I);
+unsigned getOccupancy(const Instruction &I, const Device &Dev);
 /// Returns the cycles until the result of \p I, which is no send, is there.
 unsigned getLatency(const Instruction &I, const Device &Dev);
+BankReads getBankReads(const Instruction &I, const Device &Dev);
 
 /// When an instruction has read its sources, and when it is complete.
 struct Completion {
@@ -48,6 +50,15 @@ public:
     return Time;
   }
 
+  /// Has \p I read its sources, and returns the cycles lost to GRF banks.
+  unsigned readSources(const Instruction &I) {
+    unsigned Kept = 0;
+    for (unsigned N = 0; N != LastRead.size(); ++N)
+      Kept |= (I.Banks.First[N] == LastRead[N]) << N;
+    LastRead = I.Banks.Last;
+    return I.Banks.Conflicts[Kept];
+  }
+
   void record(const Instruction &I, Completion When) {
     for (unsigned Register : setBits(I.InterlockedWrites))
       Interlocks[Register] = When.Done;
@@ -60,6 +71,7 @@ public:
   }
 
 private:
+  PassReads LastRead = NoReads;
   uint8_t Issued[NumOrderedPipes] = {};
   /// The last eight of each pipe: a distance is at most 7.
   Cycle Done[NumOrderedPipes][8] = {};
@@ -67,14 +79,15 @@ private:
   Completion Tokens[32] = {};
 };
 
-/// Serves one message at a time, at a cache line or a row of SLM banks a cycle.
+/// Serves one message at a time, at two cache lines or a row of SLM banks a
+/// cycle.
 class LoadStoreUnit {
 public:
   static constexpr unsigned LineBytes = 64;
 
-  explicit LoadStoreUnit(uint32_t SLMBytes)
+  LoadStoreUnit(uint32_t SLMBytes, bool ModelsDRAM)
       : WordStamps((std::min(SLMBytes, MaxSLMBytes) + 3) / 4),
-        Cache(CacheLines) {}
+        Cache(CacheLines), ModelsDRAM(ModelsDRAM) {}
 
   /// Notes an access of the message that is being executed.
   void touchMemory(uint64_t Address, unsigned Bytes) {
@@ -91,31 +104,41 @@ public:
       WordStamps[Word] = Stamp;
     }
   }
+  void touchAtomically(const uint8_t *Memory) { Atomics.push_back(Memory); }
 
   /// Charges the send \p I, issued at \p Now, for the accesses noted.
   Completion complete(const Instruction &I, Cycle Now);
 
-  Cycle getFreeTime() const { return Free; }
+  Cycle getFreeTime() const;
 
 private:
   static constexpr unsigned CacheLines = 4096;
-  static constexpr unsigned Banks = 16;
+  static constexpr unsigned Banks = 32;
 
   struct CacheLine {
     uint64_t Line = ~uint64_t(0);
     Cycle Filled = 0;
   };
 
+  Cycle fetchLine(uint64_t Line, Cycle Start);
   Cycle accessLines(const Message &M, Cycle Start);
+  unsigned takeAtomicTurns();
 
   Cycle Free = 0;
   std::vector<uint64_t> Lines;
+  std::vector<const uint8_t *> Atomics;
   /// For each bank, the distinct words and all words that the message touches.
   unsigned BankUses[Banks] = {}, BankAccesses[Banks] = {};
   /// The number of the message that last touched each word of SLM.
   std::vector<uint32_t> WordStamps;
   uint32_t Stamp = 1;
   std::vector<CacheLine> Cache;
+
+  bool ModelsDRAM;
+  /// Every line that the launch has used: none is ever evicted.
+  std::unordered_set<uint64_t> LinesInL2;
+  /// A time, multiplied by the bytes that DRAM delivers in ten cycles.
+  uint64_t DRAMFree = 0;
 };
 
 } // namespace gensim

@@ -1,11 +1,11 @@
 """Assembles the cases of a test, runs each in the simulator, and prints one line about it.
 
 A case begins with `//--- NAME [KEY=VALUE...]`. The keys are `device`, `threads` (of one group),
-`groups`, `image` (1 binds a texel that holds 7, and a sampler), and those of a kernel's
+`groups`, `dwords`, `image` (1 binds a texel that holds 7, and a sampler), and those of a kernel's
 execution_env. A line `N x INSTRUCTION` stands for N copies.
 
 A case runs at SIMD16 and finds
-  r1.0:uq  the address of a buffer of 16384 dwords, each holding its own index,
+  r1.0:uq  the address of a buffer of `dwords` (16384) dwords, each holding its own index,
   r2:ud    the number of each lane,
   r4:uq    the address of each lane's dword in the buffer,
   r10:ud   zero. What the case leaves here is printed, in hexadecimal.
@@ -45,7 +45,7 @@ sync.allwr null {A@1}
 (W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}
 nop
 """
-LAUNCH_DEFAULTS = {"device": "bmg", "threads": "1", "groups": "1", "image": "0"}
+LAUNCH_DEFAULTS = {"device": "bmg", "threads": "1", "groups": "1", "dwords": "16384", "image": "0"}
 
 
 def read_cases(test):
@@ -72,7 +72,7 @@ def run_on_device(device, cases, folder):
     queue = cl.CommandQueue(context)
     program = cl.Program(context, context.devices, [assemble(device, cases, folder)]).build()
     for name, settings, _ in cases:
-        data = np.arange(16384, dtype=np.uint32)
+        data = np.arange(int(settings["dwords"]), dtype=np.uint32)
         buffer = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
         items = 16 * int(settings["threads"])
         arguments = [buffer]
