@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 
 # Our device name -> ocloc's and iga64's.
@@ -12,6 +13,8 @@ DEVICES = {
     "ptl": ("ptl-h", "xe3"),
     "pvc": ("pvc", "xehpc"),
 }
+# Gen may choose 256 GRFs, so Intel's compiler also runs with its option to do the same.
+INTEL_MODES = {"Intel": [], "Intel-auto-GRF": ["-cl-intel-enable-auto-large-GRF-mode"]}
 
 
 def _absolute(text: str) -> Path:
@@ -26,6 +29,15 @@ def add_toolchain_options(parser: argparse.ArgumentParser) -> None:
         "--intel", type=_absolute, default="build/intel", help="filled by get-intel-tools"
     )
     parser.add_argument("--device", choices=DEVICES, default="bmg")
+
+
+def simulator_environment(args: argparse.Namespace, stats: Path) -> dict[str, str]:
+    """Runs OpenCL programs on the build's simulator, which appends each launch to `stats`."""
+    return os.environ | {
+        "OCL_ICD_VENDORS": str(args.build / "etc/OpenCL/vendors"),
+        "GEN_SIM_DEVICE": args.device,
+        "GEN_SIM_STATS": str(stats),
+    }
 
 
 def gen_command(
