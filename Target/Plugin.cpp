@@ -2,9 +2,9 @@
 
 #include "Base/Diagnostics.h"
 #include "GenTargetMachine.h"
-#include "IR/HLSL/Shader.h"
 #include "IR/Input.h"
 #include "IR/Passes.h"
+#include "IR/Resources/Shader.h"
 #include "MC/GenTargetInfo.h"
 #include "llvm-c/Core.h"
 #include "llvm/IR/LegacyPassManager.h"

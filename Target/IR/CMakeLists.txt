@@ -1,25 +1,15 @@
 gen_add_component(GenIR USES_TABLES
-  ExpandMemIntrinsics.cpp
-  ExportVariables.cpp
-  HLSL/Bindings.cpp
-  HLSL/FlattenShader.cpp
-  HLSL/LowerCBuffers.cpp
-  HLSL/LowerShader.cpp
-  HLSL/LowerShaderIntrinsics.cpp
-  HLSL/LowerShaderResources.cpp
-  HLSL/RepairClang.cpp
-  HLSL/RetargetShader.cpp
-  HLSL/Shader.cpp
-  HLSL/TypedBuffers.cpp
+  Input.cpp
   Legalize/CheckIR.cpp
   Legalize/DropRestrict.cpp
   Legalize/ExpandAtomics.cpp
   Legalize/ExpandFloats.cpp
   Legalize/ExpandIntegers.cpp
+  Legalize/ExpandMemIntrinsics.cpp
   Legalize/ExpandOperations.cpp
   Legalize/Expansion.cpp
+  Legalize/ExportVariables.cpp
   Legalize/LegalizeIntegers.cpp
-  Legalize/Library.cpp
   Legalize/LowerBFloats.cpp
   Legalize/LowerDirectives.cpp
   Legalize/LowerGenericPointers.cpp
@@ -29,26 +19,18 @@ gen_add_component(GenIR USES_TABLES
   Legalize/ShareCalls.cpp
   Legalize/ValueCarrier.cpp
   Legalize/ValueSplitter.cpp
-  OpenCL/AtomicBuiltins.cpp
-  OpenCL/ConversionBuiltins.cpp
-  OpenCL/FoldFirstLane.cpp
-  OpenCL/FoldLaunch.cpp
-  OpenCL/GroupBuiltins.cpp
-  OpenCL/HostStrings.cpp
-  OpenCL/IntegerBuiltins.cpp
-  OpenCL/LowerBuiltins.cpp
-  OpenCL/MathBuiltins.cpp
-  OpenCL/MatrixBuiltins.cpp
-  OpenCL/Printf.cpp
-  OpenCL/Signature.cpp
-  OpenCL/StoreComponents.cpp
-  OpenCL/WorkItemBuiltins.cpp
-  Input.cpp
+  Ops/Conversions.cpp
+  Ops/Elements.cpp
+  Ops/HostStrings.cpp
+  Ops/Library.cpp
+  Ops/Memory.cpp
+  Ops/Printf.cpp
   Pipeline.cpp
   Resources/FoldTextures.cpp
   Resources/ImageCall.cpp
   Resources/LoopOverSlots.cpp
   Resources/LowerImages.cpp
   Resources/PromoteResources.cpp
+  Resources/Shader.cpp
   Resources/TextureFacts.cpp
   Resources/Tracing.cpp)

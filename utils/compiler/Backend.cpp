@@ -1,7 +1,7 @@
 // Reads LLVM IR, and hands modules to the optimiser and the code generator.
 
 #include "Base/Device.h"
-#include "IR/HLSL/Shader.h"
+#include "IR/Resources/Shader.h"
 #include "Unit.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/CodeGen/BackendUtil.h"

@@ -5,7 +5,7 @@
 #include "Base/Diagnostics.h"
 #include "Base/Kernel.h"
 #include "IR/Legalize/Expansion.h"
-#include "IR/Legalize/Library.h"
+#include "IR/Ops/Library.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ImageCall.h"
 #include "llvm/ADT/StringSet.h"

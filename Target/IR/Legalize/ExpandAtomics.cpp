@@ -5,7 +5,6 @@
 
 #include "IR/Legalize/Expansion.h"
 #include "IR/Passes.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -13,35 +12,6 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 static constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
-
-SyncScope::ID Gen::getSyncScope(LLVMContext &Ctx, Scope Reach) {
-  if (Reach == Scope::System)
-    return SyncScope::System;
-  return Ctx.getOrInsertSyncScopeID(Reach == Scope::Group ? "workgroup"
-                                                          : "device");
-}
-
-void Gen::createFence(IRBuilderBase &B, unsigned Memory, Scope Reach,
-                      AtomicOrdering Order) {
-  if (!Memory)
-    return;
-  if (Order == AtomicOrdering::Acquire)
-    Memory |= FenceAcquireOnly;
-  if (Order == AtomicOrdering::Release)
-    Memory |= FenceReleaseOnly;
-  createIntrinsic(B, G_GEN_FENCE, B.getVoidTy(),
-                  {B.getInt32(Memory), B.getInt32(unsigned(Reach))});
-}
-
-void Gen::createFence(IRBuilderBase &B, SyncScope::ID ID,
-                      AtomicOrdering Order) {
-  Scope Reach =
-      StringSwitch<Scope>(B.getContext().getSyncScopeName(ID).value_or(""))
-          .Cases({"singlethread", "subgroup", "workgroup"}, Scope::Group)
-          .Cases({"device", "agent"}, Scope::Device)
-          .Default(Scope::System);
-  createFence(B, FenceLocal | FenceGlobal, Reach, Order);
-}
 
 /// Makes \p I relaxed, and gives the ordering that it had.
 static AtomicOrdering takeOrdering(Instruction &I) {

@@ -3,7 +3,7 @@
 // for native_ functions, the math unit's approximation is used as it is.
 
 #include "IR/Legalize/Expansion.h"
-#include "IR/Legalize/Library.h"
+#include "IR/Ops/Library.h"
 #include "IR/Passes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -2,7 +2,7 @@
 // that it has only for some widths or not at all.
 
 #include "IR/Legalize/Expansion.h"
-#include "IR/Legalize/Library.h"
+#include "IR/Ops/Library.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/KnownBits.h"

@@ -4,7 +4,7 @@
 // inlined.
 
 #include "IR/Legalize/Expansion.h"
-#include "IR/Legalize/Library.h"
+#include "IR/Ops/Library.h"
 #include "IR/Passes.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"

@@ -3,8 +3,8 @@
 // have bits enough that rounding twice does no harm.
 
 #include "IR/Legalize/Expansion.h"
-#include "IR/Legalize/Library.h"
 #include "IR/Legalize/ValueSplitter.h"
+#include "IR/Ops/Library.h"
 #include "IR/Passes.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -16,30 +16,9 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
-static constexpr unsigned TagShift = 61;
-
-/// 0 for the spaces that are addressed as global memory is.
-static uint64_t getTag(unsigned Space) {
-  return Space == AddressSpace::Private ? 1
-         : Space == AddressSpace::Local ? 2
-                                        : 0;
-}
-
 static bool isGeneric(const llvm::Type *Ty) {
   return Ty->isPointerTy() &&
          Ty->getPointerAddressSpace() == AddressSpace::Generic;
-}
-
-Value *Gen::createIsInAddressSpace(IRBuilderBase &B, Value *Pointer,
-                                   unsigned Space) {
-  if (!isGeneric(Pointer->getType()))
-    return B.getInt1(Pointer->getType()->getPointerAddressSpace() == Space);
-  Value *Tag =
-      B.CreateLShr(B.CreatePtrToInt(Pointer, B.getInt64Ty()), TagShift);
-  Tag = B.CreateTrunc(Tag, B.getInt32Ty());
-  if (getTag(Space))
-    return B.CreateICmpEQ(Tag, B.getInt32(getTag(Space)));
-  return B.CreateICmpUGT(B.CreateSub(Tag, B.getInt32(1)), B.getInt32(1));
 }
 
 static Value *createCast(IRBuilderBase &B, Value *Pointer, unsigned Space) {

@@ -2,6 +2,8 @@ gen_add_component(GenOptimize USES_TABLES
   ChooseWidth.cpp
   ComputeLocalIDs.cpp
   FindIndirectAccesses.cpp
+  FoldFirstLane.cpp
+  FoldLaunch.cpp
   LowerArguments.cpp
   LowerPointers.cpp
   MemoryAccess.cpp

@@ -1,7 +1,7 @@
 // Recognises OpenCL's image built-ins, and says what the queries mean.
 
 #include "IR/Resources/ImageCall.h"
-#include "IR/Legalize/Expansion.h"
+#include "IR/Ops/Elements.h"
 #include "IR/Resources/ShaderResources.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"

@@ -7,15 +7,25 @@ from pathlib import Path
 
 BELOW_STAGES = {"TableGen", "Base", "MC", "Core"}
 STAGES = {"GISel", "Sched", "RegAlloc", "Emit"}
-# What each part may include besides itself. "Target" is the files directly in Target/.
+BELOW_IR = {"Base", "Passes"}
+IR = {"Ops", "Resources", "Legalize", "Optimize"}
+FRONT_ENDS = {"OpenCL", "HLSL"}
+# What each part may include besides itself. "Target" is the files directly in Target/, and "IR"
+# those in Target/IR/ but for the list of passes.
 ALLOWED = {
+    "Passes": set(),
     "Base": {"TableGen"},
     "MC": {"TableGen", "Base"},
     "Core": {"TableGen", "Base", "MC"},
-    "IR": {"Base", "Core", "Builtins"},
+    "Ops": BELOW_IR,
+    "Resources": BELOW_IR | {"Ops"},
+    "Legalize": BELOW_IR | {"Ops", "Resources"},
+    "Optimize": BELOW_IR | {"Core", "Ops", "Legalize"},
+    "IR": BELOW_IR | IR,
+    **{language: BELOW_IR | {"Ops", "Resources"} for language in FRONT_ENDS},
     "Builtins": {"Base"},
     **{stage: BELOW_STAGES for stage in STAGES},
-    "Target": BELOW_STAGES | STAGES | {"IR", "Builtins"},
+    "Target": BELOW_STAGES | STAGES | IR | {"IR", "Passes", "Builtins"},
     "sim": set(),
     "opencl": {"sim"},
 }
@@ -23,6 +33,10 @@ ALLOWED = {
 
 def part_of(path, root):
     parts = path.relative_to(root).parts
+    if len(parts) > 3 and parts[1] in ("IR", "Frontend"):
+        return parts[2]
+    if parts[1:2] == ("IR",) and path.stem == "Passes":
+        return "Passes"
     return parts[1] if len(parts) > 2 else parts[0]
 
 

@@ -1,0 +1,284 @@
+// Makes each entry point self-contained, so that every handle and pointer can
+// be traced within one function. Helpers are inlined, static variables become
+// private ones, and memory is accessed only by plain loads and stores of
+// scalars and vectors, or by memcpy and its like.
+
+#include "Base/Diagnostics.h"
+#include "Base/Intrinsics.h"
+#include "IR/Passes.h"
+#include "IR/Resources/Shader.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+static bool checkEntry(Function &F) {
+  StringRef Stage = F.getFnAttribute("hlsl.shader").getValueAsString();
+  if (Stage != "compute")
+    reportError(F, "this is a " + Stage +
+                       " shader; only compute shaders are supported");
+  else if (!F.arg_empty() || !F.getReturnType()->isVoidTy())
+    reportError(F, "a shader's entry point must be a void function without "
+                   "parameters");
+  return !hasErrors(F);
+}
+
+static bool checkRecursion(Module &M, ArrayRef<Function *> Entries) {
+  CallGraph Graph(M);
+  for (Function *Entry : Entries)
+    for (auto SCC = scc_begin(Graph[Entry]); !SCC.isAtEnd(); ++SCC)
+      if (const Function *F = SCC->front()->getFunction();
+          F && SCC.hasCycle()) {
+        reportError(*Entry, "'" + demangle(F->getName()) +
+                                "' is recursive, which is not supported");
+        return false;
+      }
+  return true;
+}
+
+/// Clang promises that no value is NaN or infinite, even under -Gis. Direct3D
+/// defines what both do, and shaders rely on it.
+static void allowSpecialValues(Function &F) {
+  F.removeFnAttr("no-nans-fp-math");
+  F.removeFnAttr("no-infs-fp-math");
+  for (Instruction &I : instructions(F)) {
+    if (isa<FPMathOperator>(I)) {
+      I.setHasNoNaNs(false);
+      I.setHasNoInfs(false);
+    }
+    if (auto *Call = dyn_cast<CallBase>(&I)) {
+      Call->removeRetAttr(Attribute::NoFPClass);
+      for (unsigned Arg = 0; Arg != Call->arg_size(); ++Arg)
+        Call->removeParamAttr(Arg, Attribute::NoFPClass);
+    }
+  }
+}
+
+static void inlineCalls(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Calls.push_back(Call);
+  while (!Calls.empty()) {
+    CallBase *Call = Calls.pop_back_val();
+    Function *Callee = Call->getCalledFunction();
+    if (!Callee)
+      return reportError(*Call, "indirect calls are not supported");
+    if (Callee->isDeclaration())
+      continue;
+    InlineFunctionInfo Info;
+    if (InlineResult Result = InlineFunction(*Call, Info); !Result.isSuccess())
+      return reportError(*Call, "cannot inline '" +
+                                    demangle(Callee->getName()) +
+                                    "': " + Result.getFailureReason());
+    append_range(Calls, Info.InlinedCallSites);
+  }
+}
+
+/// Rewrites an intrinsic that loads or stores by index as a plain access.
+static void expandIndexedAccess(CallInst &Call, StringRef Operation) {
+  IRBuilder<> B(&Call);
+  Value *Index = Call.getArgOperand(1);
+  bool IsRow = Operation.contains("cbufferrow");
+  if (IsRow)
+    Index = B.CreateShl(Index, 4);
+  Value *Pointer = createElementPointer(B, Call.getArgOperand(0), Index, 0);
+  if (Operation.ends_with("rawbuffer") &&
+      !isa<UndefValue>(Call.getArgOperand(2)))
+    Pointer = B.CreatePtrAdd(Pointer, Call.getArgOperand(2));
+
+  Type *Ty = Call.getType();
+  if (Ty->isVoidTy()) {
+    B.CreateStore(Call.getArgOperand(Call.arg_size() - 1), Pointer);
+  } else if (IsRow || !Ty->isStructTy()) {
+    Call.replaceAllUsesWith(B.CreateLoad(Ty, Pointer));
+  } else {
+    // No resource is sparse, so the status is always "mapped".
+    Value *Data = B.CreateLoad(Ty->getStructElementType(0), Pointer);
+    Value *Result = B.CreateInsertValue(PoisonValue::get(Ty), Data, 0);
+    Call.replaceAllUsesWith(B.CreateInsertValue(Result, B.getTrue(), 1));
+  }
+  Call.eraseFromParent();
+}
+
+/// Splits \p I, and its parts in turn, if it loads or stores an aggregate.
+static void splitAccess(Instruction &I) {
+  Type *Ty = getLoadStoreType(&I);
+  if (!Ty->isAggregateType())
+    return;
+  IRBuilder<> B(&I);
+  Value *Result = PoisonValue::get(Ty);
+  auto *Struct = dyn_cast<StructType>(Ty);
+  const DataLayout &DL = I.getDataLayout();
+  for (uint64_t N = 0, E = Struct ? Struct->getNumElements()
+                                  : Ty->getArrayNumElements();
+       N != E; ++N) {
+    Type *PartTy = GetElementPtrInst::getTypeAtIndex(Ty, N);
+    if (isPadding(PartTy))
+      continue;
+    uint64_t Offset = Struct ? DL.getStructLayout(Struct)->getElementOffset(N)
+                             : DL.getTypeAllocSize(PartTy) * N;
+    Value *Pointer =
+        B.CreatePtrAdd(getLoadStorePointerOperand(&I), B.getInt32(Offset));
+    Align Alignment = commonAlignment(getLoadStoreAlignment(&I), Offset);
+    Instruction *Part;
+    if (auto *Store = dyn_cast<StoreInst>(&I)) {
+      Value *Data = B.CreateExtractValue(Store->getValueOperand(), N);
+      Part = B.CreateAlignedStore(Data, Pointer, Alignment, I.isVolatile());
+    } else {
+      Part = B.CreateAlignedLoad(PartTy, Pointer, Alignment, I.isVolatile());
+      Result = B.CreateInsertValue(Result, Part, N);
+    }
+    splitAccess(*Part);
+  }
+  if (isa<LoadInst>(I))
+    I.replaceAllUsesWith(Result);
+  I.eraseFromParent();
+}
+
+/// Clang aligns a float3 to 16 bytes, though DXIL puts them 12 bytes apart.
+static void distrustAlignment(Instruction &I) {
+  if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
+    Call->setDestAlignment(
+        std::min(Call->getDestAlign().valueOrOne(), Align(4)));
+    if (auto *Copy = dyn_cast<MemTransferInst>(Call))
+      Copy->setSourceAlignment(
+          std::min(Copy->getSourceAlign().valueOrOne(), Align(4)));
+  } else if (isa<LoadInst, StoreInst>(I)) {
+    Type *Scalar = getLoadStoreType(&I)->getScalarType();
+    uint64_t Size = I.getDataLayout().getTypeStoreSize(Scalar);
+    setLoadStoreAlignment(&I, commonAlignment(getLoadStoreAlignment(&I), Size));
+  }
+}
+
+static void simplifyAccesses(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    StringRef Operation = getShaderOperation(&I);
+    if (Operation.starts_with("resource.load.") ||
+        Operation.starts_with("resource.store."))
+      expandIndexedAccess(cast<CallInst>(I), Operation);
+  }
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<LoadInst, StoreInst>(I))
+      splitAccess(I);
+  for (Instruction &I : instructions(F))
+    distrustAlignment(I);
+}
+
+static GlobalVariable *createConstantCopy(GlobalVariable &Global) {
+  auto *Copy = new GlobalVariable(
+      *Global.getParent(), Global.getValueType(), /*isConstant=*/true,
+      GlobalValue::PrivateLinkage, Global.getInitializer(), "", &Global,
+      GlobalValue::NotThreadLocal, AddressSpace::Constant);
+  Copy->setAlignment(Global.getPointerAlignment(Global.getDataLayout()));
+  Copy->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  Copy->takeName(&Global);
+  return Copy;
+}
+
+/// Each thread has a static variable to itself.
+static void makePrivate(GlobalVariable &Global, ArrayRef<Function *> Entries) {
+  convertUsersOfConstantsToInstructions(&Global);
+  Constant *Initial = Global.getInitializer();
+  GlobalVariable *Copy = nullptr;
+  for (Function *F : Entries) {
+    auto IsInEntry = [&](Use &U) {
+      auto *I = dyn_cast<Instruction>(U.getUser());
+      return I && I->getFunction() == F;
+    };
+    if (none_of(Global.uses(), IsInEntry))
+      continue;
+    IRBuilder<> B(&F->getEntryBlock().front());
+    B.SetCurrentDebugLocation(DebugLoc());
+    Type *Ty = Global.getValueType();
+    AllocaInst *Variable = B.CreateAlloca(Ty, nullptr, Global.getName());
+    Align Alignment = Variable->getAlign();
+    uint64_t Size = F->getDataLayout().getTypeAllocSize(Ty);
+    if (!Ty->isAggregateType()) {
+      B.CreateStore(Initial, Variable);
+    } else if (Initial->isNullValue()) {
+      B.CreateMemSet(Variable, B.getInt8(0), Size, Alignment);
+    } else if (!isa<UndefValue>(Initial)) {
+      Copy = Copy ? Copy : createConstantCopy(Global);
+      B.CreateMemCpy(Variable, Alignment, Copy, Copy->getAlign(), Size);
+    }
+    Global.replaceUsesWithIf(B.CreateAddrSpaceCast(Variable, Global.getType()),
+                             IsInEntry);
+  }
+}
+
+/// Moves \p Global to the memory in which an OpenCL kernel would have it. The
+/// casts that this leaves go when the resources are lowered.
+static void placeGlobal(GlobalVariable &Global, ArrayRef<Function *> Entries) {
+  if (Global.getAddressSpace() == AddressSpace::Local) {
+    Global.setInitializer(PoisonValue::get(Global.getValueType()));
+    Global.setLinkage(GlobalValue::InternalLinkage);
+  } else if (Global.isDeclaration()) {
+    reportError(*Entries.front(), "variable '" + demangle(Global.getName()) +
+                                      "' is neither defined nor in a cbuffer");
+  } else if (Global.isConstant()) {
+    Global.replaceAllUsesWith(ConstantExpr::getPointerCast(
+        createConstantCopy(Global), Global.getType()));
+  } else {
+    makePrivate(Global, Entries);
+  }
+}
+
+static void eraseUnusedGlobals(Module &M) {
+  for (GlobalVariable &Global : make_early_inc_range(M.globals())) {
+    Global.removeDeadConstantUsers();
+    if (Global.use_empty())
+      Global.eraseFromParent();
+  }
+}
+
+PreservedAnalyses FlattenShaderPass::run(Module &M, ModuleAnalysisManager &AM) {
+  SmallVector<Function *> Entries(
+      make_pointer_range(make_filter_range(M, isShaderEntry)));
+  if (Entries.empty()) {
+    reportError(M, "the shader has no entry point");
+    return PreservedAnalyses::all();
+  }
+  if (!all_of(make_pointee_range(Entries), checkEntry) ||
+      !checkRecursion(M, Entries))
+    return PreservedAnalyses::all();
+
+  for (Function &F : M) {
+    allowSpecialValues(F);
+    F.removeRetAttr(Attribute::NoFPClass);
+  }
+  for (Function *F : Entries) {
+    F->removeFnAttr(Attribute::OptimizeNone);
+    inlineCalls(*F);
+    simplifyAccesses(*F);
+  }
+
+  // The entry points have called the constructors that llvm.global_ctors lists.
+  for (Function &F : M)
+    if (!isShaderEntry(F)) {
+      F.deleteBody();
+      F.setComdat(nullptr);
+    }
+  eraseUnusedGlobals(M);
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  for (Function &F : make_early_inc_range(M)) {
+    F.removeDeadConstantUsers();
+    if (F.isDeclaration() && F.use_empty()) {
+      FAM.clear(F, F.getName());
+      F.eraseFromParent();
+    }
+  }
+
+  for (GlobalVariable *Global : to_vector(make_pointer_range(M.globals())))
+    placeGlobal(*Global, Entries);
+  eraseUnusedGlobals(M);
+  return PreservedAnalyses::none();
+}

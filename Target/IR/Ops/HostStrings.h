@@ -1,0 +1,17 @@
+// Intel's driver reads the strings of printf on the host, from a section that a
+// kernel cannot read. So each of them needs a copy there.
+
+#ifndef GEN_IR_OPS_HOSTSTRINGS_H
+#define GEN_IR_OPS_HOSTSTRINGS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace llvm::Gen {
+
+/// Where the host finds the string that \p V points to; null unless that is
+/// among the program's constants.
+Value *getHostString(IRBuilderBase &B, Value *V);
+
+} // namespace llvm::Gen
+
+#endif

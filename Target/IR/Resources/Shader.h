@@ -1,0 +1,66 @@
+// Recognises what Clang emits for HLSL, in its DirectX and its Vulkan form, so
+// that the passes need not tell the two apart.
+
+#ifndef GEN_IR_RESOURCES_SHADER_H
+#define GEN_IR_RESOURCES_SHADER_H
+
+#include "llvm/IR/Function.h"
+#include "llvm/TargetParser/Triple.h"
+#include <optional>
+
+namespace llvm {
+class IRBuilderBase;
+
+namespace Gen {
+
+inline bool isShaderTriple(const Triple &TT) {
+  return TT.isDXIL() || TT.isSPIRVLogical();
+}
+
+inline bool isShaderEntry(const Function &F) {
+  return !F.isDeclaration() && F.hasFnAttribute("hlsl.shader");
+}
+
+/// The name of the llvm.dx.* or llvm.spv.* intrinsic that \p V calls, without
+/// that prefix and type suffixes. Empty for any other value.
+StringRef getShaderOperation(const Value *V);
+
+/// Whether \p V creates the handle of a resource from its binding.
+bool isBindingCall(const Value *V);
+
+inline bool isElementPointer(const Value *V) {
+  return getShaderOperation(V) == "resource.getpointer";
+}
+
+Value *createElementPointer(IRBuilderBase &B, Value *Handle, Value *Index,
+                            unsigned AddressSpace);
+
+/// Declares a function that takes \p Args and always returns.
+Function *declareCallee(IRBuilderBase &B, StringRef Name, llvm::Type *Result,
+                        ArrayRef<Value *> Args);
+
+/// What the type of a handle says.
+struct ResourceType {
+  enum KindType { Constant, Structured, ByteAddress, Typed };
+  KindType Kind;
+  /// For a cbuffer, the struct that lays it out. For a typed buffer in the
+  /// Vulkan form, a vector that is at least as long as the declared one.
+  llvm::Type *Element;
+  bool IsWritable;
+  /// Whether the elements of a typed buffer are signed integers.
+  bool IsSigned = false;
+
+  /// Fails unless \p Ty is the handle of a buffer.
+  static std::optional<ResourceType> get(llvm::Type *Ty);
+
+  /// The name of the HLSL type, without its template argument.
+  std::string getName() const;
+};
+
+/// Whether \p Ty is the explicit padding in a cbuffer's layout.
+bool isPadding(llvm::Type *Ty);
+
+} // namespace Gen
+} // namespace llvm
+
+#endif
