@@ -19,12 +19,22 @@ gen_add_component(GenIR USES_TABLES
   Legalize/ShareCalls.cpp
   Legalize/ValueCarrier.cpp
   Legalize/ValueSplitter.cpp
+  Ops/Atomics.cpp
+  Ops/BlockIO.cpp
   Ops/Conversions.cpp
   Ops/Elements.cpp
+  Ops/Geometry.cpp
   Ops/HostStrings.cpp
+  Ops/Integers.cpp
   Ops/Library.cpp
+  Ops/Maths.cpp
+  Ops/Matrices.cpp
   Ops/Memory.cpp
+  Ops/OpCall.cpp
   Ops/Printf.cpp
+  Ops/Reductions.cpp
+  Ops/SubGroups.cpp
+  Ops/WorkItems.cpp
   Pipeline.cpp
   Resources/FoldTextures.cpp
   Resources/ImageCall.cpp

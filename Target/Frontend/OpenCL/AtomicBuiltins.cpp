@@ -1,10 +1,8 @@
 // The atomic functions of OpenCL 1.x and of C11.
 
 #include "Frontend/OpenCL/Builtins.h"
-#include "IR/Ops/Elements.h"
-#include "IR/Ops/Memory.h"
+#include "IR/Ops/Atomics.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -44,20 +42,16 @@ static Value *lowerLegacy(BuiltinCall &C) {
   if (C.Args.size() < 2 || C[1]->getType() != Ty)
     return nullptr;
 
-  constexpr AtomicOrdering Order = AtomicOrdering::Monotonic;
-  SyncScope::ID Reach = getSyncScope(C.getContext(), Scope::Device);
   if (C.Suffix == "cmpxchg" && C.Args.size() == 3 && Ty->isIntegerTy())
-    return C.CreateExtractValue(
-        C.CreateAtomicCmpXchg(C[0], C[1], C[2], {}, Order, Order, Reach), 0);
+    return C.CreateExtractValue(createCompareExchange(C, C[0], C[1], C[2]), 0);
   std::optional<AtomicRMWInst::BinOp> Op = getOperation(C, C.Suffix);
   if (!Op || C.Args.size() != 2)
     return nullptr;
-  return C.CreateAtomicRMW(*Op, C[0], C[1], {}, Order, Reach);
+  return createAtomicUpdate(C, *Op, C[0], C[1]);
 }
 
 AtomicOrdering Gen::getOrder(BuiltinCall &C, unsigned Index) {
-  auto *Known =
-      Index < C.Args.size() ? dyn_cast<ConstantInt>(C[Index]) : nullptr;
+  auto *Known = dyn_cast_or_null<ConstantInt>(C.getOptional(Index));
   if (!Known)
     return AtomicOrdering::SequentiallyConsistent;
   switch (static_cast<AtomicOrderingCABI>(Known->getLimitedValue(5))) {
@@ -74,17 +68,11 @@ AtomicOrdering Gen::getOrder(BuiltinCall &C, unsigned Index) {
   }
 }
 
-static SyncScope::ID getReach(BuiltinCall &C, unsigned Index) {
-  return getSyncScope(C.getContext(), Index < C.Args.size() ? getScope(C[Index])
-                                                            : Scope::Device);
-}
-
-/// A load can only acquire, and a store only release.
-static AtomicOrdering limitOrder(AtomicOrdering Order, AtomicOrdering Half) {
-  if (Order == AtomicOrdering::SequentiallyConsistent)
-    return Order;
-  return isAtLeastOrStrongerThan(Order, Half) ? Half
-                                              : AtomicOrdering::Monotonic;
+/// The order is argument \p Index, and the scope argument \p ScopeIndex.
+static Atomicity getAtomicity(BuiltinCall &C, unsigned Index,
+                              unsigned ScopeIndex) {
+  Value *Reach = C.getOptional(ScopeIndex);
+  return {getOrder(C, Index), Reach ? getScope(Reach) : Scope::Device};
 }
 
 /// Any other name is the program's own, and may be defined in another module.
@@ -95,18 +83,13 @@ static bool isPlainOrExplicit(StringRef Suffix) {
 static Value *lowerLoad(BuiltinCall &C) {
   if (!isPlainOrExplicit(C.Suffix) || !isScalar(C.getResultType()))
     return nullptr;
-  LoadInst *Load = C.CreateLoad(C.getResultType(), C[0]);
-  Load->setAtomic(limitOrder(getOrder(C, 1), AtomicOrdering::Acquire),
-                  getReach(C, 2));
-  return Load;
+  return createAtomicLoad(C, C.getResultType(), C[0], getAtomicity(C, 1, 2));
 }
 
 static Value *lowerStore(BuiltinCall &C) {
   if (!isPlainOrExplicit(C.Suffix) || !isScalar(C[1]->getType()))
     return nullptr;
-  C.CreateStore(C[1], C[0])
-      ->setAtomic(limitOrder(getOrder(C, 2), AtomicOrdering::Release),
-                  getReach(C, 3));
+  createAtomicStore(C, C[0], C[1], getAtomicity(C, 2, 3));
   return C.done();
 }
 
@@ -115,26 +98,15 @@ static Value *lowerUpdate(BuiltinCall &C, StringRef Name) {
   std::optional<AtomicRMWInst::BinOp> Op = getOperation(C, Name);
   if (!Op || !isScalar(C[1]->getType()))
     return nullptr;
-  return C.CreateAtomicRMW(*Op, C[0], C[1], {}, getOrder(C, 2), getReach(C, 3));
+  return createAtomicUpdate(C, *Op, C[0], C[1], getAtomicity(C, 2, 3));
 }
 
 static Value *lowerCompareExchange(BuiltinCall &C) {
   if (!(C.Suffix.consume_front("weak") || C.Suffix.consume_front("strong")) ||
       !isPlainOrExplicit(C.Suffix) || !isScalar(C[2]->getType()))
     return nullptr;
-  llvm::Type *Ty = getIntegerType(C[2]->getType());
-  Value *Expected = C.CreateLoad(Ty, C[1]);
-  Value *Pair = C.CreateAtomicCmpXchg(
-      C[0], Expected, C.CreateBitCast(C[2], Ty), {}, getOrder(C, 3),
-      limitOrder(getOrder(C, 4), AtomicOrdering::Acquire), getReach(C, 5));
-  Value *Found = C.CreateExtractValue(Pair, 0);
-  Value *Stored = C.CreateExtractValue(Pair, 1);
-  // On success *expected is not written: it may be another's by then.
-  Instruction *OnFailure =
-      SplitBlockAndInsertIfElse(Stored, &C.Call, /*Unreachable=*/false);
-  C.SetInsertPoint(OnFailure);
-  C.CreateStore(Found, C[1]);
-  return Stored;
+  return createCompareExchangeInPlace(C, C[0], C[1], C[2],
+                                      getAtomicity(C, 3, 5), getOrder(C, 4));
 }
 
 static BuiltinCall &withFlag(BuiltinCall &C, bool Set) {

@@ -2,7 +2,7 @@
 
 #include "Frontend/OpenCL/Builtins.h"
 #include "IR/Ops/Conversions.h"
-#include "IR/Ops/Elements.h"
+#include "IR/Ops/Memory.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -23,26 +23,6 @@ static Value *convertToFloat(BuiltinCall &C, Value *X, llvm::Type *Ty) {
   return createRoundedCast(
       C, X, C.isSigned(), Ty,
       getRounding(C.Suffix, RoundingMode::NearestTiesToEven));
-}
-
-static Value *convertFloatToInteger(BuiltinCall &C, bool Signed,
-                                    bool Saturate) {
-  Value *X = C[0];
-  RoundingMode Mode = getRounding(C.Suffix, RoundingMode::TowardZero);
-  if (Mode != RoundingMode::TowardZero)
-    X = C.CreateUnaryIntrinsic(
-        Mode == RoundingMode::TowardPositive   ? Intrinsic::ceil
-        : Mode == RoundingMode::TowardNegative ? Intrinsic::floor
-                                               : Intrinsic::rint,
-        X);
-  llvm::Type *Ty = C.getResultType();
-  // Out of range the result is ours to choose, but it must not be poison.
-  if (!Saturate && Ty->getScalarSizeInBits() != 32)
-    return C.CreateFreeze(Signed ? C.CreateFPToSI(X, Ty)
-                                 : C.CreateFPToUI(X, Ty));
-  return C.CreateIntrinsic(Signed ? Intrinsic::fptosi_sat
-                                  : Intrinsic::fptoui_sat,
-                           {Ty, X->getType()}, X);
 }
 
 /// Whether the name ends in a length and then perhaps in "_sat" and a rounding
@@ -79,21 +59,11 @@ static Value *lowerConvert(BuiltinCall &C) {
   bool Signed = !C.Suffix.starts_with("u");
   bool Saturate = C.Suffix.contains("_sat");
   if (C.isFloat())
-    return convertFloatToInteger(C, Signed, Saturate);
+    return createFloatToInteger(
+        C, C[0], Ty, Signed, Saturate,
+        getRounding(C.Suffix, RoundingMode::TowardZero));
   return Saturate ? createSaturatingCast(C, C[0], C.isSigned(), Ty, Signed)
                   : C.CreateIntCast(C[0], Ty, C.isSigned());
-}
-
-/// The address and alignment of the \p Ty that the last two arguments, an index
-/// and a pointer, name. \p Aligned vectors of three take the room of four.
-static std::pair<Value *, Align> getAddress(BuiltinCall &C, llvm::Type *Ty,
-                                            bool Aligned) {
-  unsigned Length = Aligned ? PowerOf2Ceil(getLength(Ty)) : getLength(Ty);
-  unsigned Bytes = Ty->getScalarSizeInBits() / 8;
-  Value *Index = C.Args[C.Args.size() - 2];
-  return {C.CreateInBoundsGEP(ArrayType::get(Ty->getScalarType(), Length),
-                              C.Args.back(), Index),
-          Align(Aligned ? Bytes * Length : Bytes)};
 }
 
 static Value *lowerLoad(BuiltinCall &C) {
@@ -104,8 +74,7 @@ static Value *lowerLoad(BuiltinCall &C) {
       Result->isScalableTy() || (IsHalf && !Result->isFPOrFPVectorTy()))
     return nullptr;
   llvm::Type *Ty = IsHalf ? Result->getWithNewType(C.getHalfTy()) : Result;
-  auto [Address, Alignment] = getAddress(C, Ty, C.Suffix.starts_with("a"));
-  Value *Data = C.CreateAlignedLoad(Ty, Address, Alignment);
+  Value *Data = createVectorLoad(C, Ty, C[1], C[0], C.Suffix.starts_with("a"));
   return IsHalf ? C.CreateFPExt(Data, Result) : Data;
 }
 
@@ -116,9 +85,7 @@ static Value *lowerStore(BuiltinCall &C) {
   if (C.Suffix.contains("_half"))
     Data =
         convertToFloat(C, Data, Data->getType()->getWithNewType(C.getHalfTy()));
-  auto [Address, Alignment] =
-      getAddress(C, Data->getType(), C.Suffix.starts_with("a"));
-  return C.CreateAlignedStore(Data, Address, Alignment);
+  return createVectorStore(C, Data, C[2], C[1], C.Suffix.starts_with("a"));
 }
 
 static Value *lowerToBFloat(BuiltinCall &C) {

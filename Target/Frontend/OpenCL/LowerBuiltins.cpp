@@ -6,69 +6,17 @@
 #include "Frontend/OpenCL/Builtins.h"
 #include "IR/Ops/Printf.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "gen-lower-builtins"
 
 using namespace llvm;
 using namespace llvm::Gen;
 
-static bool isNumber(llvm::Type *Ty) {
-  llvm::Type *Element = Ty->getScalarType();
-  unsigned Bits = Element->getScalarSizeInBits();
-  return !Ty->isScalableTy() && Bits >= 8 && Bits <= 64 &&
-         isPowerOf2_32(Bits) && !Element->isBFloatTy();
-}
-
-static bool matchesLetter(char Letter, llvm::Type *Ty) {
-  switch (Letter) {
-  case 'i':
-  case 'k':
-    return isNumber(Ty) && Ty->isIntOrIntVectorTy();
-  case 'f':
-    return isNumber(Ty) && Ty->isFPOrFPVectorTy();
-  case 'n':
-  case 'v':
-    return isNumber(Ty);
-  case 's':
-    return Ty->isIntegerTy();
-  case 'p':
-    return Ty->isPointerTy();
-  default:
-    return true;
-  }
-}
-
-/// Checks the arguments against \p Pattern, and widens scalars to vectors.
-static bool matchArguments(BuiltinCall &C, StringRef Pattern) {
-  auto [Required, Optional] = Pattern.split('?');
-  SmallString<8> Letters({Required, Optional});
-  if (C.Args.size() < Required.size() || C.Args.size() > Letters.size())
-    return false;
-
-  llvm::Type *Element = nullptr;
-  VectorType *Shape = nullptr;
-  for (auto [Arg, Letter] : zip_first(C.Args, Letters)) {
-    llvm::Type *Ty = Arg->getType();
-    if (!matchesLetter(Letter, Ty))
-      return false;
-    if (StringRef("ifn").contains(Letter)) {
-      if (Element && Element != Ty->getScalarType())
-        return false;
-      Element = Ty->getScalarType();
-    }
-    if (auto *Vector = dyn_cast<VectorType>(Ty);
-        Vector && StringRef("ifnk").contains(Letter)) {
-      if (Shape && Shape->getElementCount() != Vector->getElementCount())
-        return false;
-      Shape = Vector;
-    }
-  }
-  for (auto [Arg, Letter] : zip_first(C.Args, Letters))
-    if (Shape && StringRef("ifnk").contains(Letter) &&
-        !Arg->getType()->isVectorTy())
-      Arg = C.CreateVectorSplat(Shape->getElementCount(), Arg);
-  return true;
-}
+STATISTIC(NumLowered, "Number of calls of built-ins lowered");
 
 static SmallVector<const Builtin *> findBuiltins(StringRef Name) {
   SmallVector<const Builtin *> Found;
@@ -83,20 +31,18 @@ static SmallVector<const Builtin *> findBuiltins(StringRef Name) {
   return Found;
 }
 
-static Value *lowerCall(CallInst &Call, const Signature &Sig,
-                        ArrayRef<const Builtin *> Candidates) {
+static bool lowerCall(CallInst &Call, const Signature &Sig,
+                      ArrayRef<const Builtin *> Candidates) {
   if (Call.arg_size() != Sig.Parameters.size())
-    return nullptr;
+    return false;
   for (const Builtin *Entry : Candidates) {
     BuiltinCall C(Call, Sig);
     C.Suffix = StringRef(Sig.Name).substr(Entry->Name.find('*'));
-    if (isa<FPMathOperator>(Call))
-      C.setFastMathFlags(Call.getFastMathFlags());
-    if (matchArguments(C, Entry->Arguments))
+    if (C.match(Entry->Arguments))
       if (Value *Result = Entry->Lower(C))
-        return Result;
+        return C.replaceWith(Result);
   }
-  return nullptr;
+  return false;
 }
 
 /// Clang does not mangle the built-ins that it knows itself.
@@ -121,16 +67,14 @@ static bool lowerCallsOf(Function &F) {
         Call && Call->isCallee(&U))
       Calls.push_back(Call);
   for (CallInst *Call : Calls) {
-    Value *Result =
-        IsPrintf ? lowerPrintf(*Call) : lowerCall(*Call, *Sig, Candidates);
-    if (!Result)
-      continue;
-    if (!Call->use_empty()) {
-      if (Result == Call || Result->getType() != Call->getType())
-        continue;
-      Call->replaceAllUsesWith(Result);
+    if (IsPrintf) {
+      if (Value *Result = lowerPrintf(*Call))
+        OpCall(*Call).replaceWith(Result);
+    } else if (lowerCall(*Call, *Sig, Candidates)) {
+      ++NumLowered;
+    } else {
+      LLVM_DEBUG(dbgs() << "No built-in matches" << *Call << '\n');
     }
-    Call->eraseFromParent();
   }
   return true;
 }

@@ -6,6 +6,7 @@
 //
 // This runs first, before the optimiser can move the load from the store.
 
+#include "Base/Intrinsics.h"
 #include "IR/Ops/Elements.h"
 #include "IR/Passes.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,4 +1,4 @@
-// Conversions that round or saturate.
+// Conversions between numbers, as scalars or fixed vectors.
 
 #include "IR/Ops/Conversions.h"
 #include "IR/Ops/Elements.h"
@@ -94,4 +94,37 @@ Value *Gen::createFromBFloatBits(IRBuilderBase &B, Value *Bits) {
   llvm::Type *Ty = Bits->getType()->getWithNewType(B.getFloatTy());
   return B.CreateBitCast(
       B.CreateShl(B.CreateZExt(Bits, getIntegerType(Ty)), 16), Ty);
+}
+
+Value *Gen::createFloatToInteger(IRBuilderBase &B, Value *X, llvm::Type *Ty,
+                                 bool Signed, bool Saturate,
+                                 RoundingMode Mode) {
+  if (Mode != RoundingMode::TowardZero)
+    X = B.CreateUnaryIntrinsic(
+        Mode == RoundingMode::TowardPositive   ? Intrinsic::ceil
+        : Mode == RoundingMode::TowardNegative ? Intrinsic::floor
+                                               : Intrinsic::rint,
+        X);
+  // Out of range the result is ours to choose, but it must not be poison.
+  if (!Saturate && Ty->getScalarSizeInBits() != 32)
+    return B.CreateFreeze(Signed ? B.CreateFPToSI(X, Ty)
+                                 : B.CreateFPToUI(X, Ty));
+  return B.CreateIntrinsic(Signed ? Intrinsic::fptosi_sat
+                                  : Intrinsic::fptoui_sat,
+                           {Ty, X->getType()}, X);
+}
+
+Value *Gen::createHalfBits(IRBuilderBase &B, Value *X) {
+  Value *Half = B.CreateFPTrunc(X, X->getType()->getWithNewType(B.getHalfTy()));
+  return B.CreateZExt(createBits(B, Half),
+                      X->getType()->getWithNewType(B.getInt32Ty()));
+}
+
+Value *Gen::createFromHalfBits(IRBuilderBase &B, Value *Bits) {
+  auto With = [&](llvm::Type *Ty) {
+    return Bits->getType()->getWithNewType(Ty);
+  };
+  Value *Half = B.CreateBitCast(B.CreateTrunc(Bits, With(B.getInt16Ty())),
+                                With(B.getHalfTy()));
+  return B.CreateFPExt(Half, With(B.getFloatTy()));
 }

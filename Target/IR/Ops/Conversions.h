@@ -23,6 +23,13 @@ Value *createShortFloat(IRBuilderBase &B, Value *X, unsigned Dropped);
 Value *createBFloatBits(IRBuilderBase &B, Value *X);
 Value *createFromBFloatBits(IRBuilderBase &B, Value *Bits);
 
+Value *createFloatToInteger(IRBuilderBase &B, Value *X, llvm::Type *Ty,
+                            bool Signed, bool Saturate, RoundingMode Mode);
+
+/// Convert between a float and the i32 whose low bits hold a half.
+Value *createHalfBits(IRBuilderBase &B, Value *X);
+Value *createFromHalfBits(IRBuilderBase &B, Value *Bits);
+
 } // namespace llvm::Gen
 
 #endif

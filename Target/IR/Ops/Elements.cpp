@@ -13,6 +13,13 @@ Value *Gen::createVector(IRBuilderBase &B, ArrayRef<Value *> Elements) {
   return Vector;
 }
 
+SmallVector<Value *> Gen::splitElements(IRBuilderBase &B, Value *V) {
+  SmallVector<Value *> Elements;
+  for (unsigned Index : seq(getLength(V->getType())))
+    Elements.push_back(getElement(B, V, Index));
+  return Elements;
+}
+
 Value *Gen::mapElements(IRBuilderBase &B, ArrayRef<Value *> Args,
                         function_ref<Value *(ArrayRef<Value *>)> Map) {
   if (!Args[0]->getType()->isVectorTy())

@@ -12,6 +12,9 @@ inline unsigned getLength(const llvm::Type *Ty) {
   auto *Vector = dyn_cast<FixedVectorType>(Ty);
   return Vector ? Vector->getNumElements() : 1;
 }
+inline llvm::Type *getScalarOrVector(llvm::Type *Element, unsigned Length) {
+  return Length == 1 ? Element : FixedVectorType::get(Element, Length);
+}
 inline Value *getElement(IRBuilderBase &B, Value *V, unsigned Index) {
   return V->getType()->isVectorTy() ? B.CreateExtractElement(V, Index) : V;
 }
@@ -19,6 +22,12 @@ Value *createVector(IRBuilderBase &B, ArrayRef<Value *> Elements);
 /// Applies \p Map to the elements of \p Args at each position.
 Value *mapElements(IRBuilderBase &B, ArrayRef<Value *> Args,
                    function_ref<Value *(ArrayRef<Value *>)> Map);
+
+SmallVector<Value *> splitElements(IRBuilderBase &B, Value *V);
+/// A floating-point constant with the type of \p Like.
+inline Constant *getReal(const Value *Like, double X) {
+  return ConstantFP::get(Like->getType(), X);
+}
 
 /// The integer type with the shape and width of \p Ty.
 inline llvm::Type *getIntegerType(llvm::Type *Ty) {

@@ -1,7 +1,11 @@
-// Fences, and the address space of a pointer.
+// Fences, barriers, address spaces, and accesses that are no single load or
+// store.
 
 #include "IR/Ops/Memory.h"
+#include "IR/Ops/Elements.h"
+#include "IR/Ops/WorkItems.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -52,4 +56,92 @@ Value *Gen::createIsInAddressSpace(IRBuilderBase &B, Value *Pointer,
   if (getTag(Space))
     return B.CreateICmpEQ(Tag, B.getInt32(getTag(Space)));
   return B.CreateICmpUGT(B.CreateSub(Tag, B.getInt32(1)), B.getInt32(1));
+}
+
+Value *Gen::createCastOrNull(IRBuilderBase &B, Value *Pointer, unsigned Space) {
+  PointerType *Ty = B.getPtrTy(Space);
+  Value *Inside = createIsInAddressSpace(B, Pointer, Space);
+  return B.CreateSelect(Inside, B.CreateAddrSpaceCast(Pointer, Ty),
+                        ConstantPointerNull::get(Ty));
+}
+
+void Gen::createBarrier(IRBuilderBase &B, unsigned Memory, Scope Reach,
+                        BarrierPart Part) {
+  if (Part != BarrierPart::Wait)
+    createFence(B, Memory, Reach);
+  createIntrinsic(B,
+                  Part == BarrierPart::Whole    ? G_GEN_BARRIER
+                  : Part == BarrierPart::Arrive ? G_GEN_BARRIER_ARRIVE
+                                                : G_GEN_BARRIER_WAIT,
+                  B.getVoidTy(), {});
+  // A wider scope must also acquire what the other threads have just acquired.
+  if (Part != BarrierPart::Arrive && Reach != Scope::Group)
+    createFence(B, Memory, Reach, AtomicOrdering::Acquire);
+}
+
+// Each work-item copies every so-manieth element.
+void Gen::createGroupCopy(IRBuilderBase &B, llvm::Type *Ty, Value *To,
+                          Value *From, Value *Count, Value *Stride) {
+  Instruction *After = &*B.GetInsertPoint();
+  Count = B.CreateZExtOrTrunc(Count, B.getInt32Ty());
+  Stride = B.CreateZExtOrTrunc(Stride, B.getInt64Ty());
+  Value *First = createLinearLocalId(B);
+  Value *Step = createGroupSize(B);
+
+  Instruction *End =
+      SplitBlockAndInsertIfThen(B.CreateICmpULT(First, Count), After, false);
+  BasicBlock *Loop = End->getParent();
+  B.SetInsertPoint(End);
+  PHINode *Index = B.CreatePHI(B.getInt32Ty(), 2);
+  Index->addIncoming(First, Loop->getSinglePredecessor());
+  auto GetAddress = [&](Value *Base) {
+    Value *Offset = B.CreateZExt(Index, B.getInt64Ty());
+    if (Base->getType()->getPointerAddressSpace() != AddressSpace::Local)
+      Offset = B.CreateMul(Offset, Stride);
+    return B.CreateInBoundsGEP(Ty, Base, Offset);
+  };
+  Value *Data = B.CreateLoad(Ty, GetAddress(From));
+  B.CreateStore(Data, GetAddress(To));
+  Value *Next = B.CreateNUWAdd(Index, Step);
+  Index->addIncoming(Next, Loop);
+  B.CreateCondBr(B.CreateICmpULT(Next, Count), Loop, After->getParent());
+  End->eraseFromParent();
+  B.SetInsertPoint(After);
+}
+
+void Gen::createPrefetch(IRBuilderBase &B, Value *Pointer, uint64_t Bytes) {
+  constexpr uint64_t LineBytes = 64, MaxBytes = 4 * LineBytes;
+  Value *Zero = B.getInt32(0);
+  for (uint64_t Offset = 0; Offset < std::min(Bytes, MaxBytes);
+       Offset += LineBytes) {
+    Value *Line =
+        Offset ? B.CreatePtrAdd(Pointer, B.getInt64(Offset)) : Pointer;
+    createIntrinsic(B, G_GEN_PREFETCH, B.getVoidTy(),
+                    {B.CreatePtrToInt(Line, B.getInt64Ty()), Zero,
+                     B.getInt32(unsigned(Memory::Flat)), Zero, Zero,
+                     B.getInt32(1)});
+  }
+}
+
+static std::pair<Value *, Align> getAddress(IRBuilderBase &B, llvm::Type *Ty,
+                                            Value *Base, Value *Index,
+                                            bool Aligned) {
+  unsigned Length = Aligned ? PowerOf2Ceil(getLength(Ty)) : getLength(Ty);
+  unsigned Bytes = Ty->getScalarSizeInBits() / 8;
+  return {B.CreateInBoundsGEP(ArrayType::get(Ty->getScalarType(), Length), Base,
+                              Index),
+          Align(Aligned ? Bytes * Length : Bytes)};
+}
+
+Value *Gen::createVectorLoad(IRBuilderBase &B, llvm::Type *Ty, Value *Base,
+                             Value *Index, bool Aligned) {
+  auto [Address, Alignment] = getAddress(B, Ty, Base, Index, Aligned);
+  return B.CreateAlignedLoad(Ty, Address, Alignment);
+}
+
+Value *Gen::createVectorStore(IRBuilderBase &B, Value *Data, Value *Base,
+                              Value *Index, bool Aligned) {
+  auto [Address, Alignment] =
+      getAddress(B, Data->getType(), Base, Index, Aligned);
+  return B.CreateAlignedStore(Data, Address, Alignment);
 }

@@ -1,4 +1,5 @@
-// Fences, and the address space of a pointer.
+// Fences, barriers, address spaces, and accesses that are no single load or
+// store.
 
 #ifndef GEN_IR_OPS_MEMORY_H
 #define GEN_IR_OPS_MEMORY_H
@@ -21,6 +22,30 @@ constexpr unsigned TagShift = 61;
 uint64_t getTag(unsigned Space);
 /// Whether \p Pointer, which may be generic, points into \p Space.
 Value *createIsInAddressSpace(IRBuilderBase &B, Value *Pointer, unsigned Space);
+
+/// \p Pointer in \p Space, or null if it points elsewhere.
+Value *createCastOrNull(IRBuilderBase &B, Value *Pointer, unsigned Space);
+
+enum class BarrierPart { Whole, Arrive, Wait };
+/// A barrier of the group that orders the Gen::FenceMemory mask \p Memory.
+void createBarrier(IRBuilderBase &B, unsigned Memory,
+                   Scope Reach = Scope::Group,
+                   BarrierPart Part = BarrierPart::Whole);
+
+/// The group copies \p Count elements between local and global memory, where
+/// they are \p Stride elements apart. A barrier completes it.
+void createGroupCopy(IRBuilderBase &B, llvm::Type *Ty, Value *To, Value *From,
+                     Value *Count, Value *Stride);
+/// Fetches the first few cache lines of the \p Bytes at each work-item's global
+/// \p Pointer.
+void createPrefetch(IRBuilderBase &B, Value *Pointer, uint64_t Bytes = 1);
+
+// These access vector Index of those that lie without gaps at Base. If they are
+// Aligned, vectors of three take the room of four.
+Value *createVectorLoad(IRBuilderBase &B, llvm::Type *Ty, Value *Base,
+                        Value *Index, bool Aligned);
+Value *createVectorStore(IRBuilderBase &B, Value *Data, Value *Base,
+                         Value *Index, bool Aligned);
 
 } // namespace llvm::Gen
 

@@ -1,0 +1,130 @@
+// A block of one dimension is plain accesses, which later passes merge. One of
+// two is a message.
+
+#include "IR/Ops/BlockIO.h"
+#include "Base/Device.h"
+#include "IR/Ops/Elements.h"
+#include "IR/Ops/Memory.h"
+#include "IR/Ops/SubGroups.h"
+#include "IR/Ops/WorkItems.h"
+
+using namespace llvm;
+using namespace llvm::Gen;
+
+/// The lanes' elements of one row are neighbours in memory.
+static Value *getBlockAddress(IRBuilderBase &B, Value *Block,
+                              llvm::Type *Element, unsigned Row) {
+  Value *Own = B.CreateInBoundsGEP(
+      Element, Block, B.CreateZExt(createLaneId(B), B.getInt64Ty()));
+  return B.CreateInBoundsGEP(
+      Element, Own, B.CreateMul(createSubGroupWidth(B), B.getInt32(Row)));
+}
+
+Value *Gen::createBlockRead(IRBuilderBase &B, llvm::Type *Ty, Value *Pointer) {
+  llvm::Type *Element = Ty->getScalarType();
+  Value *Block = createFirstLane(B, Pointer);
+  SmallVector<Value *> Rows;
+  for (unsigned Row : seq(getLength(Ty)))
+    Rows.push_back(
+        B.CreateLoad(Element, getBlockAddress(B, Block, Element, Row)));
+  return Rows.size() == 1 ? Rows[0] : createVector(B, Rows);
+}
+
+void Gen::createBlockWrite(IRBuilderBase &B, Value *Pointer, Value *X) {
+  Value *Block = createFirstLane(B, Pointer);
+  for (unsigned Row : seq(getLength(X->getType()))) {
+    Value *Data = getElement(B, X, Row);
+    B.CreateStore(Data, getBlockAddress(B, Block, Data->getType(), Row));
+  }
+}
+
+// Each lane touches its share of the block.
+void Gen::createBlockPrefetch(IRBuilderBase &B, Value *Pointer,
+                              unsigned BytesPerLane) {
+  Value *Offset = B.CreateMul(createLaneId(B), B.getInt32(BytesPerLane));
+  Value *Block = createFirstLane(B, Pointer);
+  createPrefetch(B,
+                 B.CreatePtrAdd(Block, B.CreateZExt(Offset, B.getInt64Ty())));
+}
+
+bool Gen::isValid(const BlockShape &Shape) {
+  unsigned RowBytes = Shape.ElementBytes * Shape.Width;
+  return isPowerOf2_32(RowBytes * Shape.Height * Shape.Count) &&
+         Shape.ElementBytes <= 4 && RowBytes >= 4 &&
+         RowBytes * Shape.Count <= BlockShape::MaxRowBytes &&
+         Shape.Count <= 4 && Shape.Height <= 32;
+}
+
+static SmallVector<Value *, 8> getOperands(IRBuilderBase &B,
+                                           const Block2D &Block) {
+  assert(isValid(Block.Shape) && "no message has this shape");
+  SmallVector<Value *, 8> Operands = {
+      B.CreatePtrToInt(Block.Base, B.getInt64Ty()),
+      Block.Width,
+      Block.Height,
+      Block.Pitch,
+      getElement(B, Block.Corner, 0),
+      getElement(B, Block.Corner, 1)};
+  for (Value *&Operand : Operands)
+    Operand = createFirstLane(B, Operand);
+  Operands.push_back(B.getInt32(Block.Shape.pack()));
+  return Operands;
+}
+
+namespace {
+/// Where a work-item's elements are in a message's registers.
+struct RegisterImage {
+  llvm::Type *Element;
+  unsigned Length;
+  /// The image's element for each one of the work-item's array.
+  SmallVector<unsigned, 32> Positions;
+
+  RegisterImage(IRBuilderBase &B, const BlockShape &Shape, unsigned Bits);
+};
+} // namespace
+
+RegisterImage::RegisterImage(IRBuilderBase &B, const BlockShape &Shape,
+                             unsigned Bits)
+    : Element(B.getIntNTy(Bits)) {
+  constexpr unsigned Lanes = 16;
+  // Each block is padded to whole registers.
+  unsigned BlockBytes = Shape.ElementBytes * Shape.Width * Shape.Height;
+  unsigned RowBytes = Lanes * Bits / 8;
+  const Device &D = getDevice(*B.GetInsertBlock()->getModule());
+  unsigned Stride = alignTo(BlockBytes, D.GRFBytes) / RowBytes;
+  for (unsigned Block = 0; Block != Shape.Count; ++Block)
+    for (unsigned Row : seq(divideCeil(BlockBytes, RowBytes)))
+      Positions.push_back(Block * Stride + Row);
+  Length = Stride * Shape.Count;
+}
+
+void Gen::createBlock2DRead(IRBuilderBase &B, const Block2D &Block,
+                            Value *Array, unsigned Bits) {
+  RegisterImage Image(B, Block.Shape, Bits);
+  Value *Loaded = createIntrinsic(
+      B, G_GEN_BLOCK2D_LOAD, getScalarOrVector(Image.Element, Image.Length),
+      getOperands(B, Block));
+  for (auto [Index, Position] : enumerate(Image.Positions)) {
+    Value *Data = getElement(B, Loaded, Position);
+    B.CreateStore(Data,
+                  B.CreateConstInBoundsGEP1_32(Image.Element, Array, Index));
+  }
+}
+
+void Gen::createBlock2DWrite(IRBuilderBase &B, const Block2D &Block,
+                             Value *Array, unsigned Bits) {
+  RegisterImage Image(B, Block.Shape, Bits);
+  SmallVector<Value *, 8> Operands = getOperands(B, Block);
+  SmallVector<Value *> Data(Image.Length, PoisonValue::get(Image.Element));
+  for (auto [Index, Position] : enumerate(Image.Positions))
+    Data[Position] =
+        B.CreateLoad(Image.Element,
+                     B.CreateConstInBoundsGEP1_32(Image.Element, Array, Index));
+  Operands.push_back(Data.size() == 1 ? Data[0] : createVector(B, Data));
+  createIntrinsic(B, G_GEN_BLOCK2D_STORE, B.getVoidTy(), Operands);
+}
+
+void Gen::createBlock2DPrefetch(IRBuilderBase &B, const Block2D &Block) {
+  createIntrinsic(B, G_GEN_BLOCK2D_PREFETCH, B.getVoidTy(),
+                  getOperands(B, Block));
+}

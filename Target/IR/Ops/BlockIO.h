@@ -1,0 +1,42 @@
+// Blocks that a sub-group reads or writes together. Their operands are the
+// first enabled lane's: the specification wants all lanes to agree, but
+// OpenVINO's kernels do not.
+
+#ifndef GEN_IR_OPS_BLOCKIO_H
+#define GEN_IR_OPS_BLOCKIO_H
+
+#include "Base/Message.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace llvm::Gen {
+
+/// Each element of \p Ty is a row, in which the lanes are neighbours.
+Value *createBlockRead(IRBuilderBase &B, llvm::Type *Ty, Value *Pointer);
+void createBlockWrite(IRBuilderBase &B, Value *Pointer, Value *X);
+void createBlockPrefetch(IRBuilderBase &B, Value *Pointer,
+                         unsigned BytesPerLane);
+
+/// A rectangle of a surface, for a sub-group of 16.
+struct Block2D {
+  BlockShape Shape;
+  Value *Base;
+  /// These are i32. The width and the pitch count bytes.
+  Value *Width, *Height, *Pitch;
+  /// A <2 x i32>: the first element and the first row.
+  Value *Corner;
+};
+
+/// Whether a message can have this shape.
+bool isValid(const BlockShape &Shape);
+
+// Array points to the work-item's share of the block, which is made of integers
+// of these Bits.
+void createBlock2DRead(IRBuilderBase &B, const Block2D &Block, Value *Array,
+                       unsigned Bits);
+void createBlock2DWrite(IRBuilderBase &B, const Block2D &Block, Value *Array,
+                        unsigned Bits);
+void createBlock2DPrefetch(IRBuilderBase &B, const Block2D &Block);
+
+} // namespace llvm::Gen
+
+#endif
