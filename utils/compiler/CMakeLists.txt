@@ -2,6 +2,7 @@
 # statically: to load their shared libraries takes longer than most kernels do.
 
 set(header ${PROJECT_SOURCE_DIR}/Target/Builtins/gen-opencl.h)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gen/include)
 configure_file(${header} ${PROJECT_BINARY_DIR}/share/gen/include/ COPYONLY)
 configure_file(${PROJECT_SOURCE_DIR}/Target/Builtins/hlsl.h
   ${PROJECT_BINARY_DIR}/share/gen/include/ COPYONLY)
