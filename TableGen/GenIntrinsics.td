@@ -13,6 +13,25 @@ def UniformityKind : GenericEnum {
   let ValueField = "Value";
 }
 
+// What a result or an operand may be, as a Gen::OperandRule. gen-check-input
+// refuses a call that fits none of its record's Signatures.
+class Rule<list<string> kinds, string min = "1", string max = min> {
+  string Code = "{" # !interleave(!foreach(k, kinds, "OperandRule::" # k), "|")
+      # ", unsigned(" # min # "), unsigned(" # max # ")}";
+}
+class Scalar<list<string> kinds> : Rule<kinds>;
+// A scalar counts as a vector of one.
+class Vector<list<string> kinds, int max> : Rule<kinds, "1", "" # max>;
+// The bounds are C++ expressions.
+class Within<string min, string max = min> : Rule<["Constant"], min, max>;
+
+def AnyValue : Rule<["Any"]>;
+def NoValue : Rule<["Any"]>;
+def LikeResult : Rule<["LikeResult"]>;
+def Int32 : Scalar<["I32"]>;
+def Int64 : Scalar<["I64"]>;
+class Dwords<int max> : Vector<["I32", "F32"], max>;
+
 class GenGenericInstruction<dag outs, dag ins> : GenericInstruction {
   let Namespace = "Gen";
   let OutOperandList = outs;
@@ -32,6 +51,11 @@ class GenIntrinsic<string name, dag outs, dag ins,
   bits<32> ConstantArgs = !foldl(0, !range(!size(ins)), mask, n,
       !if(!eq(!getdagarg<DAGOperand>(ins, n), untyped_imm_0),
           !or(mask, !shl(1, n)), mask));
+  // Each is the result and then the operands, less the last ones that need no
+  // rule. Without any, the types are free.
+  list<list<Rule>> Signatures = [];
+  string SignatureCode = "{" # !interleave(!foreach(rules, Signatures,
+      "{" # !interleave(!foreach(r, rules, r.Code), ", ") # "}"), ", ") # "}";
   let mayLoad = false;
   let mayStore = false;
 }
@@ -41,7 +65,8 @@ def IntrinsicTable : GenericTable {
   let CppTypeName = "IntrinsicInfo";
   let Fields = ["Name", "Opcode", "Result", "NumArgs", "HasResult",
                 "ConstantArgs", "mayLoad", "mayStore", "hasSideEffects",
-                "isConvergent"];
+                "isConvergent", "SignatureCode"];
+  string TypeOf_SignatureCode = "code";
   string TypeOf_Result = "UniformityKind";
   let PrimaryKey = ["Opcode"];
   let PrimaryKeyName = "getIntrinsicInfo";
@@ -57,21 +82,29 @@ def G_GEN_ARGUMENT : GenIntrinsic<"argument", Value,
     (ins untyped_imm_0:$kind, untyped_imm_0:$index, untyped_imm_0:$offset),
     AlwaysUniform>;
 
-// These all give an i32. A thread is a sub-group.
-def G_GEN_LOCAL_ID
-    : GenIntrinsic<"local.id", Value, (ins untyped_imm_0:$dim), NeverUniform>;
-def G_GEN_GROUP_ID
-    : GenIntrinsic<"group.id", Value, (ins untyped_imm_0:$dim), AlwaysUniform>;
-def G_GEN_LANE_ID : GenIntrinsic<"lane.id", Value, (ins), NeverUniform>;
-def G_GEN_THREAD_ID : GenIntrinsic<"thread.id", Value, (ins), AlwaysUniform>;
-def G_GEN_THREAD_COUNT
-    : GenIntrinsic<"thread.count", Value, (ins), AlwaysUniform>;
-def G_GEN_SIMD_WIDTH : GenIntrinsic<"simd.width", Value, (ins), AlwaysUniform>;
+let Signatures = [[Int32, Within<"0", "2">]] in {
+  def G_GEN_LOCAL_ID : GenIntrinsic<"local.id", Value,
+      (ins untyped_imm_0:$dim), NeverUniform>;
+  def G_GEN_GROUP_ID : GenIntrinsic<"group.id", Value,
+      (ins untyped_imm_0:$dim), AlwaysUniform>;
+}
+
+// A thread is a sub-group.
+class ThreadIntrinsic<string name, Uniformity uniformity = AlwaysUniform>
+    : GenIntrinsic<name, Value, (ins), uniformity> {
+  let Signatures = [[Int32]];
+}
+def G_GEN_LANE_ID : ThreadIntrinsic<"lane.id", NeverUniform>;
+def G_GEN_THREAD_ID : ThreadIntrinsic<"thread.id">;
+def G_GEN_THREAD_COUNT : ThreadIntrinsic<"thread.count">;
+def G_GEN_SIMD_WIDTH : ThreadIntrinsic<"simd.width">;
 
 //===-- Arithmetic --------------------------------------------------------===//
 
-// The math unit's approximations, for half and float.
-class MathIntrinsic<string name> : GenIntrinsic<name, Value, (ins type0:$src)>;
+// The math unit's approximations.
+class MathIntrinsic<string name> : GenIntrinsic<name, Value, (ins type0:$src)> {
+  let Signatures = [[Scalar<["F16", "F32"]>, LikeResult]];
+}
 def G_GEN_RCP : MathIntrinsic<"rcp">;
 def G_GEN_RSQRT : MathIntrinsic<"rsqrt">;
 def G_GEN_SQRT : MathIntrinsic<"sqrt">;
@@ -82,27 +115,41 @@ def G_GEN_COS : MathIntrinsic<"cos">;
 
 //===-- Across lanes ------------------------------------------------------===//
 
+defvar Movable = ["I32", "I64", "F32", "F64"];
+defvar Combining = [
+  [Int32, LikeResult, Within<"ReduceOp::Add", "ReduceOp::Xor">],
+  [Int64, LikeResult, Within<"ReduceOp::Add">],
+  [Scalar<["F16", "F32", "F64"]>, LikeResult,
+   Within<"ReduceOp::FAdd", "ReduceOp::FMax">]];
+
 let isConvergent = true in {
   // An i32 with a bit for each enabled lane whose i1 is true.
+  let Signatures = [[Int32, Scalar<["I1"]>]] in
   def G_GEN_BALLOT
       : GenIntrinsic<"ballot", Value, (ins type1:$src), AlwaysUniform>;
   // $src of the i32 lane $lane.
+  let Signatures = [[Scalar<Movable>, LikeResult, Int32]] in
   def G_GEN_SHUFFLE
       : GenIntrinsic<"shuffle", Value, (ins type0:$src, type1:$lane)>;
   // The same, where all enabled lanes name one lane.
+  let Signatures = [[Scalar<Movable>, LikeResult, Int32]] in
   def G_GEN_BROADCAST : GenIntrinsic<"broadcast", Value,
       (ins type0:$src, type1:$lane), AlwaysUniform>;
   // $src of the lowest enabled lane.
+  let Signatures = [[Scalar<Movable # ["I16", "F16"]>, LikeResult]] in
   def G_GEN_READ_FIRST
       : GenIntrinsic<"read.first", Value, (ins type0:$src), AlwaysUniform>;
   // A Gen::ReduceOp over the enabled lanes, or those up to and including this
-  // one. They take i32, float, half and double, and i64 for Add alone.
+  // one.
+  let Signatures = Combining in
   def G_GEN_REDUCE : GenIntrinsic<"reduce", Value,
       (ins type0:$src, untyped_imm_0:$op), AlwaysUniform>;
+  let Signatures = Combining in
   def G_GEN_SCAN : GenIntrinsic<"scan", Value,
       (ins type0:$src, untyped_imm_0:$op), NeverUniform>;
 
   // $acc + $a * $b. The element types are Gen::Type values.
+  let Signatures = [[AnyValue, LikeResult]] in
   def G_GEN_DPAS : GenIntrinsic<"dpas", Value,
       (ins type0:$acc, type1:$b, type2:$a, untyped_imm_0:$accType,
            untyped_imm_0:$bType, untyped_imm_0:$aType), NeverUniform>;
@@ -118,6 +165,7 @@ let hasSideEffects = true, mayLoad = true, mayStore = true,
   def G_GEN_BARRIER_ARRIVE : GenIntrinsic<"barrier.arrive", (outs), (ins)>;
   def G_GEN_BARRIER_WAIT : GenIntrinsic<"barrier.wait", (outs), (ins)>;
   // A fence on a Gen::FenceMemory mask, in a Gen::Scope.
+  let Signatures = [[NoValue, AnyValue, Within<"0", "Scope::System">]] in
   def G_GEN_FENCE : GenIntrinsic<"fence", (outs),
       (ins untyped_imm_0:$memory, untyped_imm_0:$scope)>;
   // Raises the software exception.
@@ -167,6 +215,7 @@ class BlockIntrinsic<string name, dag outs, dag data = (ins)>
     : GenIntrinsic<name, outs, !con(Block, data), NeverUniform> {
   let InOperandList = !con(Block, data,
       (ins untyped_imm_0:$xOffset, untyped_imm_0:$yOffset, type3:$payload));
+  let Signatures = [[AnyValue, Int64, Int32, Int32, Int32, Int32, Int32]];
   let isConvergent = true;
 }
 
@@ -183,25 +232,34 @@ def G_GEN_BLOCK2D_STORE
 // Coordinates and texels have 32-bit elements, and a read may leave out the
 // last channels. $op is a Gen::SamplerOp, and $access a mask of Gen::Access.
 let mayLoad = true in {
+  let Signatures = [[Dwords<4>, Dwords<5>, Within<"0", "NumSurfaceSlots - 1">,
+      Within<"0", "NumSamplerSlots - 1">,
+      Within<"0", "SamplerOp::LoadLevel0">]] in
   def G_GEN_IMAGE_SAMPLE : GenIntrinsic<"image.sample", Value,
       (ins type1:$params, untyped_imm_0:$slot, untyped_imm_0:$sampler,
            untyped_imm_0:$op, untyped_imm_0:$access), NeverUniform>;
   // The coordinates are u, v, r and the level. $slot is uniform.
+  let Signatures = [[Dwords<4>, Dwords<4>, Int32]] in
   def G_GEN_IMAGE_LOAD : GenIntrinsic<"image.load", Value,
       (ins type1:$coords, type2:$slot), NeverUniform>;
 }
-let mayStore = true in
+let mayStore = true, Signatures = [[NoValue, Dwords<4>, Int32, Dwords<4>]] in
 def G_GEN_IMAGE_STORE : GenIntrinsic<"image.store", (outs),
     (ins type1:$coords, type2:$slot, type0:$texel)>;
 
 // Raw bytes of a 2D image, from byte $x of row $y on, which all lanes share.
-// Each lane has one integer of each of up to four rows, or eight of bytes.
+// Each lane has one integer of each row.
 defvar ImageBlock = (ins type1:$x, type1:$y, type1:$slot);
+defvar ImageRows = [
+  Rule<["I8", "PowerOfTwo"], "1", "getMaxImageBlockRows(8)">,
+  Rule<["I16", "I32", "I64", "PowerOfTwo"], "1", "getMaxImageBlockRows(16)">];
 let isConvergent = true in {
-  let mayLoad = true in
+  let mayLoad = true,
+      Signatures = !foreach(r, ImageRows, [r, Int32, Int32, Int32]) in
   def G_GEN_IMAGE_BLOCK_LOAD
       : GenIntrinsic<"image.block.load", Value, ImageBlock, NeverUniform>;
-  let mayStore = true in
+  let mayStore = true,
+      Signatures = !foreach(r, ImageRows, [NoValue, Int32, Int32, Int32, r]) in
   def G_GEN_IMAGE_BLOCK_STORE : GenIntrinsic<"image.block.store", (outs),
       !con(ImageBlock, (ins type0:$data))>;
 }

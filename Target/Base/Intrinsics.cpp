@@ -1,6 +1,7 @@
 // Looks up and declares the llvm.gen.* functions.
 
 #include "Base/Intrinsics.h"
+#include "Base/Resources.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -35,6 +36,54 @@ unsigned Gen::getIntrinsicOpcode(const Value *V) {
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   const IntrinsicInfo *Info = Callee ? findIntrinsic(*Callee) : nullptr;
   return Info ? Info->Opcode : 0;
+}
+
+static unsigned getKind(const Type *Ty) {
+  using Rule = Gen::OperandRule;
+  static constexpr std::pair<unsigned, unsigned> Integers[] = {{1, Rule::I1},
+                                                               {8, Rule::I8},
+                                                               {16, Rule::I16},
+                                                               {32, Rule::I32},
+                                                               {64, Rule::I64}};
+  for (auto [Bits, Kind] : Integers)
+    if (Ty->isIntegerTy(Bits))
+      return Kind;
+  return Ty->isHalfTy()     ? Rule::F16
+         : Ty->isFloatTy()  ? Rule::F32
+         : Ty->isDoubleTy() ? Rule::F64
+                            : 0;
+}
+
+static bool obeys(const Value *V, Gen::OperandRule Rule, const Type *Result) {
+  using Kind = Gen::OperandRule;
+  if (!Rule.Kinds || Rule.Kinds & Kind::Any)
+    return true;
+  if (Rule.Kinds & Kind::LikeResult)
+    return V->getType() == Result;
+  auto IsWithin = [&](uint64_t N) { return Rule.Min <= N && N <= Rule.Max; };
+  if (Rule.Kinds & Kind::Constant)
+    return IsWithin(cast<ConstantInt>(V)->getLimitedValue());
+  auto *Vector = dyn_cast<FixedVectorType>(V->getType());
+  unsigned Length = Vector ? Vector->getNumElements() : 1;
+  return (!Vector || Rule.Max > 1) && IsWithin(Length) &&
+         (isPowerOf2_32(Length) || !(Rule.Kinds & Kind::PowerOfTwo)) &&
+         Rule.Kinds & getKind(Vector ? Vector->getElementType() : V->getType());
+}
+
+bool Gen::isWellFormed(const CallInst &Call, const IntrinsicInfo &Info) {
+  llvm::Type *Ty = Call.getType();
+  if (Call.arg_size() != Info.NumArgs || Ty->isVoidTy() == Info.HasResult)
+    return false;
+  for (const Use &Arg : Call.args())
+    if (Info.ConstantArgs >> Arg.getOperandNo() & 1 && !isa<ConstantInt>(Arg))
+      return false;
+  auto Fits = [&](ArrayRef<OperandRule> Rules) {
+    return Rules[0].Kinds && obeys(&Call, Rules[0], Ty) &&
+           all_of(zip(Call.args(), Rules.drop_front()), [&](auto Pair) {
+             return obeys(std::get<0>(Pair), std::get<1>(Pair), Ty);
+           });
+  };
+  return !Info.Signatures[0][0].Kinds || any_of(Info.Signatures, Fits);
 }
 
 void Gen::setIntrinsicAttributes(Function &F, const IntrinsicInfo &Info) {

@@ -73,6 +73,30 @@ enum class ReduceOp : uint8_t {
 #define GET_UniformityKind_DECL
 #include "GenGenSearchableTables.inc"
 
+/// What a result or an operand may be.
+struct OperandRule {
+  enum : uint16_t {
+    // The types that an element may have.
+    I1 = 1 << 0,
+    I8 = 1 << 1,
+    I16 = 1 << 2,
+    I32 = 1 << 3,
+    I64 = 1 << 4,
+    F16 = 1 << 5,
+    F32 = 1 << 6,
+    F64 = 1 << 7,
+    /// The number of elements must be a power of two.
+    PowerOfTwo = 1 << 8,
+    Constant = 1 << 9,
+    LikeResult = 1 << 10,
+    Any = 1 << 11
+  };
+  /// 0 where a list of rules has ended.
+  uint16_t Kinds;
+  /// Bound the number of elements, or a constant's value.
+  uint16_t Min, Max;
+};
+
 struct IntrinsicInfo {
   const char *Name;
   unsigned Opcode;
@@ -84,6 +108,8 @@ struct IntrinsicInfo {
   bool MayStore;
   bool HasSideEffects;
   bool IsConvergent;
+  /// The rules for the result and the operands, in each of the allowed forms.
+  OperandRule Signatures[4][12];
 };
 
 #define GET_IntrinsicTable_DECL
@@ -101,6 +127,9 @@ const IntrinsicInfo *findIntrinsic(const Function &F);
 
 /// The opcode of the intrinsic that \p V calls, or 0.
 unsigned getIntrinsicOpcode(const Value *V);
+
+/// Whether a call of llvm.gen.* has the operands that its table entry states.
+bool isWellFormed(const CallInst &Call, const IntrinsicInfo &Info);
 
 /// Gives the declaration \p F the attributes that its table entry implies.
 void setIntrinsicAttributes(Function &F, const IntrinsicInfo &Info);

@@ -20,8 +20,6 @@ bool usesGenericPointers(const Function &F);
 llvm::Type *findUnsupportedType(const Instruction &I);
 /// Whether gen-lower-bfloats handles \p I, should it have or use a bfloat.
 bool canLowerBFloats(const Instruction &I);
-/// Whether a call of llvm.gen.* has the operands that its table entry states.
-bool isWellFormed(const CallInst &Call, const IntrinsicInfo &Info);
 
 // What gen-expand-operations replaces an instruction by, or null if it is core
 // IR or of another kind. The builder inserts in front of the instruction.

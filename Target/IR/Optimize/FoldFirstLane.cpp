@@ -3,7 +3,7 @@
 //
 //   inttoptr(read.first(ptrtoint uniform))  ->  uniform
 
-#include "IR/Legalize/Expansion.h"
+#include "Base/Intrinsics.h"
 #include "IR/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"

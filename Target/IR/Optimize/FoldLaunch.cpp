@@ -4,7 +4,6 @@
 #include "Base/Device.h"
 #include "Base/Intrinsics.h"
 #include "Base/Kernel.h"
-#include "IR/Legalize/Expansion.h"
 #include "IR/Passes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
