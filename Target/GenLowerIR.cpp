@@ -39,7 +39,8 @@ static bool isOptimization(StringRef Class) {
   static constexpr StringLiteral Optional[] = {
       "EarlyCSEPass",       "InstCombinePass",    "LICMPass",
       "MergeAccessesPass",  "NarrowIntegersPass", "ReduceStrengthPass",
-      "SplitAddressesPass", "SplitIndicesPass"};
+      "SplitAddressesPass", "SplitIndicesPass",   "PromoteArraysPass",
+      "ShareLocalIDsPass",  "UnrollLoopsPass"};
   Class.consume_front("Gen::");
   return is_contained(Optional, Class);
 }

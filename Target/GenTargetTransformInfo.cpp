@@ -3,7 +3,6 @@
 #include "Base/Intrinsics.h"
 #include "GenTargetMachine.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -95,42 +94,15 @@ static bool indexesPrivateArray(const Loop &L, const DataLayout &DL) {
   return false;
 }
 
-/// Whether \p L is short, and reads memory in order without writing any. Its
-/// loads then merge when it is unrolled.
-static bool isStreaming(const Loop &L, ScalarEvolution &SE) {
-  constexpr int MaxInstructions = 40;
-  BasicBlock &Body = *L.getHeader();
-  if (L.getNumBlocks() != 1 || Body.sizeWithoutDebug() > MaxInstructions ||
-      any_of(Body, [](Instruction &I) {
-        // A division is yet to be expanded.
-        return I.mayWriteToMemory() || I.isIntDivRem() || I.isFPDivRem();
-      }))
-    return false;
-  return any_of(Body, [&](Instruction &I) {
-    if (!isa<LoadInst>(I))
-      return false;
-    const auto *Address = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(I.getOperand(0)));
-    if (!Address || Address->getLoop() != &L)
-      return false;
-    const auto *Step = dyn_cast<SCEVConstant>(Address->getStepRecurrence(SE));
-    return Step && Step->getAPInt().ule(16) &&
-           Step->getAPInt() == I.getDataLayout()
-                                   .getTypeStoreSize(I.getType())
-                                   .getKnownMinValue();
-  });
-}
-
-void GenTTIImpl::getUnrollingPreferences(Loop *L, ScalarEvolution &SE,
+void GenTTIImpl::getUnrollingPreferences(Loop *L, ScalarEvolution &,
                                          TTI::UnrollingPreferences &UP,
                                          OptimizationRemarkEmitter *) const {
   // Full unrolling turns indices into constants: those of private arrays then
   // become registers, and the others fold into messages.
   UP.Threshold = indexesPrivateArray(*L, DL) ? 1600 : 400;
-  UP.Partial = UP.Runtime = isStreaming(*L, SE);
+  // gen-unroll-loops does the rest, unless a pragma asks.
   UP.PartialThreshold = UP.Threshold;
   UP.DefaultUnrollRuntimeCount = 4;
-  if (UP.Partial)
-    UP.MaxCount = 4;
 }
 
 TargetTransformInfo

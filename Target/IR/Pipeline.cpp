@@ -184,6 +184,8 @@ void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
   MPM.addPass(std::move(FrontEnd));
 
   MPM.addPass(FoldTexturesPass());
+  if (Optimize)
+    addFunctionPasses(MPM, PromoteArraysPass());
   addLegalizationPasses(MPM, Optimize);
 
   FunctionPassManager Preparation;

@@ -1,9 +1,11 @@
 gen_add_component(GenOptimize USES_TABLES
   ChooseWidth.cpp
   ComputeLocalIDs.cpp
+  CountedLoop.cpp
   FindIndirectAccesses.cpp
   FoldFirstLane.cpp
   FoldLaunch.cpp
+  LoopOverlaps.cpp
   LowerArguments.cpp
   LowerPointers.cpp
   MemoryAccess.cpp
@@ -13,7 +15,10 @@ gen_add_component(GenOptimize USES_TABLES
   Pipeline.cpp
   Polynomial.cpp
   PrepareSelection.cpp
+  PromoteArrays.cpp
   ReduceStrength.cpp
+  ShareLocalIDs.cpp
   SimplifyFlow.cpp
   SplitAddresses.cpp
-  SplitIndices.cpp)
+  SplitIndices.cpp
+  UnrollLoops.cpp)

@@ -16,6 +16,9 @@ inline bool fitsInScratch(uint64_t LaneBytes, unsigned Width) {
   return LaneBytes * Width <= MaxScratchBytes / 2;
 }
 
+/// Whether the driver may lay out the local IDs in tiles, and not row by row.
+bool mayGetTiles(const Function &F);
+
 } // namespace llvm::Gen
 
 #endif

@@ -10,6 +10,7 @@
 #include "Base/Intrinsics.h"
 #include "Base/Kernel.h"
 #include "Base/Resources.h"
+#include "IR/Optimize/ChooseWidth.h"
 #include "IR/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,7 +23,7 @@ static uint64_t getFixedSize(const Function &F, unsigned Dim) {
   return hasUniformGroups(F) ? getRequiredGroupSize(F, Dim) : 0;
 }
 
-static bool mayGetTiles(const Function &F) {
+bool Gen::mayGetTiles(const Function &F) {
   auto IsImage = [](const Argument &Arg) {
     return ImageType::get(Arg.getType()).has_value();
   };

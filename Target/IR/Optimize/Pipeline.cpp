@@ -11,6 +11,10 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   // Control flow comes first: uniformity depends on where lanes rejoin.
   FPM.addPass(LowerSwitchPass());
   FPM.addPass(SimplifyFlowPass());
+  if (Optimize) {
+    FPM.addPass(ShareLocalIDsPass());
+    FPM.addPass(UnrollLoopsPass());
+  }
 
   FPM.addPass(LowerArgumentsPass());
   if (Optimize) {

@@ -1,0 +1,100 @@
+"""Random counted loops, over buffers that may overlap and over private arrays."""
+
+from __future__ import annotations
+
+import random
+
+LANES = 32
+# Each work-item has this many words to itself, and its pointers start near their middle.
+WORDS = 1024
+ARRAY_SIZES = (3, 4, 8, 12)
+
+
+class Kernel:
+    def __init__(self, seed: int) -> None:
+        self.name = f"loops{seed}"
+        self._random = random.Random(seed)
+        self._is_local = self._random.random() < 0.15
+        self._loops = [self._random.choice([self._walk_buffers] * 3 + [self._walk_arrays])()
+                       for _ in range(self._random.randint(1, 3))]
+
+    def make_inputs(self) -> list[int]:
+        """Three offsets, a pitch, a step, a start and two bounds."""
+        pick = self._random.randint
+        spread = self._random.choice([0, 2, 6, 40, 150])
+        return [pick(-spread, spread), pick(-spread, spread), pick(-spread, spread),
+                pick(-3, 3), pick(1, 3), pick(0, 5), pick(0, 30), pick(0, 12)]
+
+    def _make_header(self) -> tuple[str, str]:
+        """The loop's head, and a small index that follows its counter."""
+        choice = self._random.choice
+        kind = choice(["int", "int", "uint", "long", "ulong"])
+        low = choice(["0", "1", "start", "(id & 3)"])
+        high = choice(["n", "n", "m", "(n + id % 7)", "31", "32"])
+        step = choice(["1", "1", "2", "3", "step", "(1 + (id & 1))"])
+        # Counters that end at the edge of their type.
+        edge = {"int": "INT_MAX - 44", "uint": "UINT_MAX - 44"}.get(kind, "0")
+        bias = choice(["0", "0", "0", edge])
+        low, high = f"({kind})({bias}) + {low}", f"({kind})({bias}) + {high}"
+        head = choice([
+            f"{kind} i = {low}; i < {high}; i += {step}",
+            f"{kind} i = {low}; i < {high}; i += {step}",
+            f"{kind} i = {low}; i <= {high}; i += {step}",
+            f"{kind} i = {high} + 3; i > {low} + 3; i -= {step}",
+            f"{kind} i = {high} + 3; i >= {low} + 3; i -= {step}",
+            f"{kind} i = {bias}; i != {high}; i++",
+            f"{kind} i = {high}; i-- > {low};",
+        ])
+        return head, "i" if bias == "0" else f"(int)(i - ({bias}))"
+
+    def _make_access(self, index: str) -> str:
+        choice = self._random.choice
+        at = choice([index, index, f"{index} + 1", f"{index} + 3", f"2 * {index}", "0", "start",
+                     f"(int){index} * pitch", f"40 - (int){index}", "v & 15"])
+        return f"{choice(['a', 'b', 'c', 'c', 'bytes'])}[{at}]"
+
+    def _walk_buffers(self) -> str:
+        head, index = self._make_header()
+        body = []
+        for _ in range(self._random.randint(1, 3)):
+            x, y = self._make_access(index), self._make_access(index)
+            body.append(self._random.choice([
+                f"v = v * 3 + {x};", f"v ^= {x} + {y};", f"{x} = v + i;", f"{x} += {y};",
+                f"{x} = {y} * 5;", "v += *walker++;", f"*--walker = {x};",
+                f"v = v * 5 + ({x} & 1 ? {y} : 7);", f"if ({x} & 2) {y} = v;"]))
+        return f"for ({head}) {{ {' '.join(body)} }}"
+
+    def _walk_arrays(self) -> str:
+        choice = self._random.choice
+        size = choice(ARRAY_SIZES)
+        count = choice([f"min(m, {size})", f"(id + m) % {size + 1}"])
+        leave = choice(["", "", "if (v % 11 == 0) break;"])
+        middle = choice([
+            "for (int i = 0; i < k; i++) for (int j = 0; j < i; j++) t[j] += t[i - j] * 3;",
+            f"for (int i = k - 1; i > 0; i--) {{ {leave} v += t[i - 1] ^= t[i]; }}",
+            f"for (int i = 0;; i++) {{ v *= 3; if (i == k) break; t[i] += v; {leave} }}",
+            f"for (int i = 0; i < k; i += 2) {{ if (t[i] & 1) v += t[k - 1 - i]; {leave} }}",
+            f"for (int i = 0; i < n; i++) t[a[i] % {size}] += t[(v + i) % {size}];"])
+        return (f"{{ {choice(['uint', 'uint', 'uchar', 'ulong'])} t[{size}] = {{1}};"
+                f" int k = {count}; for (int i = 0; i < k; i++) t[i] = b[i]; {middle}"
+                " for (int i = 0; i < k; i++) c[i] = t[i] + v; }")
+
+    def __str__(self) -> str:
+        space = "local" if self._is_local else "global"
+        copy = f"\n  _Pragma(\"nounroll\") for (int i = 0; i < {WORDS}; i++)"
+        enter = f"local uint shared[{LANES * WORDS}]; local uint *own = shared + id * {WORDS};"
+        enter += f"{copy} own[i] = home[i];"
+        loops = "\n  ".join(self._loops)
+        return f"""
+kernel void {self.name}(global uint *memory, global const int *in, global uint *out) {{
+  int id = get_global_id(0), pitch = in[3], step = in[4], start = in[5], n = in[6], m = in[7];
+  global uint *home = memory + id * {WORDS};
+  {enter if self._is_local else "global uint *own = home;"}
+  {space} uint *middle = own + {WORDS // 2}, *walker = middle + in[1];
+  {space} uint *a = middle + in[0], *b = middle + in[1], *c = middle + in[2] + (id == 5);
+  {space} uchar *bytes = ({space} uchar *)middle + in[0];
+  uint v = id;
+  {loops}
+  out[id] = v;{f"{copy} home[i] = own[i];" if self._is_local else ""}
+}}
+"""
