@@ -1,20 +1,22 @@
 gen_add_component(GenFrontend USES_TABLES
   HLSL/Bindings.cpp
-  HLSL/FlattenShader.cpp
+  HLSL/Intrinsics.cpp
+  HLSL/LocalizeShader.cpp
   HLSL/LowerCBuffers.cpp
-  HLSL/LowerShader.cpp
   HLSL/LowerShaderIntrinsics.cpp
   HLSL/LowerShaderResources.cpp
+  HLSL/PrepareShader.cpp
   HLSL/RepairClang.cpp
   HLSL/RetargetShader.cpp
   HLSL/TypedBuffers.cpp
   OpenCL/AtomicBuiltins.cpp
   OpenCL/ConversionBuiltins.cpp
   OpenCL/GroupBuiltins.cpp
+  OpenCL/ImageBuiltins.cpp
   OpenCL/IntegerBuiltins.cpp
   OpenCL/LowerBuiltins.cpp
   OpenCL/MathBuiltins.cpp
   OpenCL/MatrixBuiltins.cpp
-  OpenCL/Signature.cpp
   OpenCL/StoreComponents.cpp
-  OpenCL/WorkItemBuiltins.cpp)
+  OpenCL/WorkItemBuiltins.cpp
+  Signature.cpp)

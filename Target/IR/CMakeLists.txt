@@ -6,9 +6,10 @@ gen_add_component(GenIR USES_TABLES
   Legalize/ExpandFloats.cpp
   Legalize/ExpandIntegers.cpp
   Legalize/ExpandMemIntrinsics.cpp
-  Legalize/ExpandOperations.cpp
+  Legalize/ExpandScalars.cpp
   Legalize/Expansion.cpp
   Legalize/ExportVariables.cpp
+  Legalize/InlineLibrary.cpp
   Legalize/LegalizeIntegers.cpp
   Legalize/LowerBFloats.cpp
   Legalize/LowerDirectives.cpp
@@ -25,6 +26,7 @@ gen_add_component(GenIR USES_TABLES
   Ops/Elements.cpp
   Ops/Geometry.cpp
   Ops/HostStrings.cpp
+  Ops/Images.cpp
   Ops/Integers.cpp
   Ops/Library.cpp
   Ops/Maths.cpp
@@ -37,7 +39,6 @@ gen_add_component(GenIR USES_TABLES
   Ops/WorkItems.cpp
   Pipeline.cpp
   Resources/FoldTextures.cpp
-  Resources/ImageCall.cpp
   Resources/LoopOverSlots.cpp
   Resources/LowerImages.cpp
   Resources/PromoteResources.cpp

@@ -21,8 +21,22 @@ namespace Gen {
 #include "IR/Passes.def"
 #undef GEN_PASS
 
+// These two are adaptors: Pipeline.cpp gives them the passes that they run.
+struct FoldTexturesPass : PassInfoMixin<FoldTexturesPass> {
+  /// For each kernel in which something was folded.
+  FunctionPassManager Cleanup;
+  PreservedAnalyses run(Module &, ModuleAnalysisManager &);
+};
+struct InlineLibraryPass : PassInfoMixin<InlineLibraryPass> {
+  /// For each function of the program and of the library.
+  FunctionPassManager Legalize;
+  PreservedAnalyses run(Module &, ModuleAnalysisManager &);
+};
+
 /// Marks a function that gen-prepare-inlining has seen.
 constexpr StringLiteral PreparedAttr = "gen-prepared";
+
+void markForInlining(Function &F);
 
 /// LLVM 22's uniformity analysis overlooks a loop's divergent exits when the
 /// lanes part in its header, so such a header keeps only its phis.

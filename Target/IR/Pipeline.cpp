@@ -4,6 +4,9 @@
 #include "IR/AliasAnalysis.h"
 #include "IR/Legalize/Expansion.h"
 #include "IR/Passes.h"
+#include "IR/Resources/Shader.h"
+#include "llvm/CodeGen/UnreachableBlockElim.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -11,8 +14,11 @@
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
+#include "llvm/Transforms/Scalar/InferAlignment.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
 #include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopDeletion.h"
+#include "llvm/Transforms/Scalar/SCCP.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
@@ -34,10 +40,28 @@ template <typename Unit> struct Guarded : PassInfoMixin<Guarded<Unit>> {
 } // namespace
 
 template <typename... Passes>
-static void addFunctionPasses(ModulePassManager &MPM, Passes &&...List) {
+static FunctionPassManager createSequence(Passes &&...List) {
   FunctionPassManager FPM;
   (FPM.addPass(std::forward<Passes>(List)), ...);
-  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(FPM)));
+  return FPM;
+}
+
+template <typename... Passes>
+static void addFunctionPasses(ModulePassManager &MPM, Passes &&...List) {
+  MPM.addPass(createModuleToFunctionPassAdaptor(
+      createSequence(std::forward<Passes>(List)...)));
+}
+
+template <typename... Passes>
+static Guarded<Function> onlyIf(bool (*Applies)(const Function &),
+                                Passes &&...List) {
+  Guarded<Function> Guard(Applies);
+  Guard.Passes = createSequence(std::forward<Passes>(List)...);
+  return Guard;
+}
+
+static bool isShader(const Module &M) {
+  return isShaderTriple(M.getTargetTriple());
 }
 
 static bool isOpenCL(const Module &M) { return M.getTargetTriple().isSPIR(); }
@@ -53,10 +77,58 @@ static bool needsFrontEnd(const Module &M) {
 static SROAPass createSROA() { return SROAPass(SROAOptions::ModifyCFG); }
 
 static Guarded<Function> createAddressSpaceInference() {
-  Guarded<Function> Inference(usesGenericPointers);
-  Inference.Passes.addPass(InferAddressSpacesPass(AddressSpace::Generic));
-  Inference.Passes.addPass(createSROA());
-  return Inference;
+  return onlyIf(usesGenericPointers,
+                InferAddressSpacesPass(AddressSpace::Generic), createSROA());
+}
+
+static bool hasCompoundPhis(const Function &F) {
+  return any_of(F, [](const BasicBlock &Block) {
+    return any_of(Block.phis(), [](const PHINode &Phi) {
+      return Phi.getType()->isVectorTy() || Phi.getType()->isAggregateType();
+    });
+  });
+}
+
+static void addShaderFlattening(ModulePassManager &MPM) {
+  MPM.addPass(PrepareShaderPass());
+  MPM.addPass(AlwaysInlinerPass());
+  MPM.addPass(LocalizeShaderPass());
+}
+
+/// Turns a shader's module into one of OpenCL kernels. The clean-up runs at
+/// every level: a binding is found only once it is a constant, and implicit
+/// ones are given only to the resources that are used.
+static void addShaderPasses(ModulePassManager &MPM) {
+  SROAPass SROA(SROAOptions::PreserveCFG);
+  Guarded<Module> Shader(isShader);
+  Shader.Passes.addPass(RepairClangPass());
+  Shader.Passes.addPass(LowerCBuffersPass());
+  addShaderFlattening(Shader.Passes);
+  // Pointers to copies must leave memory before their types can be found.
+  addFunctionPasses(Shader.Passes, SROAPass(SROA), ExpandMemIntrinsicsPass(),
+                    LowerShaderIntrinsicsPass(), SROAPass(SROA),
+                    InstSimplifyPass(), ADCEPass());
+  Shader.Passes.addPass(LowerShaderResourcesPass());
+  Shader.Passes.addPass(RetargetShaderPass());
+  addFunctionPasses(Shader.Passes, SROAPass(SROA), InstSimplifyPass(),
+                    ADCEPass(), InferAlignmentPass());
+  MPM.addPass(std::move(Shader));
+}
+
+static void addTextureFolding(ModulePassManager &MPM) {
+  FoldTexturesPass Fold;
+  Fold.Cleanup = createSequence(
+      InstSimplifyPass(), SCCPPass(), SimplifyCFGPass(), ADCEPass(),
+      createFunctionToLoopPassAdaptor(LoopDeletionPass()), InstSimplifyPass(),
+      SimplifyCFGPass());
+  MPM.addPass(std::move(Fold));
+}
+
+static void addOperationExpansion(ModulePassManager &MPM) {
+  InlineLibraryPass Library;
+  Library.Legalize = createSequence(UnreachableBlockElimPass(), ScalarizePass(),
+                                    LowerBFloatsPass(), ExpandScalarsPass());
+  MPM.addPass(std::move(Library));
 }
 
 /// Leaves kernels with everything inlined and no call of an OpenCL built-in.
@@ -80,31 +152,49 @@ static void addFrontEndPasses(ModulePassManager &MPM) {
 
 /// Leaves core IR, as docs/opencl.md defines it.
 static void addLegalizationPasses(ModulePassManager &MPM, bool Optimize) {
-  addFunctionPasses(MPM, LowerDirectivesPass(), CheckInputPass(),
-                    createAddressSpaceInference(), ExpandMemIntrinsicsPass(),
-                    createSROA(), ScalarizeMaskedMemIntrinPass(),
-                    createAddressSpaceInference(), PromoteResourcesPass(),
-                    MergeAllocasPass(), LowerGenericPointersPass(),
-                    ExpandAtomicsPass());
-  MPM.addPass(ExpandOperationsPass());
+  addFunctionPasses(
+      MPM, LowerDirectivesPass(), CheckInputPass(),
+      createAddressSpaceInference(), ExpandMemIntrinsicsPass(), createSROA(),
+      ScalarizeMaskedMemIntrinPass(), createAddressSpaceInference(),
+      PromoteResourcesPass(), LowerImagesPass(), MergeAllocasPass(),
+      onlyIf(usesGenericPointers, ScalarizePass(), LowerGenericPointersPass()),
+      ExpandAtomicsPass());
+  addOperationExpansion(MPM);
   addFunctionPasses(MPM, LegalizeIntegersPass(), InstSimplifyPass());
   if (Optimize)
     addFunctionPasses(MPM, EarlyCSEPass(),
                       createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
                                                       /*UseMemorySSA=*/true));
-  addFunctionPasses(MPM, ADCEPass(), FinishCoreIRPass());
+  // Loop passes put phis on the vectors and pairs that leave a loop.
+  addFunctionPasses(MPM, ADCEPass(), onlyIf(hasCompoundPhis, ScalarizePass()),
+                    FinishCoreIRPass());
   MPM.addPass(GlobalDCEPass());
+}
+
+static bool addNamedSequence(StringRef Name, ModulePassManager &MPM) {
+  if (Name == "gen-core-ir") {
+    addFrontEndPasses(MPM);
+    addLegalizationPasses(MPM, /*Optimize=*/true);
+  } else if (Name == "gen-lower-shader") {
+    addShaderPasses(MPM);
+  } else if (Name == "gen-flatten-shader") {
+    addShaderFlattening(MPM);
+  } else if (Name == "gen-fold-textures") {
+    MPM.addPass(LowerBuiltinsPass());
+    addTextureFolding(MPM);
+  } else if (Name == "gen-expand-operations") {
+    addOperationExpansion(MPM);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Gen::registerPassNames(PassBuilder &PB) {
   PB.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &PM,
          ArrayRef<PassBuilder::PipelineElement>) {
-        if (Name != "gen-core-ir")
-          return false;
-        addFrontEndPasses(PM);
-        addLegalizationPasses(PM, /*Optimize=*/true);
-        return true;
+        return addNamedSequence(Name, PM);
       });
 #define GEN_PARSE(NAME, CLASS)                                                 \
   if (Name == NAME) {                                                          \
@@ -174,7 +264,7 @@ void Gen::registerOptimizerPasses(PassBuilder &PB) {
 }
 
 void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
-  MPM.addPass(LowerShaderPass());
+  addShaderPasses(MPM);
 
   Guarded<Module> FrontEnd(needsFrontEnd);
   addFrontEndPasses(FrontEnd.Passes);
@@ -183,7 +273,7 @@ void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
                       InstCombinePass(), SimplifyCFGPass());
   MPM.addPass(std::move(FrontEnd));
 
-  MPM.addPass(FoldTexturesPass());
+  addTextureFolding(MPM);
   if (Optimize)
     addFunctionPasses(MPM, PromoteArraysPass());
   addLegalizationPasses(MPM, Optimize);

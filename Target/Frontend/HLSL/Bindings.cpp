@@ -7,6 +7,7 @@
 #include "Base/Options.h"
 #include "IR/Resources/ShaderResources.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Frontend/HLSL/HLSLBinding.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include <map>
@@ -18,10 +19,15 @@ using namespace llvm::Gen;
 /// A binding table index has eight bits. Promotion knows the exact limit.
 static constexpr unsigned MaxArraySize = 256;
 
-static char getRegisterClass(const Resource &R) {
+static dxil::ResourceClass getClass(const Resource &R) {
   if (R.Type.Kind == ResourceType::Constant)
-    return 'b';
-  return R.Type.IsWritable ? 'u' : 't';
+    return dxil::ResourceClass::CBuffer;
+  return R.Type.IsWritable ? dxil::ResourceClass::UAV
+                           : dxil::ResourceClass::SRV;
+}
+
+static char getRegisterClass(const Resource &R) {
+  return "tubs"[unsigned(getClass(R))];
 }
 
 static std::optional<unsigned> getConstantArg(const CallInst &Call,
@@ -36,7 +42,8 @@ void Bindings::add(const CallInst &Call) {
   if (!Type)
     return reportError(Call, "only cbuffers and structured, byte-address and "
                              "typed buffers are supported as resources");
-  bool IsImplicit = getShaderOperation(&Call).contains("implicit");
+  bool IsImplicit = getShaderIntrinsic(&Call) ==
+                    Intrinsic::dx_resource_handlefromimplicitbinding;
   auto Space = getConstantArg(Call, IsImplicit ? 1 : 0);
   auto Register = getConstantArg(Call, IsImplicit ? 0 : 1);
   auto Size = getConstantArg(Call, 2);
@@ -72,33 +79,32 @@ void Bindings::add(const CallInst &Call) {
 
 /// Each implicit binding takes the lowest run of registers that is long enough.
 void Bindings::assignRegisters() {
-  constexpr uint64_t NumRegisters = uint64_t(1) << 32;
-  auto GetEnd = [](const Resource &R, uint64_t Start) {
-    return R.IsUnbounded ? NumRegisters : Start + R.Count;
-  };
-  SmallVector<const Resource *> Placed;
+  hlsl::BindingInfoBuilder Explicit;
+  for (const Resource &R : Resources)
+    if (!R.IsImplicit)
+      Explicit.trackBinding(
+          getClass(R), R.Space, R.Register,
+          R.IsUnbounded ? UINT32_MAX : SaturatingAdd(R.Register, R.Count - 1),
+          &R);
+  hlsl::BindingInfo Free = Explicit.calculateBindingInfo(
+      [](const hlsl::BindingInfoBuilder &All, const hlsl::Binding &Later) {
+        const auto *R = static_cast<const Resource *>(Later.Cookie);
+        const auto *Other =
+            static_cast<const Resource *>(All.findOverlapping(Later).Cookie);
+        reportError(*R->Origin, "the registers of '" + R->Name +
+                                    "' overlap those of '" + Other->Name + "'");
+      });
+
   for (Resource &R : Resources) {
-    uint64_t Start = R.IsImplicit ? 0 : R.Register;
-    auto Overlaps = [&](const Resource *Other) {
-      return Other->Space == R.Space &&
-             getRegisterClass(*Other) == getRegisterClass(R) &&
-             Other->Register < GetEnd(R, Start) &&
-             Start < GetEnd(*Other, Other->Register);
-    };
-    for (const Resource **Other;
-         (Other = find_if(Placed, Overlaps)) != Placed.end();) {
-      if (!R.IsImplicit)
-        return reportError(*R.Origin, "the registers of '" + R.Name +
-                                          "' overlap those of '" +
-                                          (*Other)->Name + "'");
-      Start = GetEnd(**Other, (*Other)->Register);
-    }
-    if (Start + R.Count > NumRegisters)
+    std::optional<uint32_t> Start = R.Register;
+    if (R.IsImplicit)
+      Start = Free.findAvailableBinding(getClass(R), R.Space,
+                                        R.IsUnbounded ? -1 : int(R.Count));
+    if (!Start || *Start > UINT32_MAX - (R.Count - 1))
       return reportError(*R.Origin, "space " + Twine(R.Space) +
                                         " has no register left for '" + R.Name +
                                         "'");
-    R.Register = Start;
-    Placed.push_back(&R);
+    R.Register = *Start;
   }
 }
 
@@ -117,12 +123,12 @@ void Bindings::assignVulkanBindings(const Module &M) {
   }
   for (const Function &F : M)
     for (const Instruction &I : instructions(F)) {
-      StringRef Operation = getShaderOperation(&I);
-      if (!Operation.starts_with("resource.counterhandlefrom"))
+      if (!isCounterBindingCall(&I))
         continue;
       unsigned First = getConstantArg(cast<CallInst>(I), 1).value_or(0);
       unsigned Second = getConstantArg(cast<CallInst>(I), 2).value_or(0);
-      if (Operation.contains("implicit"))
+      if (getShaderIntrinsic(&I) ==
+          Intrinsic::spv_resource_counterhandlefromimplicitbinding)
         Open[First].first = Second;
       else
         Taken.insert({First, Second});

@@ -13,8 +13,12 @@
 #include "Base/Intrinsics.h"
 #include "Frontend/HLSL/Bindings.h"
 #include "Frontend/HLSL/TypedBuffers.h"
+#include "IR/Ops/Atomics.h"
+#include "IR/Ops/Images.h"
+#include "IR/Ops/OpCall.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ShaderResources.h"
+#include "llvm/Analysis/DXILResource.h"
 #include "llvm/Analysis/TargetFolder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -103,9 +107,8 @@ static bool isHandle(const Value *V) {
 
 /// The Vulkan form gives a counter a handle, which shares its buffer's number.
 static bool isHandleAlias(const Value *V) {
-  StringRef Operation = getShaderOperation(V);
-  return Operation.starts_with("resource.counterhandlefrom") ||
-         Operation == "resource.casthandle";
+  return isCounterBindingCall(V) ||
+         getShaderIntrinsic(V) == Intrinsic::dx_resource_casthandle;
 }
 
 static std::optional<unsigned> getPointerIndex(const Instruction &I) {
@@ -280,10 +283,8 @@ void ResourceLowering::lowerCounter(CallInst &Call) {
                                  B.getInt64(MaxBufferBytes));
   Value *Counter = getArgument(Number, Resources, /*IsCounter=*/true);
   Value *Step = B.CreateSExt(Call.getArgOperand(1), B.getInt32Ty());
-  Value *Old =
-      B.CreateAtomicRMW(AtomicRMWInst::Add, B.CreatePtrAdd(Counter, Offset),
-                        Step, Align(4), AtomicOrdering::Monotonic,
-                        B.getContext().getOrInsertSyncScopeID("device"));
+  Value *Old = createAtomicUpdate(B, AtomicRMWInst::Add,
+                                  B.CreatePtrAdd(Counter, Offset), Step);
   // An increment gives the old count, and a decrement the new one.
   replace(Call, B.CreateAdd(Old, B.CreateBinaryIntrinsic(Intrinsic::smin, Step,
                                                          B.getInt32(0))));
@@ -301,7 +302,8 @@ void ResourceLowering::lowerSize(CallInst &Call) {
         continue;
       Argument *Arg = Kernel->Data.at(R) + Index;
       Value *Width = R->Type.Kind == ResourceType::Typed
-                         ? getTexelCount(B, R->Type, Arg)
+                         ? createImageOp(B, ImageOp::Width, B.getInt32Ty(), Arg,
+                                         "GetDimensions")
                          : callPure(B, BufferWidthName, B.getInt32Ty(),
                                     {Arg, B.getInt32(getStride(R->Type, DL))});
       Size = B.CreateSelect(Matches, Width, Size);
@@ -322,7 +324,7 @@ PointerParts ResourceLowering::splitElementPointer(CallInst &Call) {
   // Vulkan's index into a cbuffer counts members, where DirectX's counts bytes.
   if (auto *Member = dyn_cast<ConstantInt>(Index);
       Member && Type.Kind == ResourceType::Constant &&
-      Handle->getType()->getTargetExtName() != "dx.CBuffer" &&
+      !isa<dxil::CBufferExtType>(Handle->getType()) &&
       Member->getValue().ult(Type.Element->getStructNumElements()))
     Index = B.getInt32(DL.getStructLayout(cast<StructType>(Type.Element))
                            ->getElementOffset(Member->getZExtValue()));
@@ -494,7 +496,7 @@ void ResourceLowering::eraseOldValues() {
       Live.insert_range(make_filter_range(I.operand_values(), IsOld));
   for (unsigned N = 0; N != Live.size(); ++N) {
     auto *I = cast<Instruction>(Live[N]);
-    if (!getShaderOperation(I).empty())
+    if (getShaderIntrinsic(I))
       return reportError(*I, "a resource is used in a way that is not "
                              "supported");
     Live.insert_range(make_filter_range(I->operand_values(), IsOld));
@@ -514,9 +516,9 @@ void ResourceLowering::run(Function &Entry) {
   for (Instruction &I : instructions(Entry)) {
     if (isBindingCall(&I))
       Used.insert(&All.get(cast<CallInst>(I)));
-    StringRef Operation = getShaderOperation(&I);
-    bool IsCounter = Operation == "resource.updatecounter";
-    bool IsSize = Operation == "resource.getdimensions.x";
+    Intrinsic::ID ID = getShaderIntrinsic(&I);
+    bool IsCounter = ID == Intrinsic::dx_resource_updatecounter;
+    bool IsSize = ID == Intrinsic::dx_resource_getdimensions_x;
     if (!IsCounter && !IsSize && !isElementPointer(&I))
       continue;
     Targets Found = findTargets(I.getOperand(0));

@@ -7,6 +7,7 @@
 //
 // Only IR that names a release known to have these faults is touched.
 
+#include "Frontend/Signature.h"
 #include "IR/Passes.h"
 #include "IR/Resources/Shader.h"
 #include "llvm/IR/Constants.h"
@@ -113,6 +114,12 @@ static void correctMember(GetElementPtrInst &GEP) {
   }
 }
 
+static bool isSizeQuery(const Function &F) {
+  std::optional<Gen::Signature> Sig = Gen::parseSignature(F.getName());
+  return Sig && Sig->Name == "GetDimensions" &&
+         StringRef(Sig->Context).split("::").first == "hlsl";
+}
+
 static void narrowStride(StoreInst &Store) {
   auto *Stride = dyn_cast<ConstantInt>(Store.getValueOperand());
   if (Stride && Stride->getBitWidth() == 64)
@@ -132,8 +139,7 @@ PreservedAnalyses Gen::RepairClangPass::run(Module &M,
       convertUsersOfConstantsToInstructions(&Global);
   unsigned CBufferSpace = M.getTargetTriple().isDXIL() ? 2 : 12;
   for (Function &F : M) {
-    bool IsSizeQuery = F.getName().starts_with("_ZN4hlsl") &&
-                       F.getName().contains("13GetDimensions");
+    bool IsSizeQuery = isSizeQuery(F);
     for (Instruction &I : instructions(F)) {
       if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
           GEP && GEP->getAddressSpace() == CBufferSpace)

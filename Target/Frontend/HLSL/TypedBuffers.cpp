@@ -4,30 +4,10 @@
 
 #include "Frontend/HLSL/TypedBuffers.h"
 #include "Base/Diagnostics.h"
-#include "llvm/IR/IRBuilder.h"
+#include "IR/Ops/Images.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static Value *callBuiltin(IRBuilderBase &B, const std::string &Name,
-                          const ResourceType &Buffer, StringRef Signature,
-                          Type *Result, ArrayRef<Value *> Args) {
-  std::string Mangled = "_Z" + std::to_string(Name.size()) + Name +
-                        "21ocl_image1d_buffer_" +
-                        (Buffer.IsWritable ? "rw" : "ro") + Signature.str();
-  Function *Callee = declareCallee(B, Mangled, Result, Args);
-  Callee->setCallingConv(CallingConv::SPIR_FUNC);
-  if (!Result->isVoidTy())
-    Callee->setOnlyReadsMemory();
-  CallInst *Call = B.CreateCall(Callee, Args);
-  Call->setCallingConv(CallingConv::SPIR_FUNC);
-  return Call;
-}
-
-Value *Gen::getTexelCount(IRBuilderBase &B, const ResourceType &Buffer,
-                          Value *Image) {
-  return callBuiltin(B, "get_image_width", Buffer, "", B.getInt32Ty(), Image);
-}
 
 namespace {
 /// One texel, as a vector of the buffer's component type.
@@ -36,7 +16,6 @@ class Texel {
   const ResourceType &Buffer;
   Value *Image, *Index;
   FixedVectorType *Channels;
-  std::string Suffix, Mangling;
 
   Value *convert(Value *V, Type *To) {
     if (Ty->getScalarSizeInBits() != 16)
@@ -54,22 +33,18 @@ public:
     Type *Component = Buffer.Element->getScalarType();
     bool IsWide = Component->getScalarSizeInBits() == 64;
     bool IsFloat = !IsWide && Component->isFloatingPointTy();
-    bool IsSigned = !IsWide && Buffer.IsSigned;
     Ty = FixedVectorType::get(Component, IsWide ? 2 : 4);
     Channels =
         FixedVectorType::get(IsFloat ? B.getFloatTy() : B.getInt32Ty(), 4);
-    Suffix = IsFloat ? "f" : IsSigned ? "i" : "ui";
-    Mangling = IsFloat ? "f" : IsSigned ? "i" : "j";
   }
 
   Value *read() {
-    return convert(callBuiltin(B, "read_image" + Suffix, Buffer, "i", Channels,
-                               {Image, Index}),
-                   Ty);
+    return convert(
+        createImageOp(B, ImageOp::Read, Channels, {Image, Index}, "Load"), Ty);
   }
   void write(Value *V) {
-    callBuiltin(B, "write_image" + Suffix, Buffer, "iDv4_" + Mangling,
-                B.getVoidTy(), {Image, Index, convert(V, Channels)});
+    createImageOp(B, ImageOp::Write, B.getVoidTy(),
+                  {Image, Index, convert(V, Channels)}, "Store");
   }
 };
 } // namespace

@@ -1,4 +1,4 @@
-// Accesses typed buffers through OpenCL's built-ins for buffer images.
+// Accesses typed buffers as buffer images.
 
 #ifndef GEN_FRONTEND_HLSL_TYPEDBUFFERS_H
 #define GEN_FRONTEND_HLSL_TYPEDBUFFERS_H
@@ -15,9 +15,6 @@ constexpr unsigned TexelStride = 16;
 /// returns what is loaded.
 Value *accessTexel(IRBuilderBase &B, Instruction &Access,
                    const ResourceType &Buffer, Value *Image, Value *Offset);
-
-Value *getTexelCount(IRBuilderBase &B, const ResourceType &Buffer,
-                     Value *Image);
 
 } // namespace llvm::Gen
 

@@ -4,7 +4,7 @@
 #define GEN_FRONTEND_OPENCL_BUILTINS_H
 
 #include "Base/Intrinsics.h"
-#include "Frontend/OpenCL/Signature.h"
+#include "Frontend/Signature.h"
 #include "IR/Ops/OpCall.h"
 
 namespace llvm::Gen {
@@ -42,6 +42,7 @@ struct Builtin {
 ArrayRef<Builtin> getAtomicBuiltins();
 ArrayRef<Builtin> getConversionBuiltins();
 ArrayRef<Builtin> getGroupBuiltins();
+ArrayRef<Builtin> getImageBuiltins();
 ArrayRef<Builtin> getIntegerBuiltins();
 ArrayRef<Builtin> getMathBuiltins();
 ArrayRef<Builtin> getMatrixBuiltins();

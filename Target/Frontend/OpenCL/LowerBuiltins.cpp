@@ -1,7 +1,7 @@
 // gen-lower-builtins: replaces calls of OpenCL built-ins by plain IR. Maths
 // becomes LLVM's intrinsics or pure library calls, which the optimiser can fold
-// and hoist; gen-expand-operations expands those later. A call that matches no
-// built-in stays, for the image passes or for the check of undefined functions.
+// and hoist; gen-expand-scalars expands those later. A call that matches no
+// built-in stays, for the check of undefined functions.
 
 #include "Frontend/OpenCL/Builtins.h"
 #include "IR/Ops/Printf.h"
@@ -23,7 +23,7 @@ static SmallVector<const Builtin *> findBuiltins(StringRef Name) {
   for (ArrayRef<Builtin> Table :
        {getWorkItemBuiltins(), getMathBuiltins(), getIntegerBuiltins(),
         getConversionBuiltins(), getAtomicBuiltins(), getGroupBuiltins(),
-        getMatrixBuiltins()})
+        getMatrixBuiltins(), getImageBuiltins()})
     for (const Builtin &Entry : Table)
       if (StringRef Key = Entry.Name;
           Key.consume_back("*") ? Name.starts_with(Key) : Name == Key)
@@ -48,8 +48,10 @@ static bool lowerCall(CallInst &Call, const Signature &Sig,
 /// Clang does not mangle the built-ins that it knows itself.
 static std::optional<Signature> getSignature(const Function &F) {
   if (is_contained({"__to_global", "__to_local", "__to_private"}, F.getName()))
-    return Signature{F.getName().drop_front(2).str(), {ParameterType()}};
-  return parseSignature(F.getName());
+    return Signature{
+        "", F.getName().drop_front(2).str(), false, {ParameterType()}};
+  std::optional<Signature> Sig = parseSignature(F.getName());
+  return Sig && Sig->Context.empty() && !Sig->IsTemplate ? Sig : std::nullopt;
 }
 
 static bool lowerCallsOf(Function &F) {

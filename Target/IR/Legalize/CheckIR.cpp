@@ -4,10 +4,10 @@
 
 #include "Base/Diagnostics.h"
 #include "Base/Kernel.h"
+#include "Base/Resources.h"
 #include "IR/Legalize/Expansion.h"
 #include "IR/Ops/Library.h"
 #include "IR/Passes.h"
-#include "IR/Resources/ImageCall.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -86,9 +86,9 @@ static std::string checkCall(CallInst &Call) {
     return Callee->isVarArg()
                ? "variadic function " + quote(*Callee) + " is not supported"
                : "recursive call of " + quote(*Callee) + " is not supported";
-  // The resource passes remove the image built-ins and the functions gen.*.
+  // The resource passes remove the functions gen.*.
   if (Callee->getIntrinsicID() || isLibraryFunction(*Callee) ||
-      Callee->getName().starts_with("gen.") || ImageCall::match(Call) ||
+      Callee->getName().starts_with("gen.") ||
       Callee->getName() == SamplerInitializerName)
     return "";
   if (Callee->getName() == "printf")
@@ -238,13 +238,7 @@ static std::string checkCore(Instruction &I) {
 }
 
 PreservedAnalyses FinishCoreIRPass::run(Function &F,
-                                        FunctionAnalysisManager &FAM) {
-  // Loop passes put phis on the vectors and pairs that leave a loop.
-  if (any_of(instructions(F), [](Instruction &I) {
-        return isa<PHINode>(I) &&
-               (I.getType()->isVectorTy() || I.getType()->isAggregateType());
-      }))
-    ScalarizePass().run(F, FAM);
+                                        FunctionAnalysisManager &) {
   EliminateUnreachableBlocks(F);
   expandConstantExpressions(F);
   reportFaults(F, checkCore);

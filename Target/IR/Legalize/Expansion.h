@@ -21,7 +21,7 @@ llvm::Type *findUnsupportedType(const Instruction &I);
 /// Whether gen-lower-bfloats handles \p I, should it have or use a bfloat.
 bool canLowerBFloats(const Instruction &I);
 
-// What gen-expand-operations replaces an instruction by, or null if it is core
+// What gen-expand-scalars replaces an instruction by, or null if it is core
 // IR or of another kind. The builder inserts in front of the instruction.
 Value *expandFloatOperation(IRBuilderBase &B, Instruction &I);
 Value *expandIntegerOperation(IRBuilderBase &B, Instruction &I);

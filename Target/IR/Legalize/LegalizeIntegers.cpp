@@ -1,7 +1,7 @@
 // gen-legalize-integers: replaces integers of widths that the hardware lacks.
 // Such a value becomes one limb of the next width up or, beyond 64 bits,
 // several i64 limbs, the lowest first. Bits above the value's own width are
-// always zero. gen-expand-operations has already removed division, conversions
+// always zero. gen-expand-scalars has already removed division, conversions
 // to and from floats, and intrinsics.
 
 #include "IR/Legalize/Expansion.h"

@@ -2,7 +2,8 @@
 // that LLVM's inference could not resolve. Such a pointer is a global address,
 // whose top three bits are equal, or a private or local one under a tag in
 // those bits. An access branches on the tag. Null is zero in every address
-// space.
+// space. gen-scalarize must have taken the pointers out of vectors and
+// aggregates.
 
 #include "IR/Legalize/Expansion.h"
 #include "IR/Passes.h"
@@ -43,6 +44,27 @@ static Use *getGenericAddress(Instruction &I) {
   return isGeneric(Address->getType()) ? &Address : nullptr;
 }
 
+/// Gives the users of \p Else a phi of it and \p Then, or of each of their
+/// members.
+static void joinResults(Instruction &Then, Instruction &Else) {
+  if (Else.getType()->isStructTy()) {
+    for (User *U : to_vector(Else.users())) {
+      auto *Member = cast<ExtractValueInst>(U);
+      Instruction *Copy = Member->clone();
+      Copy->setOperand(0, &Then);
+      Copy->insertAfter(&Then);
+      Member->moveAfter(&Else);
+      joinResults(*Copy, *Member);
+    }
+    return;
+  }
+  BasicBlock *Join = Else.getParent()->getSingleSuccessor();
+  PHINode *Result = PHINode::Create(Else.getType(), 2, "", Join->begin());
+  Else.replaceAllUsesWith(Result);
+  Result->addIncoming(&Then, Then.getParent());
+  Result->addIncoming(&Else, Else.getParent());
+}
+
 /// Makes a copy of \p Access for each of \p Spaces, the last being the default.
 static void dispatch(Instruction *Access, ArrayRef<unsigned> Spaces) {
   IRBuilder<NoFolder> B(Access);
@@ -52,20 +74,14 @@ static void dispatch(Instruction *Access, ArrayRef<unsigned> Spaces) {
     Instruction *Then = nullptr, *Else = nullptr;
     SplitBlockAndInsertIfThenElse(createIsInAddressSpace(B, Pointer, Space),
                                   Access, &Then, &Else);
-    BasicBlock *Join = Access->getParent();
     Access->moveBefore(Else->getIterator());
     B.SetInsertPoint(Then);
     Value *Resolved = createCast(B, Pointer, Space);
     Instruction *Copy = Access->clone();
     Copy->insertBefore(Then->getIterator());
     Copy->setOperand(Address.getOperandNo(), Resolved);
-    if (!Access->use_empty()) {
-      B.SetInsertPoint(Join, Join->begin());
-      PHINode *Result = B.CreatePHI(Access->getType(), 2);
-      Access->replaceAllUsesWith(Result);
-      Result->addIncoming(Copy, Then->getParent());
-      Result->addIncoming(Access, Else->getParent());
-    }
+    if (!Access->use_empty())
+      joinResults(*Copy, *Access);
     B.SetInsertPoint(Access);
   }
   Address = createCast(B, Pointer, Spaces.back());
@@ -105,11 +121,9 @@ static void retype(Function &F) {
 }
 
 PreservedAnalyses LowerGenericPointersPass::run(Function &F,
-                                                FunctionAnalysisManager &FAM) {
+                                                FunctionAnalysisManager &) {
   if (!usesGenericPointers(F))
     return PreservedAnalyses::all();
-  // Pointers inside vectors and aggregates must come out first.
-  ScalarizePass().run(F, FAM);
   expandConstantExpressions(F);
   tagNumbers(F);
 
@@ -134,8 +148,6 @@ PreservedAnalyses LowerGenericPointersPass::run(Function &F,
         B, Cast->getOperand(0), Cast->getType()->getPointerAddressSpace()));
     Cast->eraseFromParent();
   }
-  // A cmpxchg may now sit behind a phi.
-  ScalarizePass().run(F, FAM);
   retype(F);
   return PreservedAnalyses::none();
 }

@@ -10,6 +10,14 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
+void Gen::markForInlining(Function &F) {
+  F.removeFnAttr(Attribute::NoInline);
+  F.addFnAttr(Attribute::AlwaysInline);
+  for (User *U : F.users())
+    if (auto *Call = dyn_cast<CallBase>(U))
+      Call->removeFnAttr(Attribute::NoInline);
+}
+
 static void prepareFunction(Function &F) {
   if (const IntrinsicInfo *Info = findIntrinsic(F))
     setIntrinsicAttributes(F, *Info);
@@ -26,10 +34,7 @@ static void prepareFunction(Function &F) {
     return;
   }
   F.setLinkage(GlobalValue::InternalLinkage);
-  F.addFnAttr(Attribute::AlwaysInline);
-  for (User *U : F.users())
-    if (auto *Call = dyn_cast<CallBase>(U))
-      Call->removeFnAttr(Attribute::NoInline);
+  markForInlining(F);
 }
 
 PreservedAnalyses PrepareInliningPass::run(Module &M, ModuleAnalysisManager &) {

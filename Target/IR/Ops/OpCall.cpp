@@ -1,6 +1,8 @@
 // Checks and replaces the call that a front end's table names.
 
 #include "IR/Ops/OpCall.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -28,6 +30,8 @@ static bool matchesLetter(char Letter, llvm::Type *Ty) {
   case 'n':
   case 'v':
     return isNumber(Ty);
+  case 'b':
+    return isNumber(Ty) || (Ty->isIntOrIntVectorTy(1) && !Ty->isScalableTy());
   case 's':
     return Ty->isIntegerTy();
   case 'p':
@@ -76,4 +80,17 @@ bool OpCall::replaceWith(Value *Result) {
   }
   Call.eraseFromParent();
   return true;
+}
+
+Function *Gen::declareCallee(IRBuilderBase &B, StringRef Name,
+                             llvm::Type *Result, ArrayRef<Value *> Args) {
+  auto Params = map_to_vector(Args, [](Value *V) { return V->getType(); });
+  auto *Ty = FunctionType::get(Result, Params, /*isVarArg=*/false);
+  Module &M = *B.GetInsertBlock()->getModule();
+  Function *F = M.getFunction(Name);
+  if (!F || F->getFunctionType() != Ty)
+    F = Function::Create(Ty, GlobalValue::ExternalLinkage, Name, M);
+  F->setDoesNotThrow();
+  F->setWillReturn();
+  return F;
 }

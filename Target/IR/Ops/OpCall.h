@@ -41,12 +41,18 @@ public:
   ///            after scalars among them have been made vectors
   ///   k        integer, made a vector of their length if it is a scalar
   ///   s        scalar integer       v  any scalar or vector of numbers
+  ///   b        the same as v, or of i1
   ///   p        pointer              .  anything
   bool match(StringRef Pattern);
 
   /// Erases the call, unless it has users and \p Result is not of its type.
   bool replaceWith(Value *Result);
 };
+
+/// Declares a function that takes \p Args and always returns, for an operation
+/// that a later pass lowers.
+Function *declareCallee(IRBuilderBase &B, StringRef Name, llvm::Type *Result,
+                        ArrayRef<Value *> Args);
 
 } // namespace llvm::Gen
 

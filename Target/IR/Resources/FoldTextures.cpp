@@ -4,21 +4,16 @@
 #include "Base/Diagnostics.h"
 #include "Base/Options.h"
 #include "Base/Remarks.h"
+#include "IR/Ops/Images.h"
 #include "IR/Passes.h"
-#include "IR/Resources/ImageCall.h"
 #include "IR/Resources/ShaderResources.h"
 #include "IR/Resources/TextureFacts.h"
 #include "IR/Resources/Tracing.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/YAMLParser.h"
-#include "llvm/Transforms/Scalar/ADCE.h"
-#include "llvm/Transforms/Scalar/InstSimplifyPass.h"
-#include "llvm/Transforms/Scalar/LoopDeletion.h"
-#include "llvm/Transforms/Scalar/LoopPassManager.h"
-#include "llvm/Transforms/Scalar/SCCP.h"
-#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include <cmath>
 #include <set>
 
@@ -26,6 +21,8 @@
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumFolded, "Number of queries and reads folded");
 
 using FactsMap = DenseMap<const Value *, TextureFacts>;
 
@@ -244,6 +241,7 @@ bool TextureFolder::run() {
     });
     Call->replaceAllUsesWith(Folded);
     Call->eraseFromParent();
+    ++NumFolded;
     Changed = true;
   };
 
@@ -270,25 +268,12 @@ bool TextureFolder::run() {
     };
     if (Roots.empty() || !all_of(Roots, IsaPred<Argument>))
       continue;
-    if (Value *Folded = C.Kind == ImageCall::Read ? foldRead(C)
-                        : any_of(Roots, Answers)  ? foldQuery(C)
-                                                  : nullptr)
+    if (Value *Folded = C.Op == ImageOp::Read    ? foldRead(C)
+                        : any_of(Roots, Answers) ? foldQuery(C)
+                                                 : nullptr)
       Replace(C.Call, C.Name, Folded);
   }
   return Changed;
-}
-
-static void cleanUp(Function &F, FunctionAnalysisManager &FAM) {
-  FAM.invalidate(F, PreservedAnalyses::none());
-  FunctionPassManager FPM;
-  FPM.addPass(InstSimplifyPass());
-  FPM.addPass(SCCPPass());
-  FPM.addPass(SimplifyCFGPass());
-  FPM.addPass(ADCEPass());
-  FPM.addPass(createFunctionToLoopPassAdaptor(LoopDeletionPass()));
-  FPM.addPass(InstSimplifyPass());
-  FPM.addPass(SimplifyCFGPass());
-  FPM.run(F, FAM);
 }
 
 PreservedAnalyses FoldTexturesPass::run(Module &M, ModuleAnalysisManager &MAM) {
@@ -316,7 +301,9 @@ PreservedAnalyses FoldTexturesPass::run(Module &M, ModuleAnalysisManager &MAM) {
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   // Folding adds declarations to the module.
   for (Function *F : to_vector(make_pointer_range(M)))
-    if (isKernel(*F) && TextureFolder(*F, Known).run())
-      cleanUp(*F, FAM);
+    if (isKernel(*F) && TextureFolder(*F, Known).run()) {
+      FAM.invalidate(*F, PreservedAnalyses::none());
+      Cleanup.run(*F, FAM);
+    }
   return PreservedAnalyses::none();
 }

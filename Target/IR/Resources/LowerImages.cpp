@@ -1,19 +1,29 @@
-// Turns image built-ins into sampler and typed messages on table slots.
+// gen-lower-images: turns operations on images into sampler and typed messages,
+// on the slots that gen-promote-resources has given out.
 //
 // Read-only images go through the sampler, which knows every format. Its cache
 // does not see writes, so writable images use typed messages.
 
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
-#include "IR/Resources/ImageCall.h"
+#include "Base/Remarks.h"
+#include "IR/Ops/Images.h"
+#include "IR/Passes.h"
 #include "IR/Resources/Tracing.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include <map>
 
+#define DEBUG_TYPE "gen-lower-images"
+
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumLowered, "Number of operations on images lowered");
+STATISTIC(NumDispatched, "Number of reads that branch on their slots");
 
 namespace {
 using Elements = SmallVector<Value *, 5>;
@@ -198,6 +208,7 @@ ImageLowering::dispatch(const ImageCall &C, Value *Sampler,
   if (Images.size() * Samplers.size() == 1)
     return Emit(Images.front(), Samplers.front());
 
+  ++NumDispatched;
   Value *Key =
       B.CreateMul(Slots.get(C.getImage()), B.getInt32(NumSamplerSlots));
   if (Sampler)
@@ -431,24 +442,31 @@ void ImageLowering::recordInlineSamplers() {
                               " samplers; the limit is " +
                               Twine(NumSamplerSlots));
   SmallVector<Metadata *> Entries;
-  for (auto [Bits, Slot] : InlineSamplers)
+  OptimizationRemarkEmitter ORE(&F, nullptr);
+  for (auto [Bits, Slot] : InlineSamplers) {
     for (unsigned Number : {Slot, Bits})
       Entries.push_back(ConstantAsMetadata::get(B.getInt32(Number)));
+    // One option reports all slots.
+    ORE.emit(Remark<OptimizationRemark>("gen-promote-resources", "Promoted", &F)
+             << "an inline sampler is in slot " << ore::NV("Slot", Slot)
+             << " of the sampler table");
+  }
   if (!Entries.empty())
     F.setMetadata(InlineSamplersMD, MDNode::get(F.getContext(), Entries));
+}
+
+static bool isHandle(const Value *V) {
+  return ImageType::get(V->getType()) || isSampler(V->getType());
 }
 
 /// Nothing but the built-ins and the choices between them may use an image or
 /// a sampler, and those are now dead.
 void ImageLowering::eraseHandles() {
-  auto IsHandle = [](const Value *V) {
-    return ImageType::get(V->getType()) || isSampler(V->getType());
-  };
   SmallVector<Instruction *> Dead;
   for (Instruction &I : instructions(F))
-    if (IsHandle(&I) && !(getSources(&I).empty() && getElements(&I).empty()))
+    if (isHandle(&I) && !(getSources(&I).empty() && getElements(&I).empty()))
       Dead.push_back(&I);
-    else if (IsHandle(&I) || any_of(I.operand_values(), IsHandle))
+    else if (isHandle(&I) || any_of(I.operand_values(), isHandle))
       return reportError(I, "an image or a sampler is used by something that "
                             "is not an image built-in");
   for (Instruction *I : Dead)
@@ -464,21 +482,31 @@ void ImageLowering::run(ArrayRef<ImageCall> Calls) {
     // Its operands may be calls that have been replaced since.
     ImageCall C = *ImageCall::match(*Original.Call);
     B.SetInsertPoint(C.Call);
-    if (C.Kind == ImageCall::Write)
+    if (C.Op == ImageOp::Write)
       lowerWrite(C);
-    else if (C.Kind == ImageCall::Read)
+    else if (C.Op == ImageOp::Read)
       lowerRead(C);
-    else if (C.Kind != ImageCall::Query)
+    else if (C.Op == ImageOp::BlockRead || C.Op == ImageOp::BlockWrite)
       lowerBlock(C);
     else
       C.Call->replaceAllUsesWith(C.buildQuery(
           B, [&](ArgKind Kind) { return getProperty(C.getImage(), Kind); }));
     C.Call->eraseFromParent();
+    ++NumLowered;
   }
   recordInlineSamplers();
   eraseHandles();
 }
 
-void Gen::lowerImageCalls(Function &F, ArrayRef<ImageCall> Calls) {
-  ImageLowering(F).run(Calls);
+PreservedAnalyses LowerImagesPass::run(Function &F, FunctionAnalysisManager &) {
+  if (!isKernel(F) || hasErrors(F))
+    return PreservedAnalyses::all();
+  auto IsHandle = [](const Value &V) { return isHandle(&V); };
+  if (none_of(F.args(), IsHandle) &&
+      none_of(instructions(F), [&](const Instruction &I) {
+        return IsHandle(I) || any_of(I.operand_values(), isHandle);
+      }))
+    return PreservedAnalyses::all();
+  ImageLowering(F).run(findImageCalls(F));
+  return PreservedAnalyses::none();
 }

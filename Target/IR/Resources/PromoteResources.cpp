@@ -14,17 +14,20 @@
 #include "Base/Intrinsics.h"
 #include "Base/Options.h"
 #include "Base/Remarks.h"
+#include "Base/Resources.h"
 #include "IR/Passes.h"
-#include "IR/Resources/ImageCall.h"
 #include "IR/Resources/ShaderResources.h"
 #include "IR/Resources/Tracing.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 
 #define DEBUG_TYPE "gen-promote-resources"
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumAccesses, "Number of accesses moved to a surface");
 
 static bool isBuffer(const Value *V) {
   auto *Arg = dyn_cast<Argument>(V);
@@ -267,6 +270,7 @@ void Promotion::promote(Web &W) {
       Load->setMetadata(LLVMContext::MD_invariant_load,
                         MDNode::get(F.getContext(), {}));
   }
+  NumAccesses += W.Accesses.size();
   eraseDead(W.Pointers);
 }
 
@@ -313,16 +317,6 @@ void Promotion::run() {
       promote(W);
     else
       explain(W);
-  lowerImageCalls(F, findImageCalls(F));
-
-  const MDNode *Inline = F.getMetadata(InlineSamplersMD);
-  for (unsigned I = 0; Inline && I < Inline->getNumOperands(); I += 2)
-    ORE.emit([&] {
-      return Remark<OptimizationRemark>(DEBUG_TYPE, "Promoted", &F)
-             << "an inline sampler is in slot "
-             << ore::NV("Slot", getKernelMetadata(F, InlineSamplersMD, I))
-             << " of the sampler table";
-    });
 }
 
 PreservedAnalyses PromoteResourcesPass::run(Function &F,

@@ -1,50 +1,103 @@
 // Decodes the intrinsics and the target types of both forms of a shader.
 
 #include "IR/Resources/Shader.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/DXILResource.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsDirectX.h"
-#include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using Gen::ResourceType;
 
-StringRef Gen::getShaderOperation(const Value *V) {
+static Intrinsic::ID getTwin(Intrinsic::ID ID) {
+#define GEN_TWIN(NAME)                                                         \
+  {                                                                            \
+    Intrinsic::spv_##NAME, Intrinsic::dx_##NAME                                \
+  }
+  static constexpr std::pair<Intrinsic::ID, Intrinsic::ID> Twins[] = {
+      GEN_TWIN(all),
+      GEN_TWIN(any),
+      GEN_TWIN(cross),
+      GEN_TWIN(degrees),
+      GEN_TWIN(dot4add_i8packed),
+      GEN_TWIN(dot4add_u8packed),
+      GEN_TWIN(fdot),
+      GEN_TWIN(firstbitlow),
+      GEN_TWIN(firstbitshigh),
+      GEN_TWIN(firstbituhigh),
+      GEN_TWIN(flattened_thread_id_in_group),
+      GEN_TWIN(frac),
+      GEN_TWIN(group_id),
+      GEN_TWIN(group_memory_barrier_with_group_sync),
+      GEN_TWIN(isinf),
+      GEN_TWIN(isnan),
+      GEN_TWIN(lerp),
+      GEN_TWIN(nclamp),
+      GEN_TWIN(normalize),
+      GEN_TWIN(radians),
+      GEN_TWIN(resource_getdimensions_x),
+      GEN_TWIN(resource_getpointer),
+      GEN_TWIN(resource_handlefrombinding),
+      GEN_TWIN(resource_handlefromimplicitbinding),
+      GEN_TWIN(resource_load_typedbuffer),
+      GEN_TWIN(resource_nonuniformindex),
+      GEN_TWIN(resource_store_typedbuffer),
+      GEN_TWIN(resource_updatecounter),
+      GEN_TWIN(rsqrt),
+      GEN_TWIN(saturate),
+      GEN_TWIN(sclamp),
+      GEN_TWIN(sdot),
+      GEN_TWIN(sign),
+      GEN_TWIN(step),
+      GEN_TWIN(thread_id),
+      GEN_TWIN(thread_id_in_group),
+      GEN_TWIN(uclamp),
+      GEN_TWIN(udot),
+      GEN_TWIN(wave_active_countbits),
+      GEN_TWIN(wave_all),
+      GEN_TWIN(wave_any),
+      GEN_TWIN(wave_ballot),
+      GEN_TWIN(wave_get_lane_count),
+      GEN_TWIN(wave_is_first_lane),
+      GEN_TWIN(wave_readlane),
+      GEN_TWIN(wave_reduce_max),
+      GEN_TWIN(wave_reduce_min),
+      GEN_TWIN(wave_reduce_sum),
+      GEN_TWIN(wave_reduce_umax),
+      GEN_TWIN(wave_reduce_umin)};
+#undef GEN_TWIN
+  for (auto [Vulkan, DirectX] : Twins)
+    if (ID == Vulkan)
+      return DirectX;
+  return ID;
+}
+
+Intrinsic::ID Gen::getShaderIntrinsic(const Value *V) {
   const auto *Call = dyn_cast<IntrinsicInst>(V);
-  if (!Call || Call->getIntrinsicID() == Intrinsic::not_intrinsic)
-    return "";
-  StringRef Name = Intrinsic::getBaseName(Call->getIntrinsicID());
-  if (Name.consume_front("llvm.dx.") || Name.consume_front("llvm.spv."))
-    return Name;
-  return "";
+  Intrinsic::ID ID = Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
+  return Intrinsic::isTargetIntrinsic(ID) ? getTwin(ID)
+                                          : Intrinsic::not_intrinsic;
 }
 
 bool Gen::isBindingCall(const Value *V) {
-  return getShaderOperation(V).starts_with("resource.handlefrom");
+  Intrinsic::ID ID = getShaderIntrinsic(V);
+  return ID == Intrinsic::dx_resource_handlefrombinding ||
+         ID == Intrinsic::dx_resource_handlefromimplicitbinding;
+}
+
+bool Gen::isCounterBindingCall(const Value *V) {
+  Intrinsic::ID ID = getShaderIntrinsic(V);
+  return ID == Intrinsic::spv_resource_counterhandlefrombinding ||
+         ID == Intrinsic::spv_resource_counterhandlefromimplicitbinding;
 }
 
 Value *Gen::createElementPointer(IRBuilderBase &B, Value *Handle, Value *Index,
                                  unsigned AddressSpace) {
-  auto *Ty = dyn_cast<TargetExtType>(Handle->getType());
-  Intrinsic::ID ID = Intrinsic::spv_resource_getpointer;
-  if (Ty && Ty->getName().starts_with("dx."))
-    ID = Intrinsic::dx_resource_getpointer;
+  bool IsDirectX = B.GetInsertBlock()->getModule()->getTargetTriple().isDXIL();
+  Intrinsic::ID ID = IsDirectX
+                         ? Intrinsic::ID(Intrinsic::dx_resource_getpointer)
+                         : Intrinsic::ID(Intrinsic::spv_resource_getpointer);
   return B.CreateIntrinsic(B.getPtrTy(AddressSpace), ID, {Handle, Index});
-}
-
-Function *Gen::declareCallee(IRBuilderBase &B, StringRef Name, Type *Result,
-                             ArrayRef<Value *> Args) {
-  auto Params = map_to_vector(Args, [](Value *V) { return V->getType(); });
-  auto *Ty = FunctionType::get(Result, Params, /*isVarArg=*/false);
-  Module &M = *B.GetInsertBlock()->getModule();
-  Function *F = M.getFunction(Name);
-  if (!F || F->getFunctionType() != Ty)
-    F = Function::Create(Ty, GlobalValue::ExternalLinkage, Name, M);
-  F->setDoesNotThrow();
-  F->setWillReturn();
-  return F;
 }
 
 /// SPIR-V gives an image its component type, and perhaps a format.
@@ -82,12 +135,15 @@ std::optional<ResourceType> ResourceType::get(Type *Ty) {
     return ResourceType{Element->isIntegerTy(8) ? ByteAddress : Structured,
                         Element, IsWritable};
   };
-  if (Name == "dx.CBuffer" && Element->isStructTy())
+  if (isa<dxil::CBufferExtType>(Handle) && Element->isStructTy())
     return ResourceType{Constant, Element, false};
-  if (Name == "dx.RawBuffer" && Ints.size() == 2)
-    return GetRaw(Element, Ints[0]);
-  if (Name == "dx.TypedBuffer" && Ints.size() == 3 && isTexel(Element))
-    return ResourceType{Typed, Element, Ints[0] != 0, Ints[2] != 0};
+  if (auto *Raw = dyn_cast<dxil::RawBufferExtType>(Handle);
+      Raw && Ints.size() == 2)
+    return GetRaw(Element, Raw->isWriteable());
+  if (auto *Buffer = dyn_cast<dxil::TypedBufferExtType>(Handle);
+      Buffer && Ints.size() == 3 && isTexel(Element))
+    return ResourceType{Typed, Element, Buffer->isWriteable(),
+                        Buffer->isSigned()};
 
   if (Name == "spirv.VulkanBuffer" && Ints.size() == 2) {
     if (Element->isArrayTy())
@@ -116,6 +172,6 @@ std::string ResourceType::getName() const {
 
 bool Gen::isPadding(Type *Ty) {
   auto *Target = dyn_cast<TargetExtType>(Ty);
-  return Target && (Target->getName() == "dx.Padding" ||
+  return Target && (isa<dxil::PaddingExtType>(Target) ||
                     Target->getName() == "spirv.Padding");
 }

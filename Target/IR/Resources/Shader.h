@@ -5,6 +5,8 @@
 #define GEN_IR_RESOURCES_SHADER_H
 
 #include "llvm/IR/Function.h"
+#include "llvm/IR/IntrinsicsDirectX.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/TargetParser/Triple.h"
 #include <optional>
 
@@ -21,23 +23,21 @@ inline bool isShaderEntry(const Function &F) {
   return !F.isDeclaration() && F.hasFnAttribute("hlsl.shader");
 }
 
-/// The name of the llvm.dx.* or llvm.spv.* intrinsic that \p V calls, without
-/// that prefix and type suffixes. Empty for any other value.
-StringRef getShaderOperation(const Value *V);
+/// The llvm.dx.* or llvm.spv.* intrinsic that \p V calls, if any. One that both
+/// forms have comes as its llvm.dx.* twin.
+Intrinsic::ID getShaderIntrinsic(const Value *V);
 
 /// Whether \p V creates the handle of a resource from its binding.
 bool isBindingCall(const Value *V);
+/// The same for the handle of a buffer's counter, in the Vulkan form.
+bool isCounterBindingCall(const Value *V);
 
 inline bool isElementPointer(const Value *V) {
-  return getShaderOperation(V) == "resource.getpointer";
+  return getShaderIntrinsic(V) == Intrinsic::dx_resource_getpointer;
 }
 
 Value *createElementPointer(IRBuilderBase &B, Value *Handle, Value *Index,
                             unsigned AddressSpace);
-
-/// Declares a function that takes \p Args and always returns.
-Function *declareCallee(IRBuilderBase &B, StringRef Name, llvm::Type *Result,
-                        ArrayRef<Value *> Args);
 
 /// What the type of a handle says.
 struct ResourceType {

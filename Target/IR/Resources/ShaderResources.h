@@ -1,6 +1,6 @@
 // How a shader's resources reach texture folding and promotion. Each one is a
-// kernel argument: a global pointer, or a buffer image that OpenCL's built-ins
-// access. This file has the little that OpenCL C cannot say about them.
+// kernel argument: a global pointer, or a buffer image. This file has the
+// little that OpenCL C cannot say about them.
 
 #ifndef GEN_IR_RESOURCES_SHADERRESOURCES_H
 #define GEN_IR_RESOURCES_SHADERRESOURCES_H

@@ -4,6 +4,7 @@
 #include "Base/Intrinsics.h"
 #include "Base/Resources.h"
 #include "IR/Resources/ShaderResources.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -58,6 +59,17 @@ SmallSetVector<Value *, 4> Gen::findRoots(Value *Resource) {
       Roots.insert(V);
   }
   return Roots;
+}
+
+SmallVector<CallInst *> Gen::findBufferWidths(Function &F) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (CallInst *Call = getCallOf(&I, BufferWidthName);
+        Call && Call->arg_size() == 2 && Call->getType()->isIntegerTy(32) &&
+        isa<Argument>(Call->getArgOperand(0)) &&
+        Call->getArgOperand(1)->getType()->isIntegerTy(32))
+      Calls.push_back(Call);
+  return Calls;
 }
 
 Value *Gen::readProperty(IRBuilderBase &B, ArgKind Kind, const Argument &Arg) {

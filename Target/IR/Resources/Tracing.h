@@ -19,6 +19,9 @@ MutableArrayRef<Argument> getElements(Value *V);
 /// All that \p Resource may be, leaving out undef and poison.
 SmallSetVector<Value *, 4> findRoots(Value *Resource);
 
+/// The calls of gen.buffer.width whose operands are as they should be.
+SmallVector<CallInst *> findBufferWidths(Function &F);
+
 /// The payload's i32 of this kind for the kernel argument \p Arg.
 Value *readProperty(IRBuilderBase &B, ArgKind Kind, const Argument &Arg);
 

@@ -1,7 +1,11 @@
-; RUN: %gen-opt -passes=gen-promote-resources,instsimplify -S %s | FileCheck %s
+; RUN: %gen-opt -passes=gen-lower-builtins -S %s | tee %t.ll | FileCheck %s --check-prefix=OPS
+; RUN: %gen-opt -passes=gen-promote-resources %t.ll | %gen-opt -passes=gen-lower-images,instsimplify -S | FileCheck %s
 ; RUN: not %gen-opt -mtriple=spir64-intel-pvc -passes=gen-promote-resources -S %s 2>&1 | FileCheck %s --check-prefix=PVC
-; RUN: %gen-opt -passes=gen-promote-resources -pass-remarks=gen-promote -disable-output %s 2>&1 | FileCheck %s --check-prefix=WHY
+; RUN: %gen-opt -passes=gen-promote-resources,gen-lower-images -pass-remarks=gen-promote -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=WHY
 
+; OPS: call i32 @gen.image.width.get_image_width.i32.image1000000(
+; OPS: call <4 x float> @gen.image.read.read_imagef.v4f32.image1000000.sampler.v2f32(
+; OPS: call void @gen.image.write.write_imagef.image1000001.v2i32.v4f32(
 ; WHY: image 'b' is in slot 1 of the binding table
 ; WHY: sampler 's' is in slot 0 of the sampler table
 ; WHY: an inline sampler is in slot 1 of the sampler table

@@ -1,22 +1,22 @@
-// gen-expand-operations: rewrites scalar operations that the hardware lacks in
-// terms of those that it has, and inlines the library functions that this and
-// the built-ins call. A library function is legalised once, however often it is
-// inlined.
+// gen-expand-scalars: rewrites scalar operations that the hardware lacks in
+// terms of those that it has, and of calls of the library.
 
 #include "IR/Legalize/Expansion.h"
-#include "IR/Ops/Library.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 #include "llvm/Transforms/Utils/Local.h"
 
+#define DEBUG_TYPE "gen-expand-scalars"
+
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumExpanded, "Number of operations expanded");
 
 /// Gives the call itself if it is to be dropped with no replacement.
 static Value *expandHint(IntrinsicInst &I) {
@@ -56,6 +56,8 @@ static Value *expandHint(IntrinsicInst &I) {
 }
 
 static void replace(Instruction &I, Value *Result) {
+  LLVM_DEBUG(dbgs() << "Expanded" << I << '\n');
+  ++NumExpanded;
   // gen-scalarize left only extractvalue as the users of a pair.
   for (User *U : make_early_inc_range(I.users()))
     if (auto *Extract = dyn_cast<ExtractValueInst>(U)) {
@@ -95,7 +97,8 @@ static bool expand(IRBuilderBase &B, Instruction &I) {
   return Result;
 }
 
-static void expandOperations(Function &F) {
+PreservedAnalyses ExpandScalarsPass::run(Function &F,
+                                         FunctionAnalysisManager &) {
   // Users go first, so that they see their operands as they were written. What
   // an expansion creates joins the list.
   SmallVector<WeakVH, 0> Work;
@@ -118,54 +121,5 @@ static void expandOperations(Function &F) {
       expand(B, *I);
     }
   }
-}
-
-/// Inlines backwards, which keeps the blocks that each call splits short.
-static void inlineLibraryCalls(Function &F, SmallPtrSetImpl<Function *> &Done) {
-  if (!Done.insert(&F).second)
-    return;
-  SmallVector<CallInst *> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I))
-      if (Function *Callee = Call->getCalledFunction();
-          Callee && !Callee->isDeclaration() && isLibraryFunction(*Callee))
-        Calls.push_back(Call);
-  for (CallInst *Call : reverse(Calls)) {
-    inlineLibraryCalls(*Call->getCalledFunction(), Done);
-    InlineFunctionInfo Info;
-    InlineFunction(*Call, Info, /*MergeAttributes=*/true, nullptr,
-                   /*InsertLifetime=*/false);
-  }
-}
-
-PreservedAnalyses ExpandOperationsPass::run(Module &M,
-                                            ModuleAnalysisManager &MAM) {
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  SmallVector<Function *> Users, Library;
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      Users.push_back(&F);
-
-  for (SmallVector<Function *> Work = Users; !Work.empty();) {
-    for (Function *F : Work) {
-      EliminateUnreachableBlocks(*F);
-      ScalarizePass().run(*F, FAM);
-      LowerBFloatsPass().run(*F, FAM);
-      expandOperations(*F);
-    }
-    Work = linkLibrary(M);
-    Library.append(Work);
-  }
-
-  SmallPtrSet<Function *, 16> Done;
-  for (Function *F : Users)
-    inlineLibraryCalls(*F, Done);
-  for (Function *F : Library)
-    F->deleteBody();
-  for (Function &F : make_early_inc_range(M))
-    if (F.isDeclaration() && F.use_empty()) {
-      FAM.clear(F, F.getName());
-      F.eraseFromParent();
-    }
   return PreservedAnalyses::none();
 }

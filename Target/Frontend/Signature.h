@@ -1,7 +1,7 @@
-// The name and parameter types in the mangled name of an OpenCL built-in.
+// The name and parameter types in the mangled name of a built-in.
 
-#ifndef GEN_FRONTEND_OPENCL_SIGNATURE_H
-#define GEN_FRONTEND_OPENCL_SIGNATURE_H
+#ifndef GEN_FRONTEND_SIGNATURE_H
+#define GEN_FRONTEND_SIGNATURE_H
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -18,11 +18,15 @@ struct ParameterType {
 };
 
 struct Signature {
+  /// The namespaces and classes around it, such as "hlsl".
+  std::string Context;
+  /// Without template arguments.
   std::string Name;
+  bool IsTemplate = false;
   SmallVector<ParameterType, 4> Parameters;
 };
 
-/// Nothing unless \p MangledName is that of an overloadable free function.
+/// Nothing unless \p MangledName is that of a function.
 std::optional<Signature> parseSignature(StringRef MangledName);
 
 } // namespace llvm::Gen

@@ -1,7 +1,7 @@
 // Reads a signature from the text that LLVM's demangler gives, such as
 // "vload4(unsigned long, float const AS1*)".
 
-#include "Frontend/OpenCL/Signature.h"
+#include "Frontend/Signature.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
@@ -28,16 +28,28 @@ static ParameterType parseParameter(StringRef Text) {
 }
 
 std::optional<Signature> Gen::parseSignature(StringRef MangledName) {
-  std::string Text;
-  if (!MangledName.starts_with("_Z") ||
-      !nonMicrosoftDemangle(MangledName, Text))
+  if (!MangledName.starts_with("_Z"))
     return std::nullopt;
-  auto [Name, Parameters] = StringRef(Text).split('(');
-  if (!Parameters.consume_back(")"))
+  std::string Terminated = MangledName.str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Terminated.c_str()) || !Demangler.isFunction())
     return std::nullopt;
-  Signature Result{Name.str(), {}};
-  if (!Parameters.empty())
-    for (StringRef Parameter : split(Parameters, ','))
+  auto Get = [&](auto Part) {
+    char *Buffer = (Demangler.*Part)(nullptr, nullptr);
+    std::string Text = Buffer ? Buffer : "";
+    std::free(Buffer);
+    return Text;
+  };
+  Signature Result;
+  Result.Context = Get(&ItaniumPartialDemangler::getFunctionDeclContextName);
+  Result.Name = Get(&ItaniumPartialDemangler::getFunctionBaseName);
+  // Only the name of a template has its result type.
+  Result.IsTemplate =
+      !Get(&ItaniumPartialDemangler::getFunctionReturnType).empty();
+  std::string Parameters = Get(&ItaniumPartialDemangler::getFunctionParameters);
+  if (StringRef List = StringRef(Parameters).drop_front().drop_back();
+      !List.empty())
+    for (StringRef Parameter : split(List, ','))
       Result.Parameters.push_back(parseParameter(Parameter));
   return Result;
 }

@@ -1,98 +1,56 @@
-// Makes each entry point self-contained, so that every handle and pointer can
-// be traced within one function. Helpers are inlined, static variables become
-// private ones, and memory is accessed only by plain loads and stores of
-// scalars and vectors, or by memcpy and its like.
+// gen-localize-shader: makes each entry point, into which all is inlined,
+// self-contained, so that every handle and pointer can be traced within one
+// function. Static variables become private ones, and memory is accessed only
+// by plain loads and stores of scalars and vectors, or by memcpy and its like.
 
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
 #include "IR/Resources/Shader.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
 
-static bool checkEntry(Function &F) {
-  StringRef Stage = F.getFnAttribute("hlsl.shader").getValueAsString();
-  if (Stage != "compute")
-    reportError(F, "this is a " + Stage +
-                       " shader; only compute shaders are supported");
-  else if (!F.arg_empty() || !F.getReturnType()->isVoidTy())
-    reportError(F, "a shader's entry point must be a void function without "
-                   "parameters");
-  return !hasErrors(F);
-}
-
-static bool checkRecursion(Module &M, ArrayRef<Function *> Entries) {
-  CallGraph Graph(M);
-  for (Function *Entry : Entries)
-    for (auto SCC = scc_begin(Graph[Entry]); !SCC.isAtEnd(); ++SCC)
-      if (const Function *F = SCC->front()->getFunction();
-          F && SCC.hasCycle()) {
-        reportError(*Entry, "'" + demangle(F->getName()) +
-                                "' is recursive, which is not supported");
-        return false;
-      }
-  return true;
-}
-
-/// Clang promises that no value is NaN or infinite, even under -Gis. Direct3D
-/// defines what both do, and shaders rely on it.
-static void allowSpecialValues(Function &F) {
-  F.removeFnAttr("no-nans-fp-math");
-  F.removeFnAttr("no-infs-fp-math");
+static void checkCalls(Function &F) {
   for (Instruction &I : instructions(F)) {
-    if (isa<FPMathOperator>(I)) {
-      I.setHasNoNaNs(false);
-      I.setHasNoInfs(false);
-    }
-    if (auto *Call = dyn_cast<CallBase>(&I)) {
-      Call->removeRetAttr(Attribute::NoFPClass);
-      for (unsigned Arg = 0; Arg != Call->arg_size(); ++Arg)
-        Call->removeParamAttr(Arg, Attribute::NoFPClass);
-    }
-  }
-}
-
-static void inlineCalls(Function &F) {
-  SmallVector<CallBase *> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      Calls.push_back(Call);
-  while (!Calls.empty()) {
-    CallBase *Call = Calls.pop_back_val();
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
     Function *Callee = Call->getCalledFunction();
     if (!Callee)
-      return reportError(*Call, "indirect calls are not supported");
-    if (Callee->isDeclaration())
-      continue;
-    InlineFunctionInfo Info;
-    if (InlineResult Result = InlineFunction(*Call, Info); !Result.isSuccess())
-      return reportError(*Call, "cannot inline '" +
-                                    demangle(Callee->getName()) +
-                                    "': " + Result.getFailureReason());
-    append_range(Calls, Info.InlinedCallSites);
+      return reportError(I, "indirect calls are not supported");
+    if (!Callee->isDeclaration())
+      return reportError(I,
+                         "cannot inline '" + demangle(Callee->getName()) + "'");
   }
+}
+
+static bool isRowLoad(Intrinsic::ID ID) {
+  return ID == Intrinsic::dx_resource_load_cbufferrow_2 ||
+         ID == Intrinsic::dx_resource_load_cbufferrow_4 ||
+         ID == Intrinsic::dx_resource_load_cbufferrow_8;
+}
+
+static bool isRawAccess(Intrinsic::ID ID) {
+  return ID == Intrinsic::dx_resource_load_rawbuffer ||
+         ID == Intrinsic::dx_resource_store_rawbuffer;
 }
 
 /// Rewrites an intrinsic that loads or stores by index as a plain access.
-static void expandIndexedAccess(CallInst &Call, StringRef Operation) {
+static void expandIndexedAccess(CallInst &Call, Intrinsic::ID ID) {
   IRBuilder<> B(&Call);
   Value *Index = Call.getArgOperand(1);
-  bool IsRow = Operation.contains("cbufferrow");
+  bool IsRow = isRowLoad(ID);
   if (IsRow)
     Index = B.CreateShl(Index, 4);
   Value *Pointer = createElementPointer(B, Call.getArgOperand(0), Index, 0);
-  if (Operation.ends_with("rawbuffer") &&
-      !isa<UndefValue>(Call.getArgOperand(2)))
+  if (isRawAccess(ID) && !isa<UndefValue>(Call.getArgOperand(2)))
     Pointer = B.CreatePtrAdd(Pointer, Call.getArgOperand(2));
 
   Type *Ty = Call.getType();
@@ -161,10 +119,11 @@ static void distrustAlignment(Instruction &I) {
 
 static void simplifyAccesses(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    StringRef Operation = getShaderOperation(&I);
-    if (Operation.starts_with("resource.load.") ||
-        Operation.starts_with("resource.store."))
-      expandIndexedAccess(cast<CallInst>(I), Operation);
+    Intrinsic::ID ID = getShaderIntrinsic(&I);
+    if (isRowLoad(ID) || isRawAccess(ID) ||
+        ID == Intrinsic::dx_resource_load_typedbuffer ||
+        ID == Intrinsic::dx_resource_store_typedbuffer)
+      expandIndexedAccess(cast<CallInst>(I), ID);
   }
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (isa<LoadInst, StoreInst>(I))
@@ -240,24 +199,14 @@ static void eraseUnusedGlobals(Module &M) {
   }
 }
 
-PreservedAnalyses FlattenShaderPass::run(Module &M, ModuleAnalysisManager &AM) {
+PreservedAnalyses LocalizeShaderPass::run(Module &M,
+                                          ModuleAnalysisManager &AM) {
   SmallVector<Function *> Entries(
       make_pointer_range(make_filter_range(M, isShaderEntry)));
-  if (Entries.empty()) {
-    reportError(M, "the shader has no entry point");
+  if (Entries.empty() || hasErrors(M))
     return PreservedAnalyses::all();
-  }
-  if (!all_of(make_pointee_range(Entries), checkEntry) ||
-      !checkRecursion(M, Entries))
-    return PreservedAnalyses::all();
-
-  for (Function &F : M) {
-    allowSpecialValues(F);
-    F.removeRetAttr(Attribute::NoFPClass);
-  }
   for (Function *F : Entries) {
-    F->removeFnAttr(Attribute::OptimizeNone);
-    inlineCalls(*F);
+    checkCalls(*F);
     simplifyAccesses(*F);
   }
 
