@@ -1,4 +1,4 @@
-; RUN: %gen-opt -passes=gen-lower-pointers,gen-move-private-memory -S %s | FileCheck %s
+; RUN: %gen-opt -passes=gen-lower-pointers %s | %gen-opt -passes=gen-move-private-memory -S | FileCheck %s
 
 ; CHECK-LABEL: @fits(
 ; CHECK: @llvm.gen.store{{.*}}(i32 %{{.*}}, i32 0, i32 2,
