@@ -18,18 +18,24 @@
 #include "IR/Ops/OpCall.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ShaderResources.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/DXILResource.h"
 #include "llvm/Analysis/TargetFolder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
+#define DEBUG_TYPE "gen-lower-shader-resources"
+
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumBranching, "Number of accesses that branch on their target");
 
 /// No buffer may be longer. The rest of the first 2 GiB is room for one element
 /// that is surely out of bounds and whose offset is still not negative, which
@@ -442,6 +448,9 @@ void ResourceLowering::lowerAccess(Instruction &Access, const Targets &Found) {
   B.SetInsertPoint(&Access);
   PointerParts P = split(Access.getOperand(*getPointerIndex(Access)));
   SmallVector<Alternative, 2> List = getAlternatives(Found);
+  assert(!List.empty() && "the access leads nowhere");
+  LLVM_DEBUG(dbgs() << List.size() << " kinds of target for" << Access << '\n');
+  NumBranching += List.size() > 1;
   // Each but the last gets a block, and the rest go on in the other block.
   Value *Result = nullptr;
   PHINode *Outer = nullptr;

@@ -9,10 +9,15 @@
 #include "Base/Intrinsics.h"
 #include "IR/Ops/Elements.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
+
+#define DEBUG_TYPE "gen-store-components"
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumNarrowed, "Number of stores narrowed to their components");
 
 /// The load of the vector that \p Store replaces, if no write lies between.
 static LoadInst *findOldVector(StoreInst &Store) {
@@ -116,6 +121,7 @@ PreservedAnalyses StoreComponentsPass::run(Function &F,
     // The program never asked for this read.
     if (Store->isVolatile() && Old->hasOneUse())
       Old->setVolatile(false);
+    ++NumNarrowed;
     Store->eraseFromParent();
     Changed = true;
   }

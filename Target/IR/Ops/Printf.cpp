@@ -10,12 +10,17 @@
 #include "IR/Ops/Memory.h"
 #include "IR/Passes.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
+#define DEBUG_TYPE "gen-lower-printf"
+
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumScanned, "Number of formats that are read at run time");
 
 static constexpr unsigned BufferBytes = 4 << 20;
 static constexpr StringLiteral ConversionLetters = "diouxXaAeEfFgGscp";
@@ -160,6 +165,7 @@ static Value *addArguments(Record &Data, CallInst &Call) {
     return B.getInt32(Data.Bytes);
   }
 
+  ++NumScanned;
   auto [Count, Strings] = scanFormat(B, Format);
   Value *Bytes = B.getInt32(Data.Bytes);
   for (auto [Index, Arg] : enumerate(drop_begin(Call.args()))) {

@@ -5,6 +5,7 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -12,9 +13,13 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
+#define DEBUG_TYPE "gen-fold-first-lane"
+
 using namespace llvm;
 using namespace llvm::Gen;
 using namespace llvm::PatternMatch;
+
+STATISTIC(NumFolded, "Number of reads of a uniform value removed");
 
 static void fold(Instruction &Read) {
   Value *Shared = Read.getOperand(0), *Pointer;
@@ -47,6 +52,7 @@ PreservedAnalyses FoldFirstLanePass::run(Function &F,
   erase_if(Reads, [&](Instruction *Read) {
     return UI.isDivergentUse(Read->getOperandUse(0));
   });
+  NumFolded += Reads.size();
   SmallVector<WeakTrackingVH> Dead;
   for (Instruction *Read : Reads) {
     fold(*Read);

@@ -31,7 +31,7 @@ class Narrower {
 public:
   explicit Narrower(Function &F)
       : DL(F.getDataLayout()), B(F.getContext(), InstSimplifyFolder(DL)) {}
-  void run(Function &F);
+  bool run(Function &F);
 };
 } // namespace
 
@@ -148,7 +148,7 @@ Value *Narrower::narrow(Instruction &I) {
   return B.CreateZExt(Low, Ty);
 }
 
-void Narrower::run(Function &F) {
+bool Narrower::run(Function &F) {
   ReversePostOrderTraversal<Function *> Order(&F);
   for (BasicBlock *BB : reverse(Order))
     for (Instruction &I : reverse(*BB))
@@ -165,11 +165,13 @@ void Narrower::run(Function &F) {
         Dead.push_back(&I);
       }
     }
+  bool Changed = !Dead.empty();
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+  return Changed;
 }
 
 PreservedAnalyses Gen::NarrowIntegersPass::run(Function &F,
                                                FunctionAnalysisManager &) {
-  Narrower(F).run(F);
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
+  return Narrower(F).run(F) ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                            : PreservedAnalyses::all();
 }

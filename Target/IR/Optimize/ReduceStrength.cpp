@@ -91,7 +91,7 @@ static bool followsAnother(Value *Base,
   return Step && Others.contains(Step->getOperand(0));
 }
 
-static void reduceAddresses(Function &F, FunctionAnalysisManager &FAM) {
+static bool reduceAddresses(Function &F, FunctionAnalysisManager &FAM) {
   // Each takes up to four GRFs, where the accesses might have shared one index.
   constexpr unsigned MaxPhisInLoop = 4;
   auto &LI = FAM.getResult<LoopAnalysis>(F);
@@ -123,9 +123,10 @@ static void reduceAddresses(Function &F, FunctionAnalysisManager &FAM) {
       Bases.insert(Phi ? Phi : Base);
     }
   }
+  return any_of(NumPhis, [](const auto &Entry) { return Entry.second; });
 }
 
-static void reduceProducts(Function &F, FunctionAnalysisManager &FAM) {
+static bool reduceProducts(Function &F, FunctionAnalysisManager &FAM) {
   auto &UI = FAM.getResult<UniformityInfoAnalysis>(F);
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   IRBuilder<InstSimplifyFolder> B(F.getContext(),
@@ -167,11 +168,13 @@ static void reduceProducts(Function &F, FunctionAnalysisManager &FAM) {
   // Only now, as the analysis knows nothing of the new values.
   for (auto [Old, New] : Replacements)
     Old->replaceAllUsesWith(New);
+  return !Replacements.empty();
 }
 
 PreservedAnalyses ReduceStrengthPass::run(Function &F,
                                           FunctionAnalysisManager &FAM) {
-  reduceProducts(F, FAM);
-  reduceAddresses(F, FAM);
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
+  bool Changed = reduceProducts(F, FAM);
+  Changed |= reduceAddresses(F, FAM);
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
 }

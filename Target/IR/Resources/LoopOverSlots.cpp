@@ -10,13 +10,18 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
+#define DEBUG_TYPE "gen-loop-over-slots"
+
 using namespace llvm;
 using namespace llvm::Gen;
+
+STATISTIC(NumLoops, "Number of accesses repeated for each slot");
 
 static Use *getVariableSlot(Instruction &I) {
   unsigned Opcode = getIntrinsicOpcode(&I);
@@ -84,6 +89,7 @@ PreservedAnalyses LoopOverSlotsPass::run(Function &F,
     if (Use *Slot = getVariableSlot(I);
         Slot && FAM.getResult<UniformityInfoAnalysis>(F).isDivergentUse(*Slot))
       Slots.push_back(Slot);
+  NumLoops += Slots.size();
   // From the end, each split moves only what lies before the previous one.
   for (Use *Slot : reverse(Slots))
     buildLoop(*Slot);
