@@ -1,9 +1,9 @@
-// How long instructions take. The figures are the estimates that Intel's
-// compiler schedules with (vISA's LatencyTable).
+// How long instructions take, and which unit they keep busy. The figures are
+// those of the simulator's cycle model, as test/Sched/timing.cl checks.
 //
-// An instruction's record names a kind of write. Its lanes, its destination or
-// its descriptor then pick a variant, whose NumMicroOps are the cycles until the
-// thread's next instruction can start.
+// An instruction's record names a kind of write. Its lanes, its types or its
+// descriptor then pick a variant, whose NumMicroOps are the cycles that a
+// scheduler should leave before the thread's next instruction.
 
 def : PredicateProlog<[{ const Gen::TimingFacts Facts(*MI); }]>;
 
@@ -12,73 +12,85 @@ class When<string condition, string write>
 class Otherwise<string write>
     : SchedVar<NoSchedPred, [!cast<SchedWrite>(write)]>;
 
-// An instruction takes a pass for each GRF of dwords or qwords that it writes,
-// and 0 stands for half a GRF or less.
-defvar PassCounts = [0, 1, 2, 4];
-
-class ByPasses<string write, string condition = ""> {
-  list<SchedVar> Variants = !foreach(passes, PassCounts,
-      When<condition#"Facts.Passes == "#passes, write#passes>);
+/// The write whose number is the first of `limits` that `fact` does not exceed.
+class By<string fact, list<int> limits, string write, string condition = ""> {
+  list<SchedVar> Variants = !foreach(limit, limits,
+      When<condition#"Facts."#fact#" <= "#limit, write#limit>);
 }
 
-foreach passes = PassCounts in
-  foreach kind = ["ALU", "Accumulate", "Flag", "Math", "Product", "Shuffle"] in
-    def Write#kind#passes : SchedWrite;
-foreach rows = 1...8 in
+defvar Counts = [1, 2, 4, 8, 16, 32];
+defvar Widths = [8, 16, 32];
+defvar RowCounts = !range(1, 9);
+// A message takes at least a cycle for each two GRFs of data.
+defvar PairCounts = !range(1, 17);
+
+foreach count = Counts in
+  foreach kind = ["Int", "Float", "Long", "Texels"] in
+    def Takes#kind#count : SchedWrite;
+foreach pairs = PairCounts in
+  def TakesData#pairs : SchedWrite;
+foreach lanes = Widths in
+  foreach kind = ["Arithmetic", "Accumulate", "Math", "Product", "Shuffle"] in
+    def Write#kind#lanes : SchedWrite;
+foreach rows = RowCounts in
   def WriteSystolic#rows : SchedWrite;
-foreach kind = ["Memory", "Local", "WideLocal", "Sampler", "Gateway", "Fence",
-                "LocalFence", "TypedFence", "Control"] in
+foreach kind = ["Copy", "Flag", "Hit", "ScalarHit", "Miss", "Local", "WideLocal",
+                "Typed", "Sampler", "Gateway", "Fence", "LocalFence",
+                "TypedFence", "Control"] in
   def Write#kind : SchedWrite;
 
-def WriteALU : SchedWriteVariant<!listconcat(
-    ByPasses<"WriteFlag", "Facts.WritesFlagOrAddress && ">.Variants,
-    ByPasses<"WriteAccumulate", "Facts.WritesAccumulator && ">.Variants,
-    ByPasses<"WriteALU">.Variants)>;
-def WriteMath : SchedWriteVariant<ByPasses<"WriteMath">.Variants>;
-def WriteProduct : SchedWriteVariant<ByPasses<"WriteProduct">.Variants>;
-def WriteShuffle : SchedWriteVariant<ByPasses<"WriteShuffle">.Variants>;
-def WriteSystolic : SchedWriteVariant<!foreach(rows, !range(1, 9),
-    When<"Facts.C.Function == "#rows, "WriteSystolic"#rows>)>;
-def WriteMessage : SchedWriteVariant<[
+// The time on a unit and the latency are chosen apart, and a sequence joins them.
+def TakesPipe : SchedWriteVariant<!listconcat(
+    By<"C.ExecSize", Counts, "TakesLong", "Facts.uses(Gen::Pipe::Long) && ">.Variants,
+    By<"Passes", Counts, "TakesFloat", "Facts.uses(Gen::Pipe::Float) && ">.Variants,
+    By<"Passes", Counts, "TakesInt">.Variants)>;
+def ArithmeticResult : SchedWriteVariant<!listconcat(
+    [When<"Facts.WritesFlagOrAddress", "WriteFlag">],
+    By<"C.ExecSize", Widths, "WriteAccumulate", "Facts.WritesAccumulator && ">.Variants,
+    By<"C.ExecSize", Widths, "WriteArithmetic">.Variants)>;
+def LogicResult : SchedWriteVariant<[
+  When<"Facts.WritesFlagOrAddress", "WriteFlag">,
+  Otherwise<"WriteCopy">]>;
+def WriteALU : WriteSequence<[TakesPipe, ArithmeticResult]>;
+def WriteLogic : WriteSequence<[TakesPipe, LogicResult]>;
+
+def WriteMath : SchedWriteVariant<By<"C.ExecSize", Widths, "WriteMath">.Variants>;
+def WriteProduct
+    : SchedWriteVariant<By<"C.ExecSize", Widths, "WriteProduct">.Variants>;
+def WriteShuffle
+    : SchedWriteVariant<By<"C.ExecSize", Widths, "WriteShuffle">.Variants>;
+def WriteSystolic
+    : SchedWriteVariant<By<"C.Function", RowCounts, "WriteSystolic">.Variants>;
+
+def TakesLoadStore : SchedWriteVariant<!listconcat(
+    By<"C.ExecSize", Counts, "TakesTexels", "Facts.accessesImage() && ">.Variants,
+    By<"getDataPairs()", PairCounts, "TakesData">.Variants)>;
+def MessageResult : SchedWriteVariant<[
   When<"Facts.isFenceOf(Gen::SFID::SLM)", "WriteLocalFence">,
   When<"Facts.isFenceOf(Gen::SFID::TGM)", "WriteTypedFence">,
   When<"Facts.isFenceOf(Gen::SFID::UGM)", "WriteFence">,
-  When<"Facts.goesTo(Gen::SFID::SLM) && Facts.Passes > 1", "WriteWideLocal">,
+  When<"Facts.goesTo(Gen::SFID::SLM) && Facts.C.ExecSize > 16", "WriteWideLocal">,
   When<"Facts.goesTo(Gen::SFID::SLM)", "WriteLocal">,
   When<"Facts.goesTo(Gen::SFID::Sampler)", "WriteSampler">,
+  When<"Facts.mayMiss()", "WriteMiss">,
+  When<"Facts.goesTo(Gen::SFID::TGM)", "WriteTyped">,
+  When<"Facts.loadsScalar()", "WriteScalarHit">,
+  Otherwise<"WriteHit">]>;
+def WriteAccess : WriteSequence<[TakesLoadStore, MessageResult]>;
+def WriteMessage : SchedWriteVariant<[
   When<"Facts.goesTo(Gen::SFID::Gateway)", "WriteGateway">,
-  Otherwise<"WriteMemory">]>;
+  Otherwise<"WriteAccess">]>;
 
-class Takes<string write, int issue, int latency>
-    : WriteRes<!cast<SchedWrite>(write), []> {
-  let NumMicroOps = issue;
+class Lasts<string write, int latency> : WriteRes<!cast<SchedWrite>(write), []> {
+  let NumMicroOps = 0;
   let Latency = latency;
 }
 
-// From slowRows rows on, dpas takes its longest time.
-multiclass Timings<int slowRows> {
-  foreach passes = PassCounts in {
-    defvar issue = !if(passes, passes, 1);
-    defvar extra = !if(passes, !sub(!mul(2, passes), 1), 0);
-    def : Takes<"WriteALU"#passes, issue, !add(10, extra)>;
-    def : Takes<"WriteAccumulate"#passes, issue, !add(6, extra)>;
-    def : Takes<"WriteFlag"#passes, issue, 16>;
-    def : Takes<"WriteMath"#passes, issue, !add(17, !mul(4, extra))>;
-    def : Takes<"WriteProduct"#passes, !mul(2, issue), !add(17, extra)>;
-    def : Takes<"WriteShuffle"#passes, !mul(2, issue), !mul(26, issue)>;
-  }
-  foreach rows = 1...8 in
-    def : Takes<"WriteSystolic"#rows, rows,
-                !if(!lt(rows, slowRows), !add(21, rows), 33)>;
-  def : Takes<"WriteMemory", 2, 200>;
-  def : Takes<"WriteLocal", 2, 28>;
-  def : Takes<"WriteWideLocal", 2, 45>;
-  def : Takes<"WriteSampler", 2, 214>;
-  def : Takes<"WriteGateway", 2, 30>;
-  def : Takes<"WriteFence", 2, 35>;
-  def : Takes<"WriteLocalFence", 2, 23>;
-  def : Takes<"WriteTypedFence", 2, 60>;
-  def : Takes<"WriteControl", 1, 1>;
+class Takes<string write, string unit, int busy, int issue, int latency = 0>
+    : WriteRes<!cast<SchedWrite>(write), [!cast<ProcResourceKind>(unit)]> {
+  let ReleaseAtCycles = [busy];
+  let NumMicroOps = issue;
+  let Latency = latency;
 }
 
 // A thread issues in order. Copies and branches have no time of their own.
@@ -88,10 +100,64 @@ class ThreadModel : SchedMachineModel {
   let CompleteModel = false;
 }
 
-def XeHPCModel : ThreadModel;
-let SchedModel = XeHPCModel in
-defm : Timings<9>;
+// `doubles` has the cycles for each of Counts lanes. From slowRows rows on, dpas
+// has its longest latency.
+multiclass Model<list<int> doubles, int cyclesPerRow, int slowRows> {
+  def NAME : ThreadModel;
+  let SchedModel = !cast<SchedMachineModel>(NAME) in {
+    // TableGen numbers these by name, and Gen::Unit has the same order.
+    foreach unit = ["Float", "Int", "LoadStore", "Long", "Math", "Systolic"] in
+      def unit : ProcResource<1>;
 
-def Xe2Model : ThreadModel;
-let SchedModel = Xe2Model in
-defm : Timings<3>;
+    def : InstRW<[WriteLogic], (instregex
+        "(MOVI?|C?SEL|NOT|AND|X?OR|SH[LR]|ASR|RO[LR]|CMPN?|BF(N|E|REV|I1|I2))$")>;
+
+    foreach i = !range(Counts) in {
+      defvar count = Counts[i];
+      defvar issue = !if(!gt(count, 1), 2, 1);
+      def : Takes<"TakesInt"#count, NAME#"Int", count, issue>;
+      def : Takes<"TakesFloat"#count, NAME#"Float", count, issue>;
+      def : Takes<"TakesLong"#count, NAME#"Long", doubles[i], issue>;
+      def : Takes<"TakesTexels"#count, NAME#"LoadStore", !div(!add(count, 3), 4), 2>;
+    }
+    foreach pairs = PairCounts in
+      def : Takes<"TakesData"#pairs, NAME#"LoadStore", pairs, 2>;
+
+    foreach lanes = Widths in {
+      defvar passes = !if(!eq(lanes, 32), 2, 1);
+      defvar extra = !sub(!div(lanes, 8), 1);
+      def : Lasts<"WriteArithmetic"#lanes, !add(10, extra)>;
+      def : Lasts<"WriteAccumulate"#lanes, !add(6, extra)>;
+      def : Takes<"WriteMath"#lanes, NAME#"Math", !mul(4, passes), passes,
+                  !add(17, !mul(4, extra))>;
+      // Two instructions for each 16 lanes, the second waiting for the first.
+      def : Takes<"WriteProduct"#lanes, NAME#"Int", !mul(2, passes),
+                  !mul(2, passes), !add(17, extra)>;
+      def : Takes<"WriteShuffle"#lanes, NAME#"Int", !add(lanes, passes),
+                  !mul(2, passes), !mul(26, passes)>;
+    }
+    foreach rows = RowCounts in
+      def : Takes<"WriteSystolic"#rows, NAME#"Systolic", !mul(rows, cyclesPerRow),
+                  rows, !if(!lt(rows, slowRows), !add(21, rows), 33)>;
+
+    def : Lasts<"WriteCopy", 10>;
+    def : Lasts<"WriteFlag", 16>;
+    def : Lasts<"WriteScalarHit", 30>;
+    def : Lasts<"WriteHit", 45>;
+    def : Lasts<"WriteMiss", 255>;
+    def : Lasts<"WriteLocal", 28>;
+    def : Lasts<"WriteWideLocal", 45>;
+    def : Lasts<"WriteTyped", 75>;
+    def : Lasts<"WriteSampler", 214>;
+    def : Lasts<"WriteFence", 35>;
+    def : Lasts<"WriteLocalFence", 23>;
+    def : Lasts<"WriteTypedFence", 60>;
+    let NumMicroOps = 2 in
+    def : Lasts<"WriteGateway", 30>;
+    let NumMicroOps = 1 in
+    def : Lasts<"WriteControl", 1>;
+  }
+}
+
+defm XeHPCModel : Model<[1, 1, 1, 2, 2, 4], 1, 9>;
+defm Xe2Model : Model<Counts, 2, 3>;

@@ -15,6 +15,11 @@ inline bool usesToken(const MachineInstr &MI) {
 /// The in-order pipe of \p MI. Branches, sync and nop count in none.
 std::optional<Pipe> getPipe(const MachineInstr &MI);
 
+/// What the threads of an engine compete for. The LoadStore unit also serves
+/// the other engines of the core.
+enum class Unit : uint8_t { None, Float, Int, LoadStore, Long, Math, Systolic };
+constexpr unsigned NumUnits = unsigned(Unit::Systolic) + 1;
+
 /// In cycles, from the start of the instruction.
 struct Timing {
   /// Until the thread's next instruction can start.
@@ -23,6 +28,10 @@ struct Timing {
   unsigned Result = 0;
   /// Until its sources can be overwritten.
   unsigned Sources = 0;
+  /// Until its unit can take another instruction, if no GRF banks conflict. A
+  /// message takes longer if it touches more cache lines than it moves GRFs.
+  unsigned Busy = 0;
+  Unit Occupies = Unit::None;
 };
 
 /// A pseudo-instruction or an over-wide one is timed as what it will become.
@@ -32,14 +41,24 @@ Timing getTiming(const MachineInstr &MI);
 struct TimingFacts {
   const MachineInstr &MI;
   Control C;
+  /// The cycles that it would take on the integer or the float pipe.
   unsigned Passes;
   bool WritesAccumulator;
   bool WritesFlagOrAddress;
 
   explicit TimingFacts(const MachineInstr &MI);
 
-  bool goesTo(SFID Unit) const { return SFID(C.Function) == Unit; }
-  bool isFenceOf(SFID Unit) const;
+  bool uses(Pipe P) const { return getPipe(MI) == P; }
+
+  // Of a message.
+  bool goesTo(SFID Target) const { return SFID(C.Function) == Target; }
+  bool isFenceOf(SFID Target) const;
+  bool accessesImage() const;
+  /// Whether it is expected to wait for memory beyond L1.
+  bool mayMiss() const;
+  bool loadsScalar() const;
+  /// The pairs of GRFs that it loads or stores.
+  unsigned getDataPairs() const;
 };
 
 } // namespace llvm::Gen

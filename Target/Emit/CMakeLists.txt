@@ -6,6 +6,7 @@ gen_add_component(GenEmit USES_TABLES
   LowerBranches.cpp
   NarrowCompares.cpp
   Prologue.cpp
+  ReportTiming.cpp
   Resources.cpp
   Scoreboard.cpp
   Split.cpp

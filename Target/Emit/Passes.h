@@ -49,6 +49,10 @@ struct SetScoreboard final
   void run(MachineFunction &MF) override;
 };
 
+struct ReportTiming final : MachinePass<ReportTiming, KeepsCFG> {
+  void run(MachineFunction &MF) override;
+};
+
 struct ReportResources final : MachinePass<ReportResources, KeepsCFG> {
   void run(MachineFunction &MF) override;
 };

@@ -490,6 +490,14 @@ void Core::runAhead(Slot &S) {
   }
 }
 
+static void traceCost(const Instruction &I, Cycle Busy, Cycle Latency) {
+  static const char *const Names[] = {"int",    "float",      "long",    "math",
+                                      "scalar", "load/store", "systolic"};
+  if (I.Unit != NoPipe && I.Form != Format::Branch && Busy)
+    std::fprintf(stderr, "    %s busy %" PRIu64 ", latency %" PRIu64 "\n",
+                 Names[I.Unit], Busy, Latency);
+}
+
 void Core::issue(Slot &S, Cycle Now) {
   auto [I, Executed, Jumped] = S.Steps[S.NextStep++];
   Cycle Read = Now + S.Times.readSources(*I);
@@ -503,8 +511,15 @@ void Core::issue(Slot &S, Cycle Now) {
       I = &Code.resolve(*I, S.State.getDword(AddressRow, 0),
                         S.State.getDword(AddressRow, I->Msg.ExDescRegister));
     Jumped = execute(S, *I, Now);
-    if (I->Form == Format::Send)
+    if (I->Form == Format::Send) {
+      Cycle Start = std::max(Now, Messages.Timing.getFreeTime());
       When = Messages.Timing.complete(*I, Now);
+      if (Cycle End = std::max(Start, Messages.Timing.getFreeTime());
+          Opts.Trace)
+        traceCost(*I, End - Start, When.Done + 1 - End);
+    } else if (Opts.Trace) {
+      traceCost(*I, I->Occupancy, I->Latency);
+    }
     if (I->Msg.EndsThread) {
       require(S.State.getEnabled(*I), "no lane executes the end of the thread");
       return endThread(S, Now);
@@ -545,7 +560,8 @@ void Core::run() {
       choose(E);
     }
   }
-  Stats.Cycles = std::max(Stats.Cycles, Messages.Timing.getFreeTime());
+  Stats.Cycles = std::max({Stats.Cycles, Messages.Timing.getFreeTime(),
+                           Messages.Timing.getDRAMFreeTime()});
 }
 
 Fault Core::describe(const Violation::Site &At) const {

@@ -142,8 +142,8 @@ Cycle LoadStoreUnit::fetchLine(uint64_t Line, Cycle Start) {
   return Arrival;
 }
 
-Cycle LoadStoreUnit::getFreeTime() const {
-  return std::max(Free, divideUp(DRAMFree, DRAMBytesInTenCycles));
+Cycle LoadStoreUnit::getDRAMFreeTime() const {
+  return divideUp(DRAMFree, DRAMBytesInTenCycles);
 }
 
 /// Returns when the last line that misses L1, or is on its way there, arrives.

@@ -109,7 +109,8 @@ public:
   /// Charges the send \p I, issued at \p Now, for the accesses noted.
   Completion complete(const Instruction &I, Cycle Now);
 
-  Cycle getFreeTime() const;
+  Cycle getFreeTime() const { return Free; }
+  Cycle getDRAMFreeTime() const;
 
 private:
   static constexpr unsigned CacheLines = 4096;
