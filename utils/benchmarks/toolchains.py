@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import argparse
 import os
+import subprocess
 from pathlib import Path
+
+from zebin import sections
 
 # Our device name -> ocloc's and iga64's.
 DEVICES = {
@@ -79,3 +82,14 @@ def intel_command(
         "-output_no_suffix",
     ]
     return command + (["-options", " ".join(options)] if options else [])
+
+
+def disassemble(args: argparse.Namespace, binary: Path, kernel: str) -> str:
+    """What Intel's disassembler makes of a kernel, which it must accept."""
+    code = binary.with_suffix(".krn")
+    code.write_bytes(sections(binary.read_bytes())[f".text.{kernel}"])
+    command = [f"{args.intel}/bin/iga64", "-d", f"-p={DEVICES[args.device][1]}", str(code)]
+    listing = subprocess.run(command, capture_output=True, text=True)
+    if listing.returncode:
+        raise RuntimeError(f"iga64 rejects {kernel}: {listing.stderr[:200]}")
+    return listing.stdout
