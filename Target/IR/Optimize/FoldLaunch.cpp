@@ -27,6 +27,7 @@ struct Launch {
     return divideCeil(getVolume() ? getVolume() : MaxGroupSize,
                       Width ? Width : 16);
   }
+  void foldGlobalSize(CallInst &Call) const;
   void foldArgument(CallInst &Call) const;
   void fold(CallInst &Call, unsigned Opcode) const;
 };
@@ -58,6 +59,25 @@ static void setBounds(CallInst &Call, uint64_t Min, uint64_t Max) {
   Call.eraseFromParent();
 }
 
+/// With whole groups only, the size is their product. Written as the built-in
+/// writes it, that cancels the built-in's allowance for a short last group.
+void Launch::foldGlobalSize(CallInst &Call) const {
+  IRBuilder<> B(&Call);
+  auto Read = [&](ArgKind Kind) {
+    CallInst *Argument = createIntrinsic(
+        B, G_GEN_ARGUMENT, B.getInt32Ty(),
+        {B.getInt32(unsigned(Kind)), Call.getOperand(1), Call.getOperand(2)});
+    auto *Wide = cast<Instruction>(B.CreateZExt(Argument, B.getInt64Ty()));
+    foldArgument(*Argument);
+    return Wide;
+  };
+  Value *Count = Read(ArgKind::GroupCount);
+  Value *Items = B.CreateMul(Count, Read(ArgKind::EnqueuedLocalSize), "",
+                             /*HasNUW=*/true, /*HasNSW=*/true);
+  Call.replaceAllUsesWith(B.CreateTrunc(Items, Call.getType()));
+  Call.eraseFromParent();
+}
+
 void Launch::foldArgument(CallInst &Call) const {
   uint64_t Dim = getImmediate(Call, 2) / 4;
   uint64_t Required = Dim < 3 ? Size[Dim] : 0;
@@ -71,6 +91,10 @@ void Launch::foldArgument(CallInst &Call) const {
     [[fallthrough]];
   case ArgKind::EnqueuedLocalSize:
     return setBounds(Call, Required ? Required : 1, getMaxSize(Dim));
+  case ArgKind::GlobalSize:
+    if (IsUniform && Call.getType()->isIntegerTy(32))
+      foldGlobalSize(Call);
+    return;
   case ArgKind::WorkDimensions:
     return setBounds(Call, 1, 3);
   default:
