@@ -48,6 +48,9 @@ void registerPassNames(PassBuilder &PB);
 /// Adds the passes that run inside Clang's and opt's optimisation pipelines.
 void registerOptimizerPasses(PassBuilder &PB);
 
+/// The passes that need the flags and types of a front end's addresses.
+FunctionPassManager createAddressPasses();
+
 /// The end of the lowering pipeline, from core IR on.
 void addPreparationPasses(FunctionPassManager &FPM, bool Optimize);
 

@@ -250,7 +250,7 @@ void Gen::registerOptimizerPasses(PassBuilder &PB) {
         Guarded<Module> Early(isOpenCL);
         addFrontEndPasses(Early.Passes);
         if (Level != OptimizationLevel::O0)
-          addFunctionPasses(Early.Passes, SplitIndicesPass());
+          addFunctionPasses(Early.Passes, createAddressPasses());
         MPM.addPass(std::move(Early));
       });
   // The rest of the optimiser then sees the scalars that the hardware has.
@@ -269,7 +269,7 @@ void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
   Guarded<Module> FrontEnd(needsFrontEnd);
   addFrontEndPasses(FrontEnd.Passes);
   if (Optimize)
-    addFunctionPasses(FrontEnd.Passes, SplitIndicesPass(), EarlyCSEPass(),
+    addFunctionPasses(FrontEnd.Passes, createAddressPasses(), EarlyCSEPass(),
                       InstCombinePass(), SimplifyCFGPass());
   MPM.addPass(std::move(FrontEnd));
 

@@ -17,6 +17,7 @@ gen_add_component(GenOptimize USES_TABLES
   PrepareSelection.cpp
   PromoteArrays.cpp
   ReduceStrength.cpp
+  ShareIndices.cpp
   ShareLocalIDs.cpp
   SimplifyFlow.cpp
   SplitAddresses.cpp

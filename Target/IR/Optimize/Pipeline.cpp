@@ -7,6 +7,14 @@
 
 using namespace llvm;
 
+FunctionPassManager Gen::createAddressPasses() {
+  FunctionPassManager FPM;
+  FPM.addPass(EarlyCSEPass());
+  FPM.addPass(SplitIndicesPass());
+  FPM.addPass(ShareIndicesPass());
+  return FPM;
+}
+
 void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   // Control flow comes first: uniformity depends on where lanes rejoin.
   FPM.addPass(LowerSwitchPass());

@@ -10,8 +10,21 @@ using namespace llvm::Gen;
 // These bound the work for one address.
 static constexpr unsigned MaxDepth = 10, MaxTerms = 12;
 
+static bool areAlike(const Polynomial::Term &A, const Polynomial::Term &B) {
+  return std::is_permutation(A.Factors.begin(), A.Factors.end(),
+                             B.Factors.begin(), B.Factors.end());
+}
+
+bool Polynomial::operator==(const Polynomial &Other) const {
+  return std::is_permutation(
+      Terms.begin(), Terms.end(), Other.Terms.begin(), Other.Terms.end(),
+      [](const Term &A, const Term &B) {
+        return A.Coefficient == B.Coefficient && areAlike(A, B);
+      });
+}
+
 void Polynomial::add(Term T) {
-  auto *Like = find_if(Terms, [&](Term &U) { return U.Factors == T.Factors; });
+  auto *Like = find_if(Terms, [&](Term &U) { return areAlike(T, U); });
   if (Like == Terms.end()) {
     if (T.Coefficient)
       Terms.push_back(std::move(T));
@@ -32,6 +45,36 @@ uint64_t Polynomial::takeConstant() {
   uint64_t Constant = Found->Coefficient;
   Terms.erase(Found);
   return Constant;
+}
+
+Polynomial Polynomial::take(function_ref<bool(const Term &)> Matches) {
+  Polynomial Taken;
+  copy_if(Terms, std::back_inserter(Taken.Terms), Matches);
+  erase_if(Terms, Matches);
+  return Taken;
+}
+
+Value *Polynomial::build(IRBuilderBase &B, llvm::Type *Ty,
+                         function_ref<Value *(Value *)> Map) const {
+  Value *Sum = nullptr;
+  for (const Term &T : Terms) {
+    Value *Product = nullptr;
+    for (Factor F : T.Factors) {
+      Value *V = Map ? Map(F.getPointer()) : F.getPointer();
+      V = B.CreateIntCast(V, Ty, F.getInt());
+      Product = Product ? B.CreateMul(Product, V) : V;
+    }
+    auto *Scale =
+        cast<ConstantInt>(B.CreateTrunc(B.getInt64(T.Coefficient), Ty));
+    if (!Product)
+      Product = Scale;
+    else if (!Scale->getValue().isPowerOf2())
+      Product = B.CreateMul(Product, Scale);
+    else if (!Scale->isOne())
+      Product = B.CreateShl(Product, Scale->getValue().logBase2());
+    Sum = Sum ? B.CreateAdd(Sum, Product) : Product;
+  }
+  return Sum ? Sum : Constant::getNullValue(Ty);
 }
 
 Polynomial::Polynomial(Factor F, unsigned Depth) {
@@ -77,7 +120,6 @@ bool Polynomial::expand(Factor F, unsigned Depth) {
     for (const Term &R : RHS.Terms) {
       Term Product{L.Factors, L.Coefficient * R.Coefficient};
       Product.Factors.append(R.Factors);
-      sort(Product.Factors);
       add(std::move(Product));
     }
   return true;

@@ -5,7 +5,7 @@
 
 #include "llvm/ADT/PointerIntPair.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/IR/Value.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace llvm::Gen {
 
@@ -16,23 +16,31 @@ public:
   /// A value, and whether it is sign-extended rather than zero-extended.
   using Factor = PointerIntPair<Value *, 1, bool>;
   struct Term {
-    /// Sorted. Empty for the constant.
+    /// Empty for the constant.
     SmallVector<Factor, 2> Factors;
     uint64_t Coefficient;
   };
 
-  explicit Polynomial(Value *Address) : Polynomial({Address, false}, 0) {}
+  Polynomial() = default;
+  explicit Polynomial(Value *V, bool Signed = false)
+      : Polynomial({V, Signed}, 0) {}
+
+  bool operator==(const Polynomial &Other) const;
 
   ArrayRef<Term> terms() const { return Terms; }
   /// Removes the constant, and returns it.
   uint64_t takeConstant();
+  /// Removes the terms that \p Matches, and returns their sum.
+  Polynomial take(function_ref<bool(const Term &)> Matches);
   /// Adds \p Scale times \p Other.
   void add(const Polynomial &Other, uint64_t Scale);
+  /// Computes the sum modulo the width of \p Ty, with each factor mapped.
+  Value *build(IRBuilderBase &B, llvm::Type *Ty,
+               function_ref<Value *(Value *)> Map = nullptr) const;
 
 private:
   SmallVector<Term, 4> Terms;
 
-  Polynomial() = default;
   Polynomial(Factor F, unsigned Depth);
   bool expand(Factor F, unsigned Depth);
   void add(Term T);

@@ -18,6 +18,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -37,8 +38,9 @@ struct Sum {
   uint64_t Constant = 0;
 };
 
-/// A 64-bit address in the current block: Base is Variable + Excess.
+/// The 64-bit address of an earlier access: Base is Variable + Excess.
 struct Neighbour {
+  const BasicBlock *Block;
   Polynomial Variable;
   Value *Base;
   uint64_t Excess;
@@ -47,13 +49,13 @@ struct Neighbour {
 class AddressSplitter {
   const DataLayout &DL;
   const UniformityInfo &UI;
+  DominatorTree &DT;
   LoopInfo &LI;
   ScalarEvolution &SE;
   IRBuilder<InstSimplifyFolder> B;
   /// The type of the address in hand.
   IntegerType *Ty = nullptr;
   DenseMap<std::pair<Value *, unsigned>, Sum> Sums;
-  BasicBlock *Block = nullptr;
   SmallVector<Neighbour, 0> Neighbours;
 
   void placeFor(Instruction &User, ArrayRef<Value *> Operands);
@@ -67,6 +69,7 @@ class AddressSplitter {
                                  unsigned Depth);
   Sum split(Value *V, Conversion How, Instruction &User, unsigned Depth);
   bool isNonNegative(Value *V, Instruction &At);
+  bool isCheapStep(const Polynomial &Step) const;
   std::optional<Neighbour> stepFromNeighbour(const Polynomial &Variable,
                                              Instruction &Access);
   std::pair<Value *, uint64_t> splitAddress(Instruction &Access);
@@ -74,10 +77,12 @@ class AddressSplitter {
 public:
   AddressSplitter(Function &F, FunctionAnalysisManager &FAM)
       : DL(F.getDataLayout()), UI(FAM.getResult<UniformityInfoAnalysis>(F)),
+        DT(FAM.getResult<DominatorTreeAnalysis>(F)),
         LI(FAM.getResult<LoopAnalysis>(F)),
         SE(FAM.getResult<ScalarEvolutionAnalysis>(F)),
         B(F.getContext(), InstSimplifyFolder(DL)) {}
   Value *rebuild(CallInst &Access);
+  Value *rebuildCoordinate(Use &Coordinate);
 };
 } // namespace
 
@@ -225,43 +230,62 @@ bool AddressSplitter::isNonNegative(Value *V, Instruction &At) {
          SE.isKnownNonNegative(SE.getSCEV(V));
 }
 
-/// Builds \p Variable from an address that differs by at most a multiple of one
-/// uniform value.
+/// Whether \p Step is a multiple of one uniform value. That may be the product
+/// of two, less a third, as a global size is.
+bool AddressSplitter::isCheapStep(const Polynomial &Step) const {
+  ArrayRef<Polynomial::Term> Terms = Step.terms();
+  auto IsNarrowUniform = [&](Polynomial::Factor F) {
+    return UI.isUniform(F.getPointer()) &&
+           !F.getPointer()->getType()->isIntegerTy(64);
+  };
+  if (Terms.size() == 1 && Terms[0].Factors.size() == 1)
+    return UI.isUniform(Terms[0].Factors[0].getPointer());
+  return Terms.size() <= 2 && Terms[0].Factors.size() == 2 &&
+         all_of(Terms[0].Factors, IsNarrowUniform) &&
+         (Terms.size() == 1 || (Terms[1].Factors.size() == 1 &&
+                                IsNarrowUniform(Terms[1].Factors[0])));
+}
+
+/// Builds \p Variable from an address that is at most a cheap step away.
 std::optional<Neighbour>
 AddressSplitter::stepFromNeighbour(const Polynomial &Variable,
                                    Instruction &Access) {
   constexpr size_t MaxCandidates = 16;
+  const BasicBlock *BB = Access.getParent();
   const Neighbour *Best = nullptr;
-  Polynomial::Term Step;
+  Polynomial Step;
   for (const Neighbour &N :
        reverse(ArrayRef(Neighbours).take_back(MaxCandidates))) {
+    if (LI.getLoopFor(N.Block) != LI.getLoopFor(BB) ||
+        !DT.dominates(N.Block, BB))
+      continue;
     Polynomial Difference = Variable;
     Difference.add(N.Variable, -1);
-    ArrayRef<Polynomial::Term> Terms = Difference.terms();
-    if (Terms.empty())
+    if (Difference.terms().empty())
       return N;
-    if (!Best && Terms.size() == 1 && Terms[0].Factors.size() == 1 &&
-        UI.isUniform(Terms[0].Factors[0].getPointer())) {
+    if (!Best && isCheapStep(Difference)) {
       Best = &N;
-      Step = Terms[0];
+      Step = std::move(Difference);
     }
   }
   if (!Best)
     return std::nullopt;
 
-  Value *Unit = Step.Factors[0].getPointer();
-  placeFor(Access, Unit);
-  Unit = B.CreateIntCast(Unit, Ty, Step.Factors[0].getInt());
-  bool Backward = int64_t(Step.Coefficient) < 0;
-  uint64_t Scale = Backward ? -Step.Coefficient : Step.Coefficient;
-  Value *Distance = isPowerOf2_64(Scale) ? B.CreateShl(Unit, Log2_64(Scale))
-                                         : B.CreateMul(Unit, B.getInt64(Scale));
+  bool Backward = int64_t(Step.terms().front().Coefficient) < 0;
+  Polynomial Distance;
+  Distance.add(Step, Backward ? -1 : 1);
+  SmallVector<Value *, 3> Factors;
+  for (const Polynomial::Term &T : Distance.terms())
+    for (Polynomial::Factor F : T.Factors)
+      Factors.push_back(F.getPointer());
+  placeFor(Access, Factors);
+  Value *Bytes = Distance.build(B, Ty);
   // Not hoisted: one addition costs less than a register around the loop.
   B.SetInsertPoint(&Access);
   Neighbours.push_back(
-      {Variable,
+      {BB, Variable,
        B.CreateBinOp(Backward ? Instruction::Sub : Instruction::Add, Best->Base,
-                     Distance),
+                     Bytes),
        Best->Excess});
   return Neighbours.back();
 }
@@ -270,8 +294,6 @@ AddressSplitter::stepFromNeighbour(const Polynomial &Variable,
 std::pair<Value *, uint64_t>
 AddressSplitter::splitAddress(Instruction &Access) {
   Value *Address = Access.getOperand(0);
-  if (std::exchange(Block, Access.getParent()) != Access.getParent())
-    Neighbours.clear();
   std::optional<Polynomial> Variable;
   uint64_t Constant = 0;
   if (Ty->getBitWidth() == 64) {
@@ -285,7 +307,8 @@ AddressSplitter::splitAddress(Instruction &Access) {
   Value *Base = combine(Access, Instruction::Add, Parts.Lanes, Parts.Uniform);
   // A prefetch may be given an address that overflowed.
   if (Variable && Base && getIntrinsicOpcode(&Access) != G_GEN_PREFETCH)
-    Neighbours.push_back({*Variable, Base, Constant - Parts.Constant});
+    Neighbours.push_back(
+        {Access.getParent(), *Variable, Base, Constant - Parts.Constant});
   return {Base, Parts.Constant};
 }
 
@@ -306,6 +329,17 @@ Value *AddressSplitter::rebuild(CallInst &Access) {
   return B.CreateAdd(Base, Offset, "", NoWrap);
 }
 
+/// The hardware adds a block's offsets modulo 2^32, so any constant can go.
+Value *AddressSplitter::rebuildCoordinate(Use &Coordinate) {
+  auto &Access = *cast<Instruction>(Coordinate.getUser());
+  Ty = cast<IntegerType>(Coordinate->getType());
+  Sum Parts = split(Coordinate, Conversion::None, Access, 0);
+  if (!Parts.Lanes || !uint32_t(Parts.Constant))
+    return Coordinate;
+  B.SetInsertPoint(&Access);
+  return B.CreateAdd(Parts.Lanes, B.getInt32(Parts.Constant));
+}
+
 static bool hasSplittableAddress(Instruction &I) {
   if (!hasAddressOperands(getIntrinsicOpcode(&I)))
     return false;
@@ -317,15 +351,23 @@ PreservedAnalyses SplitAddressesPass::run(Function &F,
                                           FunctionAnalysisManager &FAM) {
   // The old addresses stay until the end, so that use counts mean the same
   // for every access.
-  SmallVector<std::pair<CallInst *, Value *>> Addresses;
+  SmallVector<std::pair<Use *, Value *>> Addresses;
   AddressSplitter Splitter(F, FAM);
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
-    for (Instruction &I : *BB)
+    for (Instruction &I : *BB) {
       if (hasSplittableAddress(I))
-        Addresses.push_back({cast<CallInst>(&I), nullptr});
-  for (auto &[Access, Address] : Addresses)
-    Address = Splitter.rebuild(*Access);
-  for (auto [Access, Address] : Addresses)
-    Access->setArgOperand(0, Address);
+        Addresses.push_back({&I.getOperandUse(0), nullptr});
+      if (is_contained(
+              {G_GEN_BLOCK2D_LOAD, G_GEN_BLOCK2D_PREFETCH, G_GEN_BLOCK2D_STORE},
+              getIntrinsicOpcode(&I)))
+        for (unsigned Coordinate : {4, 5})
+          Addresses.push_back({&I.getOperandUse(Coordinate), nullptr});
+    }
+  for (auto &[Operand, Address] : Addresses)
+    Address = Operand->getOperandNo()
+                  ? Splitter.rebuildCoordinate(*Operand)
+                  : Splitter.rebuild(*cast<CallInst>(Operand->getUser()));
+  for (auto [Operand, Address] : Addresses)
+    Operand->set(Address);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

@@ -8,6 +8,7 @@
 // and invariants because LICM would regroup the sum without its flags.
 
 #include "Base/Intrinsics.h"
+#include "IR/Optimize/Indices.h"
 #include "IR/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -17,6 +18,7 @@
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::Gen;
 using namespace llvm::PatternMatch;
 
 static constexpr unsigned MaxDepth = 6;
@@ -54,7 +56,6 @@ class IndexSplitter {
   bool isUniform(Value *V) const {
     return FAM.getResult<UniformityInfoAnalysis>(F).isUniform(V);
   }
-  bool isInvariant(Value *V, unsigned Depth) const;
   bool isWorthTaking(Value *Term, Value *Rest) const;
 
 public:
@@ -68,19 +69,33 @@ public:
 };
 } // namespace
 
-/// Nothing has been hoisted yet, so this looks into the loop's arithmetic.
-bool IndexSplitter::isInvariant(Value *V, unsigned Depth) const {
-  return L->isLoopInvariant(V) ||
+bool Gen::isInvariantIn(const Loop &L, Value *V, unsigned Depth) {
+  return L.isLoopInvariant(V) ||
          (isa<BinaryOperator, CastInst>(V) && Depth < MaxDepth &&
           all_of(
               cast<User>(V)->operands(),
-              [&](Value *Operand) { return isInvariant(Operand, Depth + 1); }));
+              [&](Value *Operand) {
+                return isInvariantIn(L, Operand, Depth + 1);
+              }));
+}
+
+Value *Gen::getSignedIndex(Instruction &I) {
+  auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+  Value *Narrow;
+  // The other memories have 32-bit addresses, where the sum may as well wrap.
+  if (!GEP || GEP->getNumIndices() != 1 || !I.getType()->isPointerTy() ||
+      is_contained({AddressSpace::Private, AddressSpace::Local},
+                   GEP->getAddressSpace()) ||
+      !GEP->getOperand(1)->getType()->isIntegerTy(64) ||
+      !match(GEP->getOperand(1), m_SExt(m_Value(Narrow))))
+    return nullptr;
+  return Narrow;
 }
 
 bool IndexSplitter::isWorthTaking(Value *Term, Value *Rest) const {
   // Two per-lane terms would each be extended, and added in 64 bits.
   return isConstantWhenUnrolled(Term, 0) ||
-         (L && isInvariant(Term, 0) && !isInvariant(Rest, 0) &&
+         (L && isInvariantIn(*L, Term) && !isInvariantIn(*L, Rest) &&
           (isUniform(Term) || isUniform(Rest)));
 }
 
@@ -107,16 +122,10 @@ IndexSplitter::split(Value *Index,
 PreservedAnalyses Gen::SplitIndicesPass::run(Function &F,
                                              FunctionAnalysisManager &FAM) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-    Value *Narrow;
-    // The other memories have 32-bit addresses, where the sum may as well wrap.
-    if (!GEP || GEP->getNumIndices() != 1 || !I.getType()->isPointerTy() ||
-        is_contained({AddressSpace::Private, AddressSpace::Local},
-                     GEP->getAddressSpace()) ||
-        !GEP->getOperand(1)->getType()->isIntegerTy(64) ||
-        !match(GEP->getOperand(1), m_SExt(m_Value(Narrow))) ||
-        isConstantWhenUnrolled(Narrow, 0))
+    Value *Narrow = getSignedIndex(I);
+    if (!Narrow || isConstantWhenUnrolled(Narrow, 0))
       continue;
+    auto *GEP = cast<GetElementPtrInst>(&I);
     SmallVector<std::pair<Value *, bool>> Terms;
     Value *Rest = IndexSplitter(I, FAM).split(Narrow, Terms);
     if (Terms.empty())
