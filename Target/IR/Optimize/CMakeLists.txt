@@ -1,5 +1,6 @@
 gen_add_component(GenOptimize USES_TABLES
   ChooseWidth.cpp
+  CombineAtomics.cpp
   ComputeLocalIDs.cpp
   CountedLoop.cpp
   FindIndirectAccesses.cpp
