@@ -11,6 +11,7 @@ gen_add_component(GenOptimize USES_TABLES
   LowerPointers.cpp
   MemoryAccess.cpp
   MergeAccesses.cpp
+  Motion.cpp
   MovePrivateMemory.cpp
   NarrowIntegers.cpp
   Pipeline.cpp
@@ -23,4 +24,5 @@ gen_add_component(GenOptimize USES_TABLES
   SimplifyFlow.cpp
   SplitAddresses.cpp
   SplitIndices.cpp
+  TestWraps.cpp
   UnrollLoops.cpp)

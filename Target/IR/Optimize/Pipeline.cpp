@@ -27,6 +27,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   FPM.addPass(LowerArgumentsPass());
   if (Optimize) {
     FPM.addPass(CombineAtomicsPass());
+    FPM.addPass(TestWrapsPass());
     FPM.addPass(MergeAccessesPass());
     // Merging vectors leaves shuffles and dead indices behind.
     FPM.addPass(ScalarizePass());
