@@ -248,6 +248,8 @@ void Gen::registerOptimizerPasses(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level) {
         Guarded<Module> Early(isOpenCL);
+        if (Level != OptimizationLevel::O0)
+          addFunctionPasses(Early.Passes, MarkRecordsPass());
         addFrontEndPasses(Early.Passes);
         if (Level != OptimizationLevel::O0)
           addFunctionPasses(Early.Passes, createAddressPasses());

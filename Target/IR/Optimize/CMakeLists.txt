@@ -4,6 +4,7 @@ gen_add_component(GenOptimize USES_TABLES
   ComputeLocalIDs.cpp
   CountedLoop.cpp
   FindIndirectAccesses.cpp
+  FitMessages.cpp
   FoldFirstLane.cpp
   FoldLaunch.cpp
   LoopOverlaps.cpp
@@ -25,4 +26,5 @@ gen_add_component(GenOptimize USES_TABLES
   SplitAddresses.cpp
   SplitIndices.cpp
   TestWraps.cpp
-  UnrollLoops.cpp)
+  UnrollLoops.cpp
+  WidenLoads.cpp)

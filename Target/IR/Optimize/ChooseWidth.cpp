@@ -13,6 +13,7 @@
 #include "Base/Kernel.h"
 #include "Base/Options.h"
 #include "Core/Pressure.h"
+#include "IR/Optimize/MemoryAccess.h"
 #include "IR/Passes.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -127,6 +128,8 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   constexpr unsigned OtherGRFs = 24;
   auto &UI = FAM.getResult<UniformityInfoAnalysis>(F);
   auto &LI = FAM.getResult<LoopAnalysis>(F);
+  if (gainsByWideMessages(F, LI, UI))
+    return 16;
   unsigned Needed = 32 * estimatePressure(F, UI, LI) / D.GRFBytes + OtherGRFs;
   if (Needed <= GRFCount)
     return 32;

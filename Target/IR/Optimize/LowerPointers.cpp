@@ -302,6 +302,7 @@ Value *PointerLowering::lowerAccess(Instruction &I) {
     Location L = locate(Load->getPointerOperand(), Load->getAlign(), Volatile);
     if (!Volatile && isInvariant(*Load))
       L.Flags |= Access::Invariant;
+    L.IsOnlyRead = !Volatile && isOnlyRead(Load->getPointerOperand());
     if (UniformLoads.contains(Load))
       L.Flags |= Access::Uniform;
     return emitLoad(B, L,

@@ -3,6 +3,7 @@
 #include "IR/Optimize/MemoryAccess.h"
 #include "Base/Message.h"
 #include "IR/Legalize/Expansion.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -65,13 +66,17 @@ static SmallVector<Piece> getPieces(const Location &L, llvm::Type *Ty) {
   unsigned Element = getElementBytes(Ty);
   unsigned Size = Element * getNumElements(Ty);
   unsigned Widest = Element == 8 ? 8 : 4;
-  // A longer per-lane message would save little, and needs many adjacent GRFs.
-  unsigned MessageBytes = L.Flags & Access::Uniform ? CacheLineBytes : 16;
+  // A wide message touches each line once, but other memories have no lines.
+  bool MayBeWide = L.Space == Memory::Flat && !(L.Flags & Access::Volatile);
 
   SmallVector<Piece> Pieces;
   for (unsigned Offset = 0; Offset != Size;) {
     unsigned Aligned = commonAlignment(L.Alignment, Offset).value();
-    unsigned Room = std::min(Size - Offset, MessageBytes);
+    unsigned Room = Size - Offset;
+    Room = std::min<unsigned>(Room, L.Flags & Access::Uniform ? CacheLineBytes
+                                    : MayBeWide && Room >= WideMessageBytes
+                                        ? WideMessageBytes
+                                        : MessageBytes);
     if (L.Space == Memory::Scratch)
       Room = std::min({Room, Aligned, L.Granule});
     unsigned Bytes = std::min({Widest, Aligned, bit_floor(Room)});
@@ -154,14 +159,82 @@ static Value *readElements(IRBuilderBase &B, const ByteString &Bytes,
   return Result;
 }
 
-Value *Gen::emitLoad(IRBuilderBase &B, const Location &From, llvm::Type *Ty) {
+bool Gen::isOnlyRead(const Value *Pointer) {
+  if (Pointer->getType()->getPointerAddressSpace() == AddressSpace::Constant)
+    return true;
+  SmallVector<const Value *, 4> Objects;
+  getUnderlyingObjects(Pointer, Objects);
+  return all_of(Objects, [](const Value *Object) {
+    return isa<Argument>(Object) && cast<Argument>(Object)->onlyReadsMemory();
+  });
+}
+
+Value *Gen::extractBytes(IRBuilderBase &B, Value *Vector, unsigned Offset,
+                         llvm::Type *Ty) {
+  ByteString Bytes;
+  appendElements(B, Bytes, Vector);
+  return readElements(B, Bytes, Offset, Ty);
+}
+
+static void appendLoads(IRBuilderBase &B, ByteString &Bytes,
+                        const Location &From, llvm::Type *Ty) {
   unsigned Opcode =
       From.Flags & Access::Volatile ? G_GEN_VOLATILE_LOAD : G_GEN_LOAD;
-  ByteString Bytes;
   for (const Piece &P : getPieces(From, Ty))
     appendElements(
         B, Bytes,
         createIntrinsic(B, Opcode, getType(B, P), getAddress(B, From, P)));
+}
+
+/// Only aligned dwords make a vector message, so this loads those from the one
+/// that \p From lies in, and shifts them into place. The last bytes come apart,
+/// as a buffer may end within a dword.
+static void appendShiftedLoads(IRBuilderBase &B, ByteString &Bytes,
+                               const Location &From, unsigned Size) {
+  llvm::Type *I32 = B.getInt32Ty();
+  Value *Address = getAddress(B, From).front();
+  Location Aligned = From;
+  Aligned.Address = B.CreateAnd(Address, -4);
+  Aligned.Offset = 0;
+  Aligned.Alignment = Align(4);
+  unsigned Count = Size / 4;
+  ByteString Dwords;
+  appendLoads(B, Dwords, Aligned, FixedVectorType::get(I32, Count));
+
+  Value *Shift = B.CreateShl(B.CreateAnd(B.CreateTrunc(Address, I32), 3), 3);
+  Value *Mask = B.CreateLShr(B.getInt32(~0u), Shift);
+  auto Rotate = [&](unsigned N) {
+    Value *Dword = Dwords.read(B, 4 * N, 4);
+    return B.CreateIntrinsic(Intrinsic::fshr, I32, {Dword, Dword, Shift});
+  };
+  Value *Low = Rotate(0);
+  for (unsigned N = 1; N != Count; ++N) {
+    Value *High = Rotate(N);
+    Bytes.append(B.CreateXor(B.CreateAnd(B.CreateXor(Low, High), Mask), High));
+    Low = High;
+  }
+  // The last dword holds at least as many bytes of the run as its alignment.
+  unsigned Done = 4 * Count - 4;
+  if (Size % 4 && Size % 4 <= From.Alignment.value()) {
+    Bytes.append(B.CreateTrunc(Low, B.getIntNTy(Size % 4 * 8)));
+    Done += Size % 4;
+  }
+  Location Rest = From;
+  Rest.Offset += Done;
+  Rest.Alignment = commonAlignment(From.Alignment, Done);
+  appendLoads(B, Bytes, Rest, FixedVectorType::get(B.getInt8Ty(), Size - Done));
+}
+
+Value *Gen::emitLoad(IRBuilderBase &B, const Location &From, llvm::Type *Ty) {
+  // A shorter run takes no more messages as it is.
+  constexpr unsigned MinShiftedBytes = 12;
+  unsigned Size = getElementBytes(Ty) * getNumElements(Ty);
+  ByteString Bytes;
+  if (From.Space == Memory::Flat && From.IsOnlyRead && From.Alignment < 4 &&
+      Size >= MinShiftedBytes)
+    appendShiftedLoads(B, Bytes, From, Size);
+  else
+    appendLoads(B, Bytes, From, Ty);
   return readElements(B, Bytes, 0, Ty);
 }
 

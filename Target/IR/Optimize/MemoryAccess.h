@@ -4,9 +4,17 @@
 #define GEN_IR_OPTIMIZE_MEMORYACCESS_H
 
 #include "Base/Intrinsics.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
 
+namespace llvm {
+class LoopInfo;
+} // namespace llvm
+
 namespace llvm::Gen {
+
+/// The most that a lane moves in one message: at any width, and at SIMD16.
+constexpr int64_t MessageBytes = 16, WideMessageBytes = 32;
 
 /// A place in memory, as integers.
 struct Location {
@@ -21,7 +29,18 @@ struct Location {
   unsigned Granule = 4;
   /// A mask of Gen::Access.
   unsigned Flags = 0;
+  /// Whether the kernel writes nothing in the buffer.
+  bool IsOnlyRead = false;
 };
+
+/// Whether \p Pointer points into a buffer that the kernel does not write.
+bool isOnlyRead(const Value *Pointer);
+/// The \p Ty that starts \p Offset bytes into \p Vector.
+Value *extractBytes(IRBuilderBase &B, Value *Vector, unsigned Offset,
+                    llvm::Type *Ty);
+/// Whether SIMD16 is the faster width for \p F because of its messages.
+bool gainsByWideMessages(const Function &F, const LoopInfo &LI,
+                         const UniformityInfo &UI);
 
 // Pointers are loaded and stored as i64, so no type here is a pointer.
 Value *emitLoad(IRBuilderBase &B, const Location &From, llvm::Type *Ty);

@@ -9,6 +9,7 @@ using namespace llvm;
 
 FunctionPassManager Gen::createAddressPasses() {
   FunctionPassManager FPM;
+  FPM.addPass(LoadConstantRecordsPass());
   FPM.addPass(EarlyCSEPass());
   FPM.addPass(SplitIndicesPass());
   FPM.addPass(ShareIndicesPass());
@@ -27,8 +28,10 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   FPM.addPass(LowerArgumentsPass());
   if (Optimize) {
     FPM.addPass(CombineAtomicsPass());
+    FPM.addPass(LoadRecordsPass());
     FPM.addPass(TestWrapsPass());
     FPM.addPass(MergeAccessesPass());
+    FPM.addPass(WidenLoadsPass());
     // Merging vectors leaves shuffles and dead indices behind.
     FPM.addPass(ScalarizePass());
     FPM.addPass(DCEPass());
@@ -50,6 +53,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
 
   FPM.addPass(LoopOverSlotsPass());
   FPM.addPass(ChooseWidthPass());
+  FPM.addPass(FitMessagesPass());
   FPM.addPass(ComputeLocalIDsPass());
   FPM.addPass(PrepareSelectionPass());
 }

@@ -1,4 +1,4 @@
-; RUN: %gen-opt -passes=gen-test-wraps,gen-merge-accesses -S %s | FileCheck %s
+; RUN: %gen-opt -passes=gen-test-wraps %s | %gen-opt -passes=gen-merge-accesses -S | FileCheck %s
 target triple = "spir64-intel-bmg"
 
 declare i32 @llvm.gen.local.id(i32)
