@@ -91,6 +91,8 @@ class Device<string name, SchedMachineModel timings,
   bits<32> ProductConfig;
 
   bits<8> GRFBytes = 64;
+  // GRFs this far apart are in the same bank and bundle.
+  bits<8> BundlePeriod = 16;
   // An engine divides its GRFs among its threads.
   bits<16> EngineGRFs = 1024;
   bits<8> MaxThreadsPerEngine = 10;
@@ -106,9 +108,9 @@ class Device<string name, SchedMachineModel timings,
 def DeviceTable : GenericTable {
   let FilterClass = "Device";
   let Fields = ["Name", "ProductFamily", "CoreFamily", "ProductConfig",
-                "GRFBytes", "EngineGRFs", "MaxThreadsPerEngine",
-                "EnginesPerCore", "GRFCounts", "NumGRFCounts", "FeatureSet",
-                "ErratumSet"];
+                "GRFBytes", "BundlePeriod", "EngineGRFs",
+                "MaxThreadsPerEngine", "EnginesPerCore", "GRFCounts",
+                "NumGRFCounts", "FeatureSet", "ErratumSet"];
   string TypeOf_GRFCounts = "code";
   string TypeOf_FeatureSet = "code";
   string TypeOf_ErratumSet = "code";
@@ -153,6 +155,7 @@ def PVC : Device<"pvc", XeHPCModel, [PackedFloatImmediates, HPCCompaction],
      NarrowingSelect, SparseByteDestination, SendOverlap, HalfToInteger,
      PackedHalfMath],
     [128, 256]> {
+  let BundlePeriod = 32;
   let ProductFamily = 1271;
   let CoreFamily = 0x0C08;
   let ProductConfig = 0x030F0007;

@@ -47,6 +47,7 @@ struct Device {
   uint32_t CoreFamily;
   uint32_t ProductConfig;
   unsigned GRFBytes;
+  unsigned BundlePeriod;
   unsigned EngineGRFs;
   unsigned MaxThreadsPerEngine;
   unsigned EnginesPerCore;

@@ -58,6 +58,18 @@ public:
     return Blocks[MBB.getNumber()];
   }
 
+  /// Where the thread can go from the end of a block, other than straight on.
+  /// A goto that leaves no lane enabled leads to the nearest join.
+  unsigned getJumpTarget(unsigned Number) const {
+    const Block &B = Blocks[Number];
+    return B.IsGoto && B.Target > Number ? std::min(B.Target, B.NextJoin)
+                                         : B.Target;
+  }
+  /// Where the thread goes instead of a block at which no lane was waiting.
+  unsigned getSkipTarget(unsigned Number) const {
+    return Blocks[Number].isJoin() ? Blocks[Number].NextJoin : None;
+  }
+
   /// A guess at how often block \p Number runs.
   float getFrequency(unsigned Number) const {
     return float(1u << 3 * std::min(Blocks[Number].LoopDepth, 8u));

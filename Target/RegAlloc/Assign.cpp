@@ -1,32 +1,54 @@
 // Finds an address for each web.
 //
 // Small uniform webs are packed into the payload's free dwords and the GRFs
-// after it. The rest prefer to take turns through the whole file, which leaves
-// the scheduler and the scoreboard few false dependences. If that fragments the
-// file too much, tighter orders follow.
+// after it. The rest go in the order of their definitions, each to the next
+// free GRFs that cost the fewest bank conflicts. They take turns through the
+// whole file, which leaves the scheduler and the scoreboard few false
+// dependences. If that fragments the file too much, they are packed instead,
+// and those that found no place go first in the next try.
+// Last, the webs that still conflict move or change places.
 
+#include "RegAlloc/Banks.h"
+#include "RegAlloc/RegisterFile.h"
 #include "RegAlloc/Steps.h"
+#include "llvm/ADT/Statistic.h"
+#include <cmath>
+
+#define DEBUG_TYPE "gen-allocate-registers"
 
 using namespace llvm;
 using namespace llvm::Gen;
 
+STATISTIC(NumMoved, "Webs that were moved to avoid a bank conflict");
+
 namespace {
-enum class Order { ByStart, WidestFirst, LongestFirst };
+enum class Order { ByStart, WidestFirst };
+
+enum class Search {
+  /// Goes on from the last place.
+  Rotating,
+  /// Takes even GRFs from the bottom of the file and odd ones from its top, so
+  /// that values of several GRFs can choose a bank and still leave no holes.
+  FromBothEnds,
+  Lowest
+};
 
 struct Strategy {
   Order Sequence;
-  /// Whether a search goes on from the last place, or starts again at r0.
-  bool Rotates;
+  Search Kind;
+  /// If set, the webs that found no place go first in the strategies after it.
+  bool Learns = false;
 };
 
 /// What decides when a web gets its turn.
 struct Candidate {
-  const Web *W;
-  unsigned Start;
-  unsigned Length;
-  uint64_t Rank = 0;
+  unsigned Number;
+  unsigned Start = ~0u;
+  unsigned Length = 0;
+  bool HasMissed = false;
+  unsigned Rank = 0;
 
-  explicit Candidate(const Web &W) : W(&W), Start(~0u), Length(0) {
+  Candidate(unsigned Number, const Web &W) : Number(Number) {
     for (const Range &Column : W.Columns)
       for (const Segment &S : Column) {
         Start = std::min(Start, S.Start);
@@ -37,171 +59,248 @@ struct Candidate {
 
 class Assigner {
 public:
-  Assigner(const Code &C, unsigned GRFCount, bool Rotates);
+  Assigner(const Code &C, const Plan &P, const Banks &Conflicts,
+           unsigned GRFCount, Search Kind)
+      : Webs(P.Webs), Conflicts(Conflicts), GRFBytes(C.GRFBytes), Kind(Kind),
+        File(C, Webs, GRFCount),
+        Result{std::vector(Webs.size(), Banks::Unplaced)} {}
 
-  bool place(const Web &W);
-  /// Places each member of \p W on its own.
-  bool placeMembers(const Web &W, const Liveness &Live);
-  Assignment takeAddresses() { return std::move(Addresses); }
+  bool place(unsigned Number);
+  /// Returns whether the web moved.
+  bool improve(unsigned Number);
+  Assignment takeResult() { return std::move(Result); }
 
 private:
-  struct GRF {
-    /// When any byte is taken, and when a per-lane value has all of them.
-    Range Any, Whole;
-    std::array<Range, MaxGRFBytes / 4> Dwords;
+  static constexpr unsigned NoAddress = ~0u;
+
+  struct Choice {
+    unsigned Address = NoAddress;
+    float Cost = INFINITY;
   };
 
-  bool tryAt(const Web &W, unsigned Address);
-  bool search(const Web &W, unsigned Begin, unsigned End);
+  void put(unsigned Number, unsigned Address) {
+    File.add(Number, Result.Addresses[Number] = Address);
+  }
+  unsigned findFirst(unsigned Number, unsigned Begin, unsigned End) const;
+  Choice findCheapest(unsigned Number, const BankCosts &Costs, unsigned Begin,
+                      float Bound) const;
+  unsigned findAtEnds(unsigned Number, const BankCosts &Costs) const;
+  unsigned choose(unsigned Number) const;
+  bool trySwap(unsigned Number, unsigned Other, float Cost);
 
-  const Code &C;
-  const unsigned GRFBytes = C.GRFBytes;
-  bool Rotates;
-  std::vector<GRF> File;
-  Assignment Addresses;
+  ArrayRef<Web> Webs;
+  const Banks &Conflicts;
+  unsigned GRFBytes;
+  Search Kind;
+  RegisterFile File;
+  Assignment Result;
   /// Small uniform values lie below this address.
   unsigned PoolEnd = 0;
   unsigned PoolCursor = 0, Cursor = 0;
 };
 } // namespace
 
-static bool isSmall(const Web &W, const Code &C) {
-  return W.Alignment < C.GRFBytes;
+unsigned Assigner::findFirst(unsigned Number, unsigned Begin,
+                             unsigned End) const {
+  const Web &W = Webs[Number];
+  for (unsigned Address = alignTo(Begin, W.Alignment, W.Phase); Address < End;
+       Address += W.Alignment)
+    if (File.fits(Number, Address))
+      return Address;
+  return NoAddress;
 }
 
-Assigner::Assigner(const Code &C, unsigned GRFCount, bool Rotates)
-    : C(C), Rotates(Rotates), File(GRFCount), Addresses(C.getNumVirtRegs()) {
-  for (unsigned Number : C.getReservedGRFs())
-    if (Number < GRFCount) {
-      File[Number].Any.add({0, getReadSlot(C.size())});
-      File[Number].Whole = File[Number].Any;
-    }
+/// The first of the places beyond the pool that cost least, and less than
+/// \p Bound. The search starts at \p Begin and wraps around.
+Assigner::Choice Assigner::findCheapest(unsigned Number, const BankCosts &Costs,
+                                        unsigned Begin, float Bound) const {
+  const Web &W = Webs[Number];
+  float Least = Costs.getLeast();
+  Choice Best = {NoAddress, Bound};
+  Begin = std::max(Begin, PoolEnd);
+  for (auto [From, To] : {std::pair(Begin, File.getBytes()), {PoolEnd, Begin}})
+    for (unsigned Address = alignTo(From, W.Alignment, W.Phase);
+         Address < To && Best.Cost > Least; Address += W.Alignment)
+      if (float Cost = Costs[Address / GRFBytes];
+          Cost < Best.Cost && File.fits(Number, Address))
+        Best = {Address, Cost};
+  return Best;
 }
 
-bool Assigner::tryAt(const Web &W, unsigned Address) {
-  if (Address + W.getBytes() > File.size() * GRFBytes)
-    return false;
-  bool IsUniform = W.ColumnBytes < GRFBytes;
-  // Stops at the first dword or GRF of the web for which Visit holds.
-  auto AnyUnit = [&](auto Visit) {
-    for (unsigned Offset = 0; Offset < W.getBytes();
-         Offset += std::min(W.ColumnBytes, GRFBytes)) {
-      GRF &G = File[(Address + Offset) / GRFBytes];
-      if (Visit(W.Columns[Offset / W.ColumnBytes], G,
-                IsUniform ? G.Dwords[(Address + Offset) % GRFBytes / 4]
-                          : G.Whole))
-        return true;
-    }
-    return false;
-  };
-  if (AnyUnit([&](const Range &Needed, GRF &G, Range &Own) {
-        return IsUniform ? Own.conflicts(Needed) || G.Whole.conflicts(Needed)
-                         : G.Any.conflicts(Needed);
-      }))
-    return false;
+unsigned Assigner::findAtEnds(unsigned Number, const BankCosts &Costs) const {
+  // Looking further would spread the values out.
+  constexpr unsigned PlacesAtEachEnd = 2;
+  Choice Best;
+  int Size = Webs[Number].getBytes() / GRFBytes;
+  int End = File.getBytes() / GRFBytes;
+  for (auto [GRF, Step] : {std::pair(0, 2), {(End - Size - 1) | 1, -2}})
+    for (unsigned Left = PlacesAtEachEnd; Left && GRF >= 0 && GRF < End;
+         GRF += Step)
+      if (File.fits(Number, GRF * GRFBytes)) {
+        --Left;
+        if (Costs[GRF] < Best.Cost)
+          Best = {GRF * GRFBytes, Costs[GRF]};
+      }
+  return Best.Address;
+}
 
-  AnyUnit([](const Range &Needed, GRF &G, Range &Own) {
-    Own.add(Needed);
-    G.Any.add(Needed);
+unsigned Assigner::choose(unsigned Number) const {
+  const Web &W = Webs[Number];
+  if (W.isFixed())
+    return File.fits(Number, W.Phase) ? W.Phase : NoAddress;
+
+  unsigned Address = NoAddress;
+  bool HasWideColumns = W.ColumnBytes > GRFBytes && W.Alignment == GRFBytes;
+  if (Kind == Search::Rotating && W.Alignment < GRFBytes)
+    // One GRF beyond the payload lets short-lived values take turns.
+    Address =
+        findFirst(Number, PoolCursor, std::max(PoolEnd, Cursor + GRFBytes));
+  else if (Kind == Search::Rotating)
+    Address = findCheapest(Number, Conflicts.getCosts(Number, Result), Cursor,
+                           INFINITY)
+                  .Address;
+  else if (HasWideColumns)
+    Address = findAtEnds(Number, Kind == Search::FromBothEnds
+                                     ? Conflicts.getCosts(Number, Result)
+                                     : BankCosts(1));
+  return Address != NoAddress ? Address : findFirst(Number, 0, File.getBytes());
+}
+
+bool Assigner::place(unsigned Number) {
+  unsigned Address = choose(Number);
+  if (Address == NoAddress)
     return false;
-  });
-  for (auto [Reg, FirstColumn] : W.Members)
-    Addresses[Reg.virtRegIndex()] = Address + FirstColumn * W.ColumnBytes;
+  put(Number, Address);
+  const Web &W = Webs[Number];
+  bool IsSmall = W.Alignment < GRFBytes;
   unsigned End = Address + W.getBytes();
-  (isSmall(W, C) ? PoolCursor : Cursor) = End;
-  if (isSmall(W, C) || W.isFixed())
+  (IsSmall ? PoolCursor : Cursor) = End;
+  if (IsSmall || W.isFixed())
     PoolEnd = std::max<unsigned>(PoolEnd, alignTo(End, GRFBytes));
   return true;
 }
 
-bool Assigner::search(const Web &W, unsigned Begin, unsigned End) {
-  for (unsigned Address = alignTo(Begin, W.Alignment, W.Phase); Address < End;
-       Address += W.Alignment)
-    if (tryAt(W, Address))
-      return true;
+/// Exchanges two webs if that pays. The first is out of the file, and its
+/// present address costs \p Cost.
+bool Assigner::trySwap(unsigned Number, unsigned Other, float Cost) {
+  unsigned &Own = Result.Addresses[Number], &Theirs = Result.Addresses[Other];
+  auto GetCost = [&](unsigned N) {
+    return Conflicts.getCosts(N, Result)[Result.Addresses[N] / GRFBytes];
+  };
+  if (!File.fits(Other, Own))
+    return false;
+  Cost += GetCost(Other);
+  std::swap(Own, Theirs);
+  if (GetCost(Number) + GetCost(Other) >= Cost) {
+    std::swap(Own, Theirs);
+    return false;
+  }
+  File.remove(Other, Own);
+  File.add(Other, Theirs);
+  if (File.fits(Number, Own))
+    return true;
+  File.remove(Other, Theirs);
+  File.add(Other, Own);
+  std::swap(Own, Theirs);
   return false;
 }
 
-bool Assigner::place(const Web &W) {
-  unsigned End = File.size() * GRFBytes;
-  if (W.isFixed())
-    return tryAt(W, W.Phase);
-  if (!Rotates)
-    return search(W, 0, End);
-  if (isSmall(W, C)) {
-    // One GRF beyond the payload lets short-lived values take turns.
-    unsigned Limit = std::max(PoolEnd, Cursor + GRFBytes);
-    return search(W, PoolCursor, Limit) || search(W, 0, End);
-  }
-  return search(W, std::max(Cursor, PoolEnd), End) ||
-         search(W, PoolEnd, Cursor) || search(W, 0, PoolEnd);
-}
+bool Assigner::improve(unsigned Number) {
+  constexpr unsigned MaxSwapsTried = 16;
+  auto IsMovable = [&](const Web &W) {
+    return W.ColumnBytes >= GRFBytes && W.Alignment == GRFBytes;
+  };
+  if (!IsMovable(Webs[Number]))
+    return false;
+  unsigned Old = Result.Addresses[Number];
+  BankCosts Costs = Conflicts.getCosts(Number, Result);
+  float Cost = Costs[Old / GRFBytes];
+  if (Cost == Costs.getLeast())
+    return false;
 
-bool Assigner::placeMembers(const Web &W, const Liveness &Live) {
-  auto Members = W.Members;
-  sort(Members, [&](const Web::Member &A, const Web::Member &B) {
-    return std::pair(C[B.Reg].getBytes(), A.Reg.id()) <
-           std::pair(C[A.Reg].getBytes(), B.Reg.id());
-  });
-  // Where the web would start, going by the members that were placed last.
-  constexpr size_t MaxOrigins = 4;
-  SmallVector<int> Origins;
-  for (auto [Reg, FirstColumn] : Members) {
-    Web Alone(C, Live, Web::Member{Reg, 0});
-    int Offset = FirstColumn * W.ColumnBytes;
-    if (any_of(
-            reverse(ArrayRef(Origins).take_back(MaxOrigins)), [&](int Origin) {
-              int Address = Origin + Offset;
-              return Address >= 0 && Address % Alone.Alignment == Alone.Phase &&
-                     tryAt(Alone, Address);
-            }))
+  File.remove(Number, Old);
+  if (Choice Best = findCheapest(Number, Costs, Old, Cost); Best.Cost < Cost)
+    Result.Addresses[Number] = Best.Address;
+  // A single conflict outside loops is not worth the search.
+  for (unsigned Address = PoolEnd, Left = Cost > 1 ? MaxSwapsTried : 0;
+       Left && Address < File.getBytes() && Result.Addresses[Number] == Old;
+       Address += GRFBytes) {
+    if (Costs[Address / GRFBytes] >= Cost)
       continue;
-    if (!place(Alone))
-      return false;
-    Origins.push_back(Addresses[Reg.virtRegIndex()] - Offset);
+    unsigned Other = File.findObstacle(Number, Address, /*MayName=*/true);
+    if (Other < Webs.size() && Result.Addresses[Other] == Address &&
+        IsMovable(Webs[Other]) && !trySwap(Number, Other, Cost))
+      --Left;
   }
-  return true;
+  File.add(Number, Result.Addresses[Number]);
+  NumMoved += Result.Addresses[Number] != Old;
+  return Result.Addresses[Number] != Old;
 }
 
 /// The payload goes first, then the small values, then the rest.
-static uint64_t getRank(const Candidate &X, const Strategy &S, const Code &C) {
-  constexpr uint64_t SmallRank = uint64_t(1) << 62;
-  if (X.W->isFixed())
-    return UINT64_MAX;
-  if (isSmall(*X.W, C))
-    return SmallRank + (S.Rotates ? 0 : X.Length);
-  if (S.Sequence == Order::WidestFirst)
-    return divideCeil(X.W->getBytes(), C.GRFBytes);
-  return S.Sequence == Order::LongestFirst
-             ? uint64_t(X.Length) * X.W->ColumnBytes
-             : 0;
+static unsigned getRank(const Candidate &X, const Web &W, const Strategy &S,
+                        unsigned GRFBytes) {
+  constexpr unsigned SmallRank = 1u << 31;
+  if (W.isFixed())
+    return ~0u;
+  if (W.Alignment < GRFBytes)
+    return SmallRank + (S.Kind == Search::Rotating ? 0 : X.Length);
+  return S.Sequence == Order::WidestFirst ? divideCeil(W.getBytes(), GRFBytes)
+                                          : X.HasMissed;
 }
 
-std::optional<Assignment> Gen::assignWebs(const Code &C, const Liveness &Live,
-                                          ArrayRef<Web> Webs, unsigned GRFCount,
-                                          bool MaySplit) {
-  if (getLifetimes(C, Webs).getPeak().Bytes > int((GRFCount - 1) * C.GRFBytes))
-    return std::nullopt;
+static Assignment improve(Assigner &A, ArrayRef<Candidate> Candidates) {
+  constexpr unsigned MaxRounds = 3;
+  bool Changed = true;
+  for (unsigned Round = 0; Round != MaxRounds && Changed; ++Round) {
+    Changed = false;
+    for (const Candidate &X : Candidates)
+      Changed |= A.improve(X.Number);
+  }
+  return A.takeResult();
+}
 
-  static constexpr Strategy Strategies[] = {{Order::ByStart, true},
-                                            {Order::WidestFirst, true},
-                                            {Order::WidestFirst, false},
-                                            {Order::LongestFirst, false}};
-  std::vector<Candidate> Candidates(Webs.begin(), Webs.end());
-  for (const Strategy &S : ArrayRef(Strategies).drop_front(MaySplit ? 2 : 0)) {
+std::optional<Assignment> Gen::assignWebs(const Code &C, const Plan &P,
+                                          unsigned GRFCount,
+                                          SmallVectorImpl<unsigned> &Misfits) {
+  static constexpr Strategy Strategies[] = {
+      {Order::ByStart, Search::Rotating},
+      {Order::WidestFirst, Search::Rotating},
+      {Order::ByStart, Search::FromBothEnds, /*Learns=*/true},
+      {Order::ByStart, Search::FromBothEnds, /*Learns=*/true},
+      {Order::WidestFirst, Search::FromBothEnds},
+      {Order::ByStart, Search::Lowest, /*Learns=*/true},
+      {Order::ByStart, Search::Lowest, /*Learns=*/true},
+      {Order::ByStart, Search::Lowest, /*Learns=*/true},
+      {Order::ByStart, Search::Lowest, /*Learns=*/true}};
+
+  Banks Conflicts(C, P);
+  std::vector<Candidate> Candidates;
+  Candidates.reserve(P.Webs.size());
+  for (auto [Number, W] : enumerate(P.Webs))
+    Candidates.emplace_back(Number, W);
+
+  for (const Strategy &S : Strategies) {
     for (Candidate &X : Candidates)
-      X.Rank = getRank(X, S, C);
+      X.Rank = getRank(X, P.Webs[X.Number], S, C.GRFBytes);
     sort(Candidates, [](const Candidate &A, const Candidate &B) {
-      return A.Rank != B.Rank     ? A.Rank > B.Rank
-             : A.Start != B.Start ? A.Start < B.Start
-                                  : A.W < B.W;
+      return std::tuple(B.Rank, A.Start, A.Number) <
+             std::tuple(A.Rank, B.Start, B.Number);
     });
 
-    Assigner A(C, GRFCount, S.Rotates);
-    if (all_of(Candidates, [&](const Candidate &X) {
-          return A.place(*X.W) || (MaySplit && A.placeMembers(*X.W, Live));
-        }))
-      return A.takeAddresses();
+    Assigner A(C, P, Conflicts, GRFCount, S.Kind);
+    bool Fits = true;
+    for (Candidate &X : Candidates) {
+      if (A.place(X.Number))
+        continue;
+      Fits = false;
+      if (!S.Learns)
+        break;
+      if (!std::exchange(X.HasMissed, true))
+        Misfits.push_back(X.Number);
+    }
+    if (Fits)
+      return improve(A, Candidates);
   }
   return std::nullopt;
 }

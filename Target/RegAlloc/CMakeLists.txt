@@ -1,15 +1,21 @@
 gen_add_component(GenRegAlloc USES_TABLES
   Assign.cpp
+  Banks.cpp
+  Bundles.cpp
   Code.cpp
   Flags.cpp
   LeaveSSA.cpp
   Liveness.cpp
   Model.cpp
+  Plan.cpp
   PreparePhis.cpp
   RegAlloc.cpp
+  RegisterFile.cpp
   Rewrite.cpp
+  Rows.cpp
+  Spill.cpp
   SpillCode.cpp
-  SpillPlan.cpp
+  SplitWebs.cpp
   Tidy.cpp
   Validator.cpp
   Webs.cpp)

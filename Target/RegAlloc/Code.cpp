@@ -26,6 +26,18 @@ MachineInstr *Gen::getConstantDef(Register Reg,
   return MI && isPlainMove(*MI) && !MI->getOperand(2).isReg() ? MI : nullptr;
 }
 
+const MachineInstr *Gen::getRepeatedConstant(const Code &C,
+                                             const Access &Write) {
+  const Access &Read = getCopySource(Write);
+  const RegisterLayout &Source = C[Read.Reg];
+  MachineInstr *Def = getConstantDef(Read.Reg, C.getFunction().getRegInfo());
+  if (!Def || unsigned(Read.End - Read.Begin) != Source.getBytes() ||
+      (!Source.isUniform() && getControl(*Def).NoMask == Write.IsMasked))
+    return nullptr;
+  // A vector immediate needs an aligned destination.
+  return getRegion(*Def, 2).Ty < Gen::Type::UV ? Def : nullptr;
+}
+
 /// The bytes between neighbouring lanes, or -1 if that varies.
 static int getLaneStride(const Region &R, unsigned Lanes) {
   if (R.Width > 1 && R.Width < Lanes && R.VStride != R.Width * R.HStride)
@@ -78,7 +90,7 @@ RegisterLayout &Code::Describer::getLayout(Register Reg) {
   L.ElementBytes = S.PerLane ? S.ElementBytes : 0;
   L.PartBytes = S.PerLane ? std::max(S.getPlaneBytes(SIMDWidth), GRFBytes) : 4;
   L.NumParts = divideCeil(Bytes, L.PartBytes);
-  L.Alignment = S.PerLane ? L.PartBytes : std::min(Bytes, GRFBytes);
+  L.Alignment = S.PerLane ? GRFBytes : std::min(Bytes, GRFBytes);
   L.IsMasked = S.PerLane;
   for (const MachineInstr &Def : MRI.def_instructions(Reg))
     L.IsPhi |= Def.getParent() != MRI.def_instr_begin(Reg)->getParent();

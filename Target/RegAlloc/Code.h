@@ -40,7 +40,7 @@ struct RegisterLayout {
   unsigned FirstPart = 0;
   uint16_t NumParts = 0;
   uint16_t PartBytes = 0;
-  /// In bytes. Equal parts never overlap by half, as each is aligned.
+  /// In bytes.
   uint16_t Alignment = 0;
   /// 0 if the value is uniform.
   uint8_t ElementBytes = 0;
@@ -72,6 +72,11 @@ public:
   ArrayRef<Access> getAccesses(unsigned Index) const {
     return ArrayRef(Accesses).slice(FirstAccess[Index], FirstAccess[Index + 1] -
                                                             FirstAccess[Index]);
+  }
+  unsigned getNumAccesses() const { return Accesses.size(); }
+  unsigned getNumber(const Access &A) const { return &A - Accesses.data(); }
+  unsigned getBlock(unsigned Index) const {
+    return upper_bound(BlockStarts, Index) - BlockStarts.begin() - 1;
   }
   auto getIndices(unsigned Block) const {
     return seq(BlockStarts[Block] + 1, BlockStarts[Block + 1]);
@@ -124,6 +129,9 @@ bool isPlainMove(const MachineInstr &MI);
 
 /// The one definition of \p Reg if that is a plain move of a constant.
 MachineInstr *getConstantDef(Register Reg, const MachineRegisterInfo &MRI);
+
+/// The move of a constant that can take the place of the copy \p Write.
+const MachineInstr *getRepeatedConstant(const Code &C, const Access &Write);
 
 } // namespace llvm::Gen
 

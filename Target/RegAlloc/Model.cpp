@@ -1,7 +1,7 @@
 // Runs steps on the model of the register file.
 
 #include "RegAlloc/Model.h"
-#include "Base/Device.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -14,15 +14,16 @@ static uint64_t mix(uint64_t Hash, uint64_t Value) {
   return Hash ^ Hash >> 29;
 }
 
-void Model::fillWithNoise(size_t Size) {
-  static const auto Noise = [] {
-    std::array<uint8_t, MaxGRFs * MaxGRFBytes> Table;
-    for (size_t At = 0; At != Table.size(); At += 8)
-      write64le(&Table[At], mix(mix(1, At), 1));
-    return Table;
-  }();
-  std::copy_n(Noise.begin(), Size, Bytes.begin());
-  std::fill_n(Known.begin(), Size, 0xFF);
+std::vector<uint8_t> Model::makeNoise(size_t Size) {
+  std::vector<uint8_t> Noise(alignTo(Size, 8));
+  for (size_t At = 0; At != Noise.size(); At += 8)
+    write64le(&Noise[At], mix(mix(1, At), 1));
+  return Noise;
+}
+
+void Model::fill(ArrayRef<uint8_t> Values) {
+  copy(Values, Bytes.begin());
+  std::fill_n(Known.begin(), Values.size(), 0xFF);
 }
 
 static void store(uint8_t *To, unsigned Size, uint64_t Value) {

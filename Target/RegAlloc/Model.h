@@ -45,8 +45,10 @@ struct Model {
 
   explicit Model(size_t Size) : Bytes(Size + 8), Known(Size + 8) {}
 
-  /// Gives the first \p Size bytes values that no program computes.
-  void fillWithNoise(size_t Size);
+  /// Values that no program computes. They start alike for every \p Size.
+  static std::vector<uint8_t> makeNoise(size_t Size);
+  /// Defines the first bytes.
+  void fill(ArrayRef<uint8_t> Values);
 
   /// The lanes with the lowest bit \p Parity are enabled.
   void run(const Step &S, unsigned Parity);

@@ -3,6 +3,7 @@
 #ifndef GEN_REGALLOC_RANGE_H
 #define GEN_REGALLOC_RANGE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -28,6 +29,8 @@ class Range {
 
   /// The index of the first segment that ends after \p Slot.
   size_t find(unsigned Slot) const {
+    if (empty() || Segments.back().End <= Slot)
+      return Segments.size();
     return partition_point(Segments,
                            [=](const Segment &S) { return S.End <= Slot; }) -
            Segments.begin();
@@ -46,6 +49,16 @@ public:
   const Segment *begin() const { return Segments.begin(); }
   const Segment *end() const { return Segments.end(); }
   bool empty() const { return Segments.empty(); }
+
+  /// The first segment that ends after \p Slot.
+  const Segment *findAfter(unsigned Slot) const { return begin() + find(Slot); }
+  bool contains(unsigned Slot) const { return conflicts({Slot, Slot + 1}); }
+  ArrayRef<Segment> getOverlapping(Segment Window) const {
+    return ArrayRef(findAfter(Window.Start), end())
+        .take_while([=](const Segment &S) {
+          return std::max(S.Start, Window.Start) < Window.End;
+        });
+  }
 
   /// Where different values overlap, the value becomes unknown.
   void add(Segment New) {
@@ -73,6 +86,12 @@ public:
   void add(const Range &Other) {
     for (const Segment &S : Other)
       add(S);
+  }
+
+  /// Adds what \p Other has within \p Window.
+  void add(const Range &Other, Segment Window) {
+    for (const Segment &S : Other.getOverlapping(Window))
+      add({std::max(S.Start, Window.Start), std::min(S.End, Window.End)});
   }
 
   /// Whether \p S shares a slot with a segment that may hold another value.

@@ -180,27 +180,21 @@ static void joinPairs(MachineBasicBlock &MBB,
   }
 }
 
-void Gen::tidy(const Code &C, const Liveness &Live,
-               const Assignment &Addresses) {
+void Gen::tidy(const Code &C, const Plan &P, const Assignment &Addresses) {
   if (C.getFunction().getTarget().getOptLevel() == CodeGenOptLevel::None)
     return;
   unsigned GRFBytes = C.GRFBytes;
   std::array<Range, MaxGRFs> Disabled;
-  for (Register Reg : C.getRegisters()) {
-    if (C[Reg].isUniform())
-      continue;
-    unsigned Address = Addresses[Reg.virtRegIndex()];
-    for (unsigned Part : C.getParts(Reg)) {
-      for (unsigned Byte = 0; Byte < C[Reg].PartBytes; Byte += GRFBytes)
-        Disabled[(Address + Byte) / GRFBytes].add(Live[Part].Waiting);
-      Address += C[Reg].PartBytes;
-    }
-  }
+  for (auto [W, Address] : zip(P.Webs, Addresses.Addresses))
+    for (unsigned Byte = 0; Byte != W.Waiting.size() * W.ColumnBytes;
+         Byte += GRFBytes)
+      Disabled[(Address + Byte) / GRFBytes].add(
+          W.Waiting[Byte / W.ColumnBytes]);
   // A partial write may be keeping the lanes of a NoMask one.
   for (unsigned Index : seq(C.size()))
     for (const Access &A : C.getAccesses(Index))
       if (A.IsKept && !C[A.Reg].IsMasked) {
-        unsigned Address = Addresses[A.Reg.virtRegIndex()];
+        unsigned Address = Addresses[P.Accesses[C.getNumber(A)]];
         for (unsigned Byte = A.Begin; Byte < A.End; Byte += 4)
           Disabled[(Address + Byte) / GRFBytes].add(
               {getReadSlot(Index), getWriteSlot(Index)});

@@ -1,8 +1,8 @@
 // Runs each block twice on a model, as it was with virtual registers and as it
-// is after rewriting and tidying. Both must give the same operands to every
-// message and flag, and leave the same values to later blocks and to the lanes
-// that are waiting. This uses neither the allocator's live ranges nor its webs,
-// and runs on every function.
+// is after spilling, rewriting and tidying. Both must give the same operands to
+// every message and flag, and leave the same values to later blocks and to the
+// lanes that are waiting. This uses neither the allocator's live ranges nor its
+// webs, and runs on every function.
 //
 // Every other lane is enabled and the rest stand for those that wait; a second
 // run swaps the two.
@@ -11,6 +11,7 @@
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
+#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -187,16 +188,23 @@ Validator::Validator(const Code &C)
 
 class Validator::Run {
 public:
-  Run(const Validator &V, const Assignment &Addresses,
+  Run(const Validator &V, const Plan &Places, const Assignment &Addresses,
       ArrayRef<Register> Dropped);
 
   std::string run();
 
 private:
-  /// The same bytes in the two models.
+  /// Where a part is in the physical model, whose spills follow its GRFs.
+  struct Location {
+    static constexpr unsigned Nowhere = ~0u;
+    /// It has a second place only if it has a first.
+    unsigned First = Nowhere, Second = Nowhere;
+    /// Whether its definition is repeated where it is needed.
+    bool IsConstant = false;
+  };
   struct Part {
     Register Reg;
-    unsigned Virtual, Physical;
+    unsigned Virtual;
     /// The pending joins that it is live into.
     unsigned Joins;
   };
@@ -212,17 +220,27 @@ private:
     unsigned Bytes = C[P.Reg].ElementBytes;
     return Masks[Bytes ? Log2_32(Bytes) + 1 : 0][!Parity];
   }
+  Location locate(unsigned Number, unsigned Block) const;
   void setPending(unsigned Join, bool IsPending);
   void enter();
   void expect(Register Reg, unsigned From, unsigned At, unsigned Bytes,
               const uint8_t *Mask, StringRef Whose = "");
+  void expectAt(ArrayRef<unsigned> Blocks, unsigned Number, bool IsWaiting);
   void runAnchor(const Anchor &A);
+  void runTransfer(const MachineInstr &MI);
   void runBlock(const MachineBasicBlock &MBB);
   void leave(const MachineBasicBlock &MBB);
 
   const Validator &V;
   const Code &C;
   const unsigned GRFBytes = C.GRFBytes;
+  const Plan &Places;
+  const Assignment &Addresses;
+  const unsigned SpillStart = getSpillStart(C.getFunction());
+  const unsigned PhysicalBytes = FileBytes + Places.SpillBytes;
+  /// What follows the physical bytes stands for values that are nowhere.
+  const std::vector<uint8_t> Noise =
+      Model::makeNoise(PhysicalBytes + sizeof(ByteMask) + 8);
   Model Virtual, Physical;
   std::vector<Part> Parts;
   SparseBitVector<> Absent, Awaited;
@@ -232,15 +250,14 @@ private:
   std::string Error;
 };
 
-Validator::Run::Run(const Validator &V, const Assignment &Addresses,
-                    ArrayRef<Register> Dropped)
-    : V(V), C(V.C), Virtual(V.ModelBytes), Physical(FileBytes),
-      Parts(C.getNumParts()) {
+Validator::Run::Run(const Validator &V, const Plan &Places,
+                    const Assignment &Addresses, ArrayRef<Register> Dropped)
+    : V(V), C(V.C), Places(Places), Addresses(Addresses), Virtual(V.ModelBytes),
+      Physical(Noise.size()), Parts(C.getNumParts()) {
   for (Register Reg : C.getRegisters())
     for (unsigned Number : C.getParts(Reg)) {
       unsigned Offset = (Number - C[Reg].FirstPart) * C[Reg].PartBytes;
-      Parts[Number] = {Reg, V.Homes[Reg.virtRegIndex()] + Offset,
-                       Addresses[Reg.virtRegIndex()] + Offset, 0};
+      Parts[Number] = {Reg, V.Homes[Reg.virtRegIndex()] + Offset, 0};
     }
   for (Register Reg : Dropped)
     for (unsigned Number : C.getParts(Reg))
@@ -249,6 +266,17 @@ Validator::Run::Run(const Validator &V, const Assignment &Addresses,
     for (auto [Odd, Mask] : enumerate(ByParity))
       for (auto [Byte, Bits] : enumerate(Mask))
         Bits = !Kind || (Byte >> (Kind - 1) & 1) == Odd ? 0xFF : 0;
+}
+
+Validator::Run::Location Validator::Run::locate(unsigned Number,
+                                                unsigned Block) const {
+  if (Absent.test(Number))
+    return {Location::Nowhere, Location::Nowhere, true};
+  Whereabouts Where = Places.locate(C, Parts[Number].Reg, Number, Block);
+  unsigned Slot = Where.Slot ? FileBytes + *Where.Slot : Location::Nowhere;
+  if (Where.InRegister)
+    return {Addresses[Where.InRegister], Slot, Where.IsRecomputed};
+  return {Slot, Location::Nowhere, Where.IsRecomputed};
 }
 
 void Validator::Run::setPending(unsigned Join, bool IsPending) {
@@ -265,37 +293,48 @@ void Validator::Run::setPending(unsigned Join, bool IsPending) {
 void Validator::Run::enter() {
   const Block &B = V.Blocks[Current];
   if (!C.getCFG()[Current].Continues)
-    Physical.fillWithNoise(FileBytes);
+    Physical.fill(Noise);
+  if (Places.Base && Current != 0)
+    support::endian::write32le(&Physical.Bytes[Addresses[Places.Base]],
+                               SpillStart);
   for (unsigned Number : B.Written)
     std::fill_n(&Virtual.Known[Parts[Number].Virtual],
                 C[Parts[Number].Reg].PartBytes, 0);
 
-  SparseBitVector<> Needed = B.LiveIn | Awaited;
-  for (unsigned Number : Needed) {
+  SmallVector<std::pair<unsigned, Location>> Needed;
+  for (unsigned Number : B.LiveIn | Awaited)
+    Needed.emplace_back(Number, locate(Number, Current));
+  for (auto [Number, At] : Needed) {
     const Part &P = Parts[Number];
-    if (C[P.Reg].IsPhi || (!C[P.Reg].isUniform() && !B.LiveIn.test(Number)))
+    if (C[P.Reg].IsPhi ||
+        (!C[P.Reg].isUniform() && !B.LiveIn.test(Number) && !At.IsConstant))
       continue;
     uint8_t *Known = &Virtual.Known[P.Virtual];
     const uint8_t *From = &Virtual.Bytes[P.Virtual], *On = getEnabled(P).data();
     for (unsigned I = 0, End = C[P.Reg].PartBytes; I != End; ++I)
       Known[I] &= On[I];
-    if (Absent.test(Number))
+    if (At.First == Location::Nowhere)
       continue;
-    uint8_t *To = &Physical.Bytes[P.Physical];
+    uint8_t *To = &Physical.Bytes[At.First];
     for (unsigned I = 0, End = C[P.Reg].PartBytes; I != End; ++I)
       To[I] = (To[I] & ~Known[I]) | (From[I] & Known[I]);
   }
 
-  for (unsigned Number : Needed) {
+  for (auto [Number, At] : Needed) {
     const Part &P = Parts[Number];
     const RegisterLayout &L = C[P.Reg];
+    if (At.Second != Location::Nowhere)
+      std::copy_n(&Physical.Bytes[At.First], L.PartBytes,
+                  &Physical.Bytes[At.Second]);
     uint8_t Keeps = L.IsPhi ? 0 : 0xFF;
     uint8_t Enabled = B.LiveIn.test(Number) || L.isUniform() ? ~Keeps : 0;
-    uint8_t Waiting = P.Joins && !Absent.test(Number) ? 0xFF : 0;
+    if (At.IsConstant)
+      Enabled = 0;
+    uint8_t Waiting = P.Joins && !At.IsConstant ? 0xFF : 0;
     if (Keeps && (!Waiting || L.isUniform()))
       continue;
     uint8_t *To = &Virtual.Bytes[P.Virtual], *Known = &Virtual.Known[P.Virtual];
-    const uint8_t *From = &Physical.Bytes[P.Physical];
+    const uint8_t *From = &Physical.Bytes[std::min(At.First, PhysicalBytes)];
     const uint8_t *On = getEnabled(P).data();
     for (unsigned I = 0, End = L.PartBytes; I != End; ++I) {
       uint8_t Adopts = (On[I] & Enabled) | (~On[I] & Waiting);
@@ -308,14 +347,34 @@ void Validator::Run::enter() {
 void Validator::Run::expect(Register Reg, unsigned From, unsigned At,
                             unsigned Bytes, const uint8_t *Mask,
                             StringRef Whose) {
-  uint8_t Differences = At + Bytes > FileBytes;
+  uint8_t Differences =
+      At + Bytes > (At < FileBytes ? FileBytes : PhysicalBytes);
   for (unsigned I = 0, End = Differences ? 0 : Bytes; I != End; ++I)
     Differences |= (Virtual.Bytes[From + I] ^ Physical.Bytes[At + I]) &
                    Virtual.Known[From + I] & Mask[I];
   if (Differences && Error.empty())
     raw_string_ostream(Error)
-        << printReg(Reg) << " in r" << At / GRFBytes << " has the wrong value"
-        << Whose << " in bb." << Current;
+        << printReg(Reg)
+        << (At < FileBytes ? " in r" : " in the spill at byte ")
+        << (At < FileBytes ? At / GRFBytes : At - FileBytes)
+        << " has the wrong value" << Whose << " in bb." << Current;
+}
+
+/// Checks that a part is where each of \p Blocks will look for it.
+void Validator::Run::expectAt(ArrayRef<unsigned> Blocks, unsigned Number,
+                              bool IsWaiting) {
+  const Part &P = Parts[Number];
+  SmallVector<unsigned, 5> Checked = {Location::Nowhere};
+  for (unsigned Block : Blocks) {
+    Location Where = locate(Number, Block);
+    for (unsigned At : {Where.First, Where.Second})
+      if (!is_contained(Checked, At)) {
+        Checked.push_back(At);
+        expect(P.Reg, P.Virtual, At, C[P.Reg].PartBytes,
+               (IsWaiting ? getWaiting(P) : getEnabled(P)).data(),
+               IsWaiting ? " for waiting lanes" : "");
+      }
+  }
 }
 
 /// Where the operand \p Index of an allocated instruction starts.
@@ -347,13 +406,45 @@ void Validator::Run::runAnchor(const Anchor &A) {
   ExpectReads(/*OnlyLate=*/true);
 }
 
+/// Runs a message that allocation added. Its address is what the model holds.
+void Validator::Run::runTransfer(const MachineInstr &MI) {
+  LSCDescriptor Desc = getLSCDescriptor(MI);
+  uint32_t ExDesc = MI.getOperand(SendOperand::ExDescImm).getImm();
+  uint64_t Slot = support::endian::read32le(
+                      &Physical.Bytes[getAddress(MI, SendOperand::Address)]) +
+                  ExtendedDescriptor::decode(Desc, ExDesc).Offset - SpillStart;
+  unsigned Bytes = Desc.VectorLength * Desc.getElementBytes();
+  if (!Desc.Transposed || Slot + Bytes > Places.SpillBytes) {
+    Error = "a spill is out of bounds in bb." + std::to_string(Current);
+    return;
+  }
+  bool IsLoad = Desc.Op == LSCOp::Load;
+  unsigned Operand = IsLoad ? SendOperand::Dst : SendOperand::Data;
+  uint8_t *GRFs = &Physical.Bytes[getAddress(MI, Operand)];
+  uint8_t *Memory = &Physical.Bytes[FileBytes + Slot];
+  if (IsLoad)
+    std::copy_n(&Noise[PhysicalBytes], Desc.DstLength * GRFBytes, GRFs);
+  std::copy_n(IsLoad ? Memory : GRFs, Bytes, IsLoad ? GRFs : Memory);
+}
+
+static bool isScratchMessage(const MachineInstr &MI) {
+  return getForm(MI).isSend() && getSFID(MI) == SFID::UGM &&
+         getLSCDescriptor(MI).Model == AddressModel::SS;
+}
+
 void Validator::Run::runBlock(const MachineBasicBlock &MBB) {
   std::vector<Step> Steps;
   auto MI = MBB.begin();
   for (const Anchor &A : V.Blocks[Current].Anchors) {
     for (const Step &S : A.Before)
       Virtual.run(S, Parity);
-    for (; MI != MBB.end() && !isAnchor(*MI); ++MI) {
+    for (; MI != MBB.end() && &*MI != A.MI; ++MI) {
+      if (isScratchMessage(*MI)) {
+        runTransfer(*MI);
+        continue;
+      }
+      if (isAnchor(*MI))
+        break;
       Steps.clear();
       V.decode(*MI, Steps);
       Physical.run(Steps.front(), Parity);
@@ -367,19 +458,28 @@ void Validator::Run::runBlock(const MachineBasicBlock &MBB) {
 }
 
 void Validator::Run::leave(const MachineBasicBlock &MBB) {
-  SparseBitVector<> LiveOut;
-  for (const MachineBasicBlock *Succ : MBB.successors())
-    LiveOut |= V.Blocks[Succ->getNumber()].LiveIn;
-  for (unsigned Number : LiveOut - Absent) {
-    const Part &P = Parts[Number];
-    expect(P.Reg, P.Virtual, P.Physical, C[P.Reg].PartBytes,
-           getEnabled(P).data());
+  const PhysicalCFG &CFG = C.getCFG();
+  // The blocks that the thread, rather than a lane, can run next.
+  SmallVector<unsigned, 2> Next;
+  for (unsigned Block : {Current + 1, CFG.getJumpTarget(Current)})
+    if (Block < CFG.size())
+      Next.push_back(Block);
+  for (const MachineBasicBlock *Succ : MBB.successors()) {
+    unsigned Goal = Succ->getNumber();
+    SmallVector<unsigned, 2> OnTheWay = Next;
+    erase_if(OnTheWay, [&](unsigned Block) {
+      return Block != Goal && (Block < CFG[Goal].WaitingFrom || Block > Goal);
+    });
+    for (unsigned Number : V.Blocks[Goal].LiveIn)
+      expectAt(OnTheWay, Number, /*IsWaiting=*/false);
   }
-  for (unsigned Number : Awaited - Absent) {
-    const Part &P = Parts[Number];
-    expect(P.Reg, P.Virtual, P.Physical, C[P.Reg].PartBytes,
-           getWaiting(P).data(), " for waiting lanes");
-  }
+  for (unsigned Number : Awaited)
+    expectAt(Next, Number, /*IsWaiting=*/true);
+  if (Places.Base && Error.empty() &&
+      support::endian::read32le(&Physical.Bytes[Addresses[Places.Base]]) !=
+          SpillStart)
+    Error =
+        "the address of the spills is lost in bb." + std::to_string(Current);
   for (unsigned Number : C.getReservedGRFs())
     expect(getGRF(Number), Number * GRFBytes, Number * GRFBytes, GRFBytes,
            Masks[0][0].data());
@@ -394,7 +494,7 @@ std::string Validator::Run::run() {
 
   for (; Parity != 2; ++Parity) {
     fill(Virtual.Known, 0);
-    Virtual.fillWithNoise(FileBytes);
+    Virtual.fill(ArrayRef(Noise).take_front(FileBytes));
     for (const MachineBasicBlock &MBB : C.getFunction()) {
       Current = MBB.getNumber();
       for (unsigned Join : NewJoins[Current])
@@ -402,6 +502,9 @@ std::string Validator::Run::run() {
       if (CFG[Current].isJoin())
         setPending(Current, false);
       enter();
+      if (unsigned Next = CFG.getSkipTarget(Current); Next != PhysicalCFG::None)
+        for (unsigned Number : Awaited)
+          expectAt(Next, Number, /*IsWaiting=*/true);
       runBlock(MBB);
       leave(MBB);
       if (!Error.empty())
@@ -411,7 +514,7 @@ std::string Validator::Run::run() {
   return Error;
 }
 
-std::string Validator::check(const Assignment &Addresses,
+std::string Validator::check(const Plan &P, const Assignment &Addresses,
                              ArrayRef<Register> Dropped) const {
-  return Run(*this, Addresses, Dropped).run();
+  return Run(*this, P, Addresses, Dropped).run();
 }

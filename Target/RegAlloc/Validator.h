@@ -15,8 +15,9 @@ public:
   explicit Validator(const Code &C);
 
   /// Returns what is wrong with the function as it is now, or an empty string.
-  /// \p Addresses need only hold between blocks, and not for \p Dropped.
-  std::string check(const Assignment &Addresses,
+  /// Of the plan it takes only where values are between blocks. Those that are
+  /// \p Dropped are nowhere.
+  std::string check(const Plan &P, const Assignment &Addresses,
                     ArrayRef<Register> Dropped) const;
 
 private:

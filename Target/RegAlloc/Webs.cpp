@@ -2,6 +2,7 @@
 // first, unless two of their parts would then need the same bytes at once.
 
 #include "RegAlloc/Webs.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -104,16 +105,41 @@ Web::Web(const Code &C, const Liveness &Live, ArrayRef<Member> Members)
       for (const Range *R : {&Live[Part].Enabled, &Live[Part].Waiting})
         for (const Segment &S : *R)
           Needed[Column].push_back({S.Start, S.End});
+      if (!C[Reg].isUniform() && !Live[Part].Waiting.empty()) {
+        Waiting.resize(Needed.size());
+        Waiting[Column].add(Live[Part].Waiting);
+      }
       ++Column;
     }
   }
   for (SmallVector<Segment, 4> &Segments : Needed)
     Columns.emplace_back(Segments);
+  if (!Waiting.empty())
+    Waiting.resize(Columns.size());
   Alignment = Address.Alignment;
   Phase = Address.Phase;
 }
 
-Range Web::getExtent() const {
+Web Web::createUniform(unsigned Bytes, unsigned Alignment, Segment Live) {
+  Web W(4);
+  W.Columns.assign(Bytes / 4, Range(Live));
+  W.Alignment = Alignment;
+  return W;
+}
+
+void Web::forEachDemand(ArrayRef<Range> Some, unsigned GRFBytes,
+                        function_ref<void(const Range &, int)> Visit) const {
+  if (ColumnBytes >= GRFBytes || Alignment < GRFBytes) {
+    for (const Range &Column : Some)
+      Visit(Column, ColumnBytes);
+    return;
+  }
+  for (size_t First = 0; First < Some.size(); First += GRFBytes / ColumnBytes)
+    Visit(getExtent(Some.drop_front(First).take_front(GRFBytes / ColumnBytes)),
+          GRFBytes);
+}
+
+Range Web::getExtent(ArrayRef<Range> Columns) {
   SmallVector<Segment, 16> Segments;
   for (const Range &R : Columns)
     append_range(Segments, R);
@@ -202,8 +228,7 @@ std::vector<Web> Coalescer::getWebs() const {
   return Webs;
 }
 
-static bool isWanted(const Code &C, const MachineInstr &MI, const Access &Write,
-                     Coalescing Kind) {
+static bool isWanted(const Code &C, const Access &Write, Coalescing Kind) {
   const Access &Read = getCopySource(Write);
   const RegisterLayout &Src = C[Read.Reg], &Dst = C[Write.Reg];
   if (Kind == Coalescing::All || Kind == Coalescing::None)
@@ -211,12 +236,7 @@ static bool isWanted(const Code &C, const MachineInstr &MI, const Access &Write,
   // What a send writes has a GRF to itself, and what it reads starts one.
   bool IsWasteful =
       (Src.Alignment < C.GRFBytes) != (Dst.Alignment < C.GRFBytes);
-  if (Kind == Coalescing::Compact)
-    return !IsWasteful || Src.Fixed;
-  const MachineRegisterInfo &MRI = C.getFunction().getRegInfo();
-  return !IsWasteful && MI.getOpcode() != COLLECT &&
-         Read.Begin == Write.Begin &&
-         MRI.getRegClass(Read.Reg) == MRI.getRegClass(Write.Reg);
+  return !IsWasteful || Src.Fixed;
 }
 
 std::vector<Web> Gen::coalesce(const Code &C, const Liveness &Live,
@@ -227,7 +247,7 @@ std::vector<Web> Gen::coalesce(const Code &C, const Liveness &Live,
     for (unsigned Index : C.getIndices(Block))
       for (const Access &A : C.getAccesses(Index)) {
         const MachineInstr &MI = *C.getInstr(Index);
-        if (!A.IsCopy || !isWanted(C, MI, A, Kind))
+        if (!A.IsCopy || !isWanted(C, A, Kind))
           continue;
         // A copy of a constant can take the place of its definition. Among
         // equals, a phi comes before the tuples that its operands are in.
@@ -248,11 +268,26 @@ std::vector<Web> Gen::coalesce(const Code &C, const Liveness &Live,
   return Merger.getWebs();
 }
 
+std::vector<Web> Gen::takeApart(const Code &C, const Liveness &Live,
+                                ArrayRef<Web> Webs, ArrayRef<unsigned> Chosen) {
+  std::vector<Web> Result(Webs);
+  for (unsigned Number : Chosen) {
+    MapVector<std::pair<unsigned, unsigned>, SmallVector<Web::Member>> Groups;
+    for (auto [Reg, FirstColumn] : Webs[Number].Members)
+      Groups[{FirstColumn, C[Reg].NumParts}].push_back({Reg, 0});
+    Result[Number] = Web(Webs[Number].ColumnBytes);
+    for (ArrayRef<Web::Member> Members : make_second_range(Groups))
+      Result.emplace_back(C, Live, Members);
+  }
+  return Result;
+}
+
 Lifetimes Gen::getLifetimes(const Code &C, ArrayRef<Web> Webs) {
   Lifetimes Result(getReadSlot(C.size()));
   for (const Web &W : Webs)
-    for (const Range &Column : W.Columns)
-      for (const Segment &S : Column)
-        Result.add(S.Start, S.End, {int(W.ColumnBytes)});
+    W.forEachDemand(W.Columns, C.GRFBytes, [&](const Range &Live, int Bytes) {
+      for (const Segment &S : Live)
+        Result.add(S.Start, S.End, {Bytes});
+    });
   return Result;
 }

@@ -40,6 +40,9 @@ class GraphBuilder {
   };
   struct UnitState {
     SmallVector<Use, 1> Writers, Readers;
+    /// The pseudo-instructions that have overwritten it since it was last
+    /// filled.
+    SmallVector<unsigned, 0> Clobberers;
     unsigned Version = 0;
   };
   SmallDenseMap<unsigned, UnitState, 16> Units;
@@ -52,6 +55,7 @@ class GraphBuilder {
   void addVirtualRegisters(const MachineInstr &MI);
   void replace(Register Old);
   void addReplacements(const MachineInstr &MI);
+  void addClobber(const MachineInstr &MI);
   void addPhysicalRegisters(const MachineInstr &MI);
   MemoryAccess describe(const MachineInstr &Send, bool Writes);
   void addAccess(Memory M, MemoryAccess New);
@@ -111,6 +115,30 @@ void GraphBuilder::addReplacements(const MachineInstr &MI) {
   }
 }
 
+/// The unit that \p MI overwrites once it is expanded.
+static std::optional<unsigned> getClobberedUnit(const MachineInstr &MI) {
+  if (MI.getOpcode() == MUL_LO || MI.getOpcode() == MUL_HI)
+    return FirstAccUnit;
+  bool LoadsSurface = getForm(MI).isSend() &&
+                      MI.getOperand(SendOperand::ExDesc).isReg() &&
+                      MI.getOperand(SendOperand::ExDesc).getReg() != A0;
+  if (LoadsSurface || MI.getOpcode() == SHUFFLE)
+    return AddressUnit;
+  return std::nullopt;
+}
+
+/// A clobber stays out of the life of every value in its unit, but may pass
+/// another clobber.
+void GraphBuilder::addClobber(const MachineInstr &MI) {
+  std::optional<unsigned> Clobbered = getClobberedUnit(MI);
+  if (!Clobbered)
+    return;
+  UnitState &Unit = Units[*Clobbered];
+  for (const Use &Earlier : concat<Use>(Unit.Writers, Unit.Readers))
+    addEdge(Earlier.Node, 0);
+  Unit.Clobberers.push_back(getCurrent());
+}
+
 void GraphBuilder::addPhysicalRegisters(const MachineInstr &MI) {
   Footprint Touched = getFootprint(MI);
   // Float arithmetic follows the modes in cr0.
@@ -130,6 +158,8 @@ void GraphBuilder::addPhysicalRegisters(const MachineInstr &MI) {
                                  : Graph[Writer.Node].Time.Result);
     if (!Access.IsWrite)
       continue;
+    for (unsigned Clobberer : Unit.Clobberers)
+      addEdge(Clobberer, 0);
     for (const Use &Reader : Unit.Readers) {
       if (!(Reader.Bytes & Access.Bytes))
         continue;
@@ -144,6 +174,8 @@ void GraphBuilder::addPhysicalRegisters(const MachineInstr &MI) {
     UnitState &Unit = Units[Access.Unit];
     if (Access.IsWrite) {
       ++Unit.Version;
+      if (Access.Bytes == ~uint64_t(0))
+        Unit.Clobberers.clear();
       for (SmallVector<Use, 1> *Uses : {&Unit.Writers, &Unit.Readers}) {
         for (Use &Earlier : *Uses)
           Earlier.Bytes &= ~Access.Bytes;
@@ -219,6 +251,7 @@ DependenceGraph GraphBuilder::build(ArrayRef<MachineInstr *> Run) {
     // An address is described before the message's result can replace it.
     addMemory(*MI);
     addPhysicalRegisters(*MI);
+    addClobber(*MI);
     // A write of cr0 drains the pipes, so it stays behind the message before
     // it.
     if (getCurrent() && MI->definesRegister(CR0, nullptr))

@@ -118,16 +118,13 @@ static bool staysAtTop(const MachineInstr &MI) {
   return MI.isPHI() || (MI.isCopy() && MI.getOperand(1).getReg().isPhysical());
 }
 
-/// Whether \p MI holds a value in a register that pseudo-instructions
-/// overwrite, or copies a physical register, which no footprint describes.
+/// Whether \p MI copies a physical register, which no footprint describes.
 static bool hasHiddenDependences(const MachineInstr &MI) {
-  return any_of(MI.operands(), [&](const MachineOperand &MO) {
-    if (!MO.isReg() || !MO.getReg().isPhysical())
-      return false;
-    return MO.getReg() == ACC0 || MO.getReg() == A0 ||
-           (!getForm(MI).hasRegions() &&
-            !isReservedGRF(MO.getReg(), *MI.getMF()));
-  });
+  return !getForm(MI).hasRegions() &&
+         any_of(MI.operands(), [&](const MachineOperand &MO) {
+           return MO.isReg() && MO.getReg().isPhysical() &&
+                  !isReservedGRF(MO.getReg(), *MI.getMF());
+         });
 }
 
 BlockScheduler::BlockScheduler(MachineBasicBlock &MBB,

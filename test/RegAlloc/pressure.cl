@@ -9,9 +9,10 @@
 // The register file grows, or on Xe3 shrinks, to fit.
 // CHECK: grf_count=[[GRFS]]
 
-// Little more than the excess is spilled, and each slot is an immediate offset.
+// Little more than the excess is spilled, and each slot is an immediate offset. Values
+// that are used in step share a message.
 // SPILL: spill_size={{1[0-9][0-9][0-9]( |$)}}
-// SPILL: store.ugm.d32x16t.a32 ss[{{.*}}+0x40]
+// SPILL: store.ugm.d32x64t.a32 ss[{{.*}}+0x{{[0-9A-F]+}}]
 
 // LIMIT: private memory and spilled registers take {{[0-9]+}} bytes in each thread; the limit is 262144
 
