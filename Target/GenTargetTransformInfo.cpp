@@ -3,6 +3,7 @@
 #include "Base/Intrinsics.h"
 #include "GenTargetMachine.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -94,7 +95,27 @@ static bool indexesPrivateArray(const Loop &L, const DataLayout &DL) {
   return false;
 }
 
-void GenTTIImpl::getUnrollingPreferences(Loop *L, ScalarEvolution &,
+/// Whether \p L is short, and each turn loads what the one before has stored,
+/// as in `a[i] += a[i - 1]`. Unrolled, it keeps that in a register.
+static bool carriesThroughMemory(const Loop &L, ScalarEvolution &SE) {
+  constexpr int MaxInstructions = 24;
+  BasicBlock &Body = *L.getHeader();
+  if (L.getNumBlocks() != 1 || Body.sizeWithoutDebug() > MaxInstructions)
+    return false;
+  return any_of(Body, [&](Instruction &Store) {
+    return isa<StoreInst>(Store) && any_of(Body, [&](Instruction &Load) {
+             if (!isa<LoadInst>(Load) || Load.isVolatile())
+               return false;
+             const auto *Address =
+                 dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Load.getOperand(0)));
+             return Address && Address->getLoop() == &L &&
+                    Address->getPostIncExpr(SE) ==
+                        SE.getSCEV(Store.getOperand(1));
+           });
+  });
+}
+
+void GenTTIImpl::getUnrollingPreferences(Loop *L, ScalarEvolution &SE,
                                          TTI::UnrollingPreferences &UP,
                                          OptimizationRemarkEmitter *) const {
   // Full unrolling turns indices into constants: those of private arrays then
@@ -103,6 +124,10 @@ void GenTTIImpl::getUnrollingPreferences(Loop *L, ScalarEvolution &,
   // gen-unroll-loops does the rest, unless a pragma asks.
   UP.PartialThreshold = UP.Threshold;
   UP.DefaultUnrollRuntimeCount = 4;
+  if (carriesThroughMemory(*L, SE)) {
+    UP.Partial = UP.Runtime = true;
+    UP.MaxCount = UP.DefaultUnrollRuntimeCount = 16;
+  }
 }
 
 TargetTransformInfo

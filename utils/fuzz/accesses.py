@@ -138,13 +138,22 @@ def atomics(rng: random.Random) -> str:
     return text + "  sum += *cell % 65521;\n"
 
 
+def running_sums(rng: random.Random) -> str:
+    """Each turn reads what an earlier one wrote."""
+    count = rng.choice(["255", "100", "15 + zero", "16 + zero", "17 + zero", "id", "id * 3"])
+    back = rng.choice([1, 1, 1, 2])
+    return f"""global uint *p = (global uint *)state + 300 * id;
+  for (int i = {back}; i <= {count}; i++) p[i] {rng.choice('+^*')}= p[i - {back}] | 1;
+"""
+
+
 KINDS: list[Callable[[random.Random], str]] = [
-    signed_indices, wrapping_indices, records, runs, atomics]
+    signed_indices, wrapping_indices, records, runs, atomics, running_sums]
 
 
 def make_kernel(seed: int) -> str:
     rng = random.Random(seed)
-    kind = KINDS[seed % len(KINDS)]
+    kind = rng.choice(KINDS)
     width = rng.choice([16, 32] if kind is atomics else [0, 0, 16, 32])
     attribute = f"__attribute__((intel_reqd_sub_group_size({width})))\n" if width else ""
     return f"""{attribute}\

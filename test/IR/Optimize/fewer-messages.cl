@@ -17,9 +17,17 @@ rows, out = random(i32, 32 * 8), garbage(i32, 32 * 8)
 run("wide", 32, 32, out, rows)
 expect(out, rows.reshape(32, 8)[:, ::-1].ravel())
 
-count, out = np.array([5], i32), garbage(i32, 32)
-run("tickets", 32, 32, out, count)
+for n in 16, 17, 18:
+    rows = random(u32, 32 * n)
+    sums = rows.reshape(32, n).cumsum(1, dtype=u32).ravel()
+    run("running_sum", 32, 32, rows, i32(n))
+    expect(rows, sums)
+
+lane = np.arange(16)
+count, out = np.array([5], i32), garbage(i32, 16)
+run("tickets", 16, 16, out, count)
 expect(count, [5 + lane.sum()])
+expect(out, 5 + lane.cumsum() - lane)
 */
 
 // CHECK-LABEL: //.kernel unaligned
@@ -50,6 +58,14 @@ kernel void record(global int *out, global const Node *nodes) {
 // CHECK: (16|M0) {{.*}} store.ugm.d32x8.a64
 kernel void wide(global int8 *out, global const int8 *in) {
   out[get_global_id(0)] = in[get_global_id(0)].s76543210;
+}
+
+// CHECK-LABEL: //.kernel running_sum
+// CHECK: store.ugm.d32x{{4|8}}.a64
+kernel void running_sum(global uint *rows, int n) {
+  global uint *row = rows + get_global_id(0) * n;
+  for (int i = 1; i < n; i++)
+    row[i] += row[i - 1];
 }
 
 kernel void tickets(global int *out, global int *count) {
