@@ -1,7 +1,7 @@
 // gen-combine-atomics: where all lanes update one address, the first does so
 // for them all. The hardware would serve them one after another.
 //
-//   old = add(p, x)  ->  total = add(p, reduce(x)), in the first lane
+//   old = add(p, x)  ->  total = add(p, sum of x), in the first lane
 //                        old = broadcast(total) + exclusive scan(x)
 //
 // That is the result of the lanes taking their turns in order. Floats are left
@@ -78,12 +78,16 @@ class Combiner {
   Value *Data;
   /// Masks of the enabled lanes, and of those below this one.
   Value *Lanes = nullptr, *Below = nullptr;
+  /// Of an operand that differs between lanes, if the old values are used.
+  Value *Scan = nullptr;
 
   bool isInvertible() const {
     return Op == ReduceOp::Add || Op == ReduceOp::Xor;
   }
   Value *repeat(Value *Mask);
   Value *acrossLanes(unsigned Opcode);
+  Value *findLast(Value *Mask);
+  Value *combineAll();
   Value *combineBelow();
 
 public:
@@ -110,19 +114,31 @@ Value *Combiner::acrossLanes(unsigned Opcode) {
                          {Data, B.getInt32(unsigned(Op))});
 }
 
+Value *Combiner::findLast(Value *Mask) {
+  return B.CreateXor(
+      B.CreateBinaryIntrinsic(Intrinsic::ctlz, Mask, B.getFalse()), 31);
+}
+
+Value *Combiner::combineAll() {
+  if (IsUniform)
+    return repeat(Lanes);
+  if (Update.use_empty())
+    return acrossLanes(G_GEN_REDUCE);
+  Scan = acrossLanes(G_GEN_SCAN);
+  return createIntrinsic(B, G_GEN_BROADCAST, Scan->getType(),
+                         {Scan, findLast(Lanes)});
+}
+
 /// What the lanes below contribute. In the first lane that is zero if the
 /// operation is invertible, and otherwise anything.
 Value *Combiner::combineBelow() {
   if (IsUniform)
     return repeat(Below);
-  Value *Scan = acrossLanes(G_GEN_SCAN);
   if (isInvertible())
     return Op == ReduceOp::Add ? B.CreateSub(Scan, Data)
                                : B.CreateXor(Scan, Data);
-  Value *Zeros = B.CreateBinaryIntrinsic(Intrinsic::ctlz, B.CreateOr(Below, 1),
-                                         B.getFalse());
   return createIntrinsic(B, G_GEN_SHUFFLE, Scan->getType(),
-                         {Scan, B.CreateXor(Zeros, 31)});
+                         {Scan, findLast(B.CreateOr(Below, 1))});
 }
 
 void Combiner::run() {
@@ -135,8 +151,7 @@ void Combiner::run() {
   if (Ty->getIntegerBitWidth() < 32)
     Data = B.CreateIntCast(Data, I32,
                            Op == ReduceOp::SMin || Op == ReduceOp::SMax);
-  Value *Total = IsUniform ? repeat(Lanes) : acrossLanes(G_GEN_REDUCE);
-  Update.setOperand(1, B.CreateTrunc(Total, Ty));
+  Update.setOperand(1, B.CreateTrunc(combineAll(), Ty));
 
   BasicBlock *Before = Update.getParent();
   Instruction *Next = Update.getNextNode();
