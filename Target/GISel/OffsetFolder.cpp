@@ -158,29 +158,52 @@ void OffsetFolder::apply(MachineInstr &MI, const OffsetFold &Fold) const {
   Observer.changedInstr(MI);
 }
 
-/// Whether \p Reg holds a constant that was added before an extension.
-static bool hasExtendedConstant(Register Reg, const MachineRegisterInfo &MRI,
-                                bool Extended, unsigned Depth) {
+/// A sum with a constant that is extended on its way into \p Reg, or null.
+static Register findNarrowSum(Register Reg, const MachineRegisterInfo &MRI,
+                              bool Extended = false, unsigned Depth = 6) {
   if (Extended && peelConstant(Reg, MRI))
-    return true;
+    return Reg;
   const MachineInstr &Def = *MRI.getVRegDef(Reg);
   bool Extends = is_contained({G_SEXT, G_ZEXT}, Def.getOpcode());
   if (!Depth ||
       (!Extends && !is_contained({G_ADD, G_SHL, G_MUL}, Def.getOpcode())))
-    return false;
-  return any_of(Def.all_uses(), [&](const MachineOperand &MO) {
-    return hasExtendedConstant(MO.getReg(), MRI, Extended || Extends,
-                               Depth - 1);
-  });
+    return {};
+  for (const MachineOperand &MO : Def.all_uses())
+    if (Register Sum =
+            findNarrowSum(MO.getReg(), MRI, Extended || Extends, Depth - 1))
+      return Sum;
+  return {};
 }
 
-const char *OffsetFolder::explainMiss(const GMessage &M) const {
+/// The narrow sums that messages with different offsets start from. Taking the
+/// constant out of such a base would save no address.
+static DenseSet<Register> findSharedSums(MachineFunction &MF) {
+  DenseMap<Register, int64_t> Offsets;
+  DenseSet<Register> Shared;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB) {
+      if (!hasAddressOperands(MI.getOpcode()))
+        continue;
+      GMessage M(MI);
+      int64_t Offset = M.offset().getImm();
+      if (Register Sum = findNarrowSum(M.address().getReg(), MF.getRegInfo());
+          Sum && Offsets.insert({Sum, Offset}).first->second != Offset)
+        Shared.insert(Sum);
+    }
+  return Shared;
+}
+
+const char *
+OffsetFolder::explainMiss(const GMessage &M,
+                          const DenseSet<Register> &SharedSums) const {
   Register Address = M.address().getReg();
   std::optional<Step> S = peelConstant(Address, MRI);
-  if (!S)
-    return hasExtendedConstant(Address, MRI, false, /*Depth=*/6)
+  if (!S) {
+    Register Sum = findNarrowSum(Address, MRI);
+    return Sum && !SharedSums.contains(Sum)
                ? "the narrow sum that holds it may wrap"
                : nullptr;
+  }
   if (!hasOffsetField(M))
     return "the message has no offset field";
   if (S->Constant % 4)
@@ -223,11 +246,12 @@ void OffsetFolder::emitRemarks(MachineFunction &MF) const {
     }
   };
 
+  DenseSet<Register> SharedSums = findSharedSums(MF);
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB) {
       if (hasAddressOperands(MI.getOpcode())) {
         GMessage M(MI);
-        Report(MI, "offset", M.offset().getImm(), explainMiss(M));
+        Report(MI, "offset", M.offset().getImm(), explainMiss(M, SharedSums));
       } else if (isBlockMessage(MI.getOpcode())) {
         GBlockMessage M(MI);
         Report(MI, "X offset", M.offset(0).getImm(), explainMiss(M, 0));

@@ -4,6 +4,7 @@
 #define GEN_GISEL_OFFSETFOLDER_H
 
 #include "Core/GenericMessages.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
 class GISelChangeObserver;
@@ -32,7 +33,8 @@ class OffsetFolder {
 
   bool hasOffsetField(const GMessage &M) const;
   bool canRebase(MachineInstr &MI, Register Base, OffsetFold &Fold) const;
-  const char *explainMiss(const GMessage &M) const;
+  const char *explainMiss(const GMessage &M,
+                          const DenseSet<Register> &SharedSums) const;
   const char *explainMiss(const GBlockMessage &M, unsigned Axis) const;
 
 public:

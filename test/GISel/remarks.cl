@@ -14,3 +14,13 @@ kernel void k(global int *out, global uchar *bytes, local int *tile, uint u, int
   // CHECK: remarks.cl:[[@LINE+1]]:{{.*}} not folded: the base may be negative
   tile[s * (int)l + 8] = 5;
 }
+
+// The first row is the base of both, so its constant is no miss.
+kernel void rows(global int *p) {
+  int x = get_global_id(0), y = get_global_id(1);
+  // CHECK-NOT: remarks.cl:[[@LINE+1]]:{{.*}} not folded
+  p[(y - 1) * 640 + x] = 1;
+  // CHECK: remarks.cl:[[@LINE+2]]:{{.*}} folded offset 5120 into the message
+  // CHECK-NOT: not folded
+  p[(y + 1) * 640 + x] = 2;
+}
