@@ -1,7 +1,7 @@
 // gen-test-wraps: lets neighbouring accesses merge although their 32-bit
 // indices may wrap, as unsigned ones do.
 //
-//   p[i], p[i + 1], p[i + 2]  ->  if (any lane has i > UINT_MAX - 2)
+//   p[i], p[i + 1], p[i + 2]  ->  if (i > UINT_MAX - 2)
 //                                   p[i], p[i + 1], p[i + 2]
 //                                 else
 //                                   q = p + i; q[0], q[1], q[2]
@@ -217,9 +217,7 @@ static void createVersions(const Batch &Runs) {
                : B.CreateICmpUGT(Highest, B.getInt32(UINT32_MAX - Length));
   Instruction *Slow, *Fast;
   SplitBlockAndInsertIfThenElse(
-      B.CreateIsNotNull(
-          createIntrinsic(B, G_GEN_BALLOT, B.getInt32Ty(), Wraps)),
-      First, &Slow, &Fast,
+      Wraps, First, &Slow, &Fast,
       MDBuilder(B.getContext()).createUnlikelyBranchWeights());
 
   BasicBlock *Join = First->getParent();

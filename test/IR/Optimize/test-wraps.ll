@@ -5,7 +5,7 @@ declare i32 @llvm.gen.local.id(i32)
 
 ; CHECK-LABEL: @pair
 ; CHECK: [[WRAPS:%.*]] = icmp ugt i32 %i, -2
-; CHECK: call {{.*}}i32 @llvm.gen.ballot{{.*}}(i1 [[WRAPS]])
+; CHECK: br i1 [[WRAPS]]
 ; CHECK-COUNT-2: load i32,
 ; CHECK: load <2 x i32>
 define spir_kernel void @pair(ptr addrspace(1) %p, i32 %start) {
@@ -24,7 +24,7 @@ define spir_kernel void @pair(ptr addrspace(1) %p, i32 %start) {
 }
 
 ; CHECK-LABEL: @cannot_wrap
-; CHECK-NOT: ballot
+; CHECK-NOT: br i1
 ; CHECK: load <2 x i32>
 define spir_kernel void @cannot_wrap(ptr addrspace(1) %p, i32 %start) {
   %id = call i32 @llvm.gen.local.id(i32 0)
@@ -42,7 +42,7 @@ define spir_kernel void @cannot_wrap(ptr addrspace(1) %p, i32 %start) {
 }
 
 ; CHECK-LABEL: @store_between
-; CHECK-NOT: ballot
+; CHECK-NOT: br i1
 ; CHECK: ret void
 define spir_kernel void @store_between(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %start) {
   %id = call i32 @llvm.gen.local.id(i32 0)
