@@ -280,7 +280,12 @@ std::optional<Assignment> Gen::assignWebs(const Code &C, const Plan &P,
   for (auto [Number, W] : enumerate(P.Webs))
     Candidates.emplace_back(Number, W);
 
+  // More than a few webs cannot all go first, so that search is given up.
+  constexpr unsigned MaxMisfits = 32;
+  std::optional<Search> Hopeless;
   for (const Strategy &S : Strategies) {
+    if (S.Learns && S.Kind == Hopeless)
+      continue;
     for (Candidate &X : Candidates)
       X.Rank = getRank(X, P.Webs[X.Number], S, C.GRFBytes);
     sort(Candidates, [](const Candidate &A, const Candidate &B) {
@@ -289,17 +294,18 @@ std::optional<Assignment> Gen::assignWebs(const Code &C, const Plan &P,
     });
 
     Assigner A(C, P, Conflicts, GRFCount, S.Kind);
-    bool Fits = true;
+    unsigned NumMisfits = 0;
     for (Candidate &X : Candidates) {
       if (A.place(X.Number))
         continue;
-      Fits = false;
-      if (!S.Learns)
+      if (++NumMisfits > MaxMisfits)
+        Hopeless = S.Kind;
+      if (!S.Learns || NumMisfits > MaxMisfits)
         break;
       if (!std::exchange(X.HasMissed, true))
         Misfits.push_back(X.Number);
     }
-    if (Fits)
+    if (NumMisfits == 0)
       return improve(A, Candidates);
   }
   return std::nullopt;

@@ -50,6 +50,13 @@ public:
   const Segment *end() const { return Segments.end(); }
   bool empty() const { return Segments.empty(); }
 
+  unsigned getLength() const {
+    unsigned Length = 0;
+    for (const Segment &S : Segments)
+      Length += S.End - S.Start;
+    return Length;
+  }
+
   /// The first segment that ends after \p Slot.
   const Segment *findAfter(unsigned Slot) const { return begin() + find(Slot); }
   bool contains(unsigned Slot) const { return conflicts({Slot, Slot + 1}); }

@@ -33,11 +33,12 @@ private:
   unsigned getLimit(unsigned GRFCount, unsigned Slack) const;
   bool canLowerGRFCount() const;
   bool tryPlan(const Plan &P, unsigned GRFCount);
-  bool tryTakingApart(const Plan &P, unsigned GRFCount);
+  bool loosen(Plan &P, ArrayRef<unsigned> Chosen) const;
+  bool tryTakingApart(const Plan &Compact, unsigned GRFCount);
   void carryOut(const Plan &P, const Assignment &Addresses, unsigned GRFCount);
   bool tryAsItIs();
   bool tryWithoutScratch(const Plan &Compact);
-  void spillToScratch(const Plan &Compact);
+  void spillToScratch(Plan Compact);
 
   MachineFunction &MF;
   const unsigned GRFBytes = getDevice(MF).GRFBytes;
@@ -124,19 +125,23 @@ bool Allocator::tryPlan(const Plan &P, unsigned GRFCount) {
   return Addresses.has_value();
 }
 
-/// Tries \p P, and then gives up the coalescing of the webs that fit nowhere.
-bool Allocator::tryTakingApart(const Plan &P, unsigned GRFCount) {
-  constexpr unsigned MaxRounds = 2;
-  if (tryPlan(P, GRFCount))
+/// Gives up the coalescing of some webs of \p P. Returns whether there are any.
+bool Allocator::loosen(Plan &P, ArrayRef<unsigned> Chosen) const {
+  if (!Chosen.empty())
+    P = Plan(*C, takeApart(*C, Live, P.Webs, Chosen));
+  return !Chosen.empty();
+}
+
+/// Tries \p Compact, and then without the webs that fit nowhere or leave holes.
+bool Allocator::tryTakingApart(const Plan &Compact, unsigned GRFCount) {
+  if (tryPlan(Compact, GRFCount))
     return true;
-  std::optional<Plan> Looser;
-  for (unsigned Round = 0; Round != MaxRounds && !Misfits.empty(); ++Round) {
-    Looser =
-        Plan(*C, takeApart(*C, Live, (Looser ? *Looser : P).Webs, Misfits));
-    if (tryPlan(*Looser, GRFCount))
-      return true;
-  }
-  return false;
+  if (Misfits.empty())
+    return false;
+  Plan P = Compact;
+  return (loosen(P, Misfits) && tryPlan(P, GRFCount)) ||
+         (loosen(P, Misfits) && tryPlan(P, GRFCount)) ||
+         (loosen(P, findLastingTuples(*C, P.Webs)) && tryPlan(P, GRFCount));
 }
 
 bool Allocator::tryAsItIs() {
@@ -167,11 +172,13 @@ bool Allocator::tryWithoutScratch(const Plan &Compact) {
   return false;
 }
 
-void Allocator::spillToScratch(const Plan &Compact) {
+void Allocator::spillToScratch(Plan Compact) {
   unsigned Count = std::max(Info.GRFCount, Info.MaxGRFCount);
   // One GRF holds the address of the spills. The rest of the slack makes up for
   // fragmentation, and grows until everything is spilled.
-  for (unsigned Slack = 2;; Slack += Slack / 2 + 1) {
+  constexpr unsigned ManyMisfits = 16, MisfitsPerGRF = 8;
+  bool IsLoose = false;
+  for (unsigned Slack = 2;;) {
     unsigned Limit = getLimit(Count, Slack);
     if (Options.StressSpill)
       Limit = std::min(Limit, *Options.StressSpill * GRFBytes);
@@ -182,6 +189,10 @@ void Allocator::spillToScratch(const Plan &Compact) {
     if (Limit == 0)
       return reportError(MF.getFunction(), "an instruction needs more than " +
                                                Twine(Count) + " registers");
+    if (Misfits.size() < ManyMisfits || std::exchange(IsLoose, true) ||
+        !loosen(Compact, findLastingTuples(*C, Compact.Webs)))
+      Slack +=
+          std::max<unsigned>(Slack / 2 + 1, Misfits.size() / MisfitsPerGRF);
   }
 }
 
@@ -195,7 +206,7 @@ void Allocator::run() {
   analyze();
   Plan Compact = makePlan(Coalescing::Compact);
   if (Options.StressSpill || !tryWithoutScratch(Compact))
-    spillToScratch(Compact);
+    spillToScratch(std::move(Compact));
 }
 
 void AllocateRegisters::run(MachineFunction &MF) {

@@ -6,7 +6,8 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 RegisterFile::RegisterFile(const Code &C, ArrayRef<Web> Webs, unsigned GRFCount)
-    : Webs(Webs), GRFBytes(C.GRFBytes), GRFs(GRFCount) {
+    : Webs(Webs), GRFBytes(C.GRFBytes), GRFs(GRFCount),
+      Taken(GRFCount, {0, 0}) {
   for (unsigned Number : C.getReservedGRFs())
     if (Number < GRFCount)
       GRFs[Number].Tenants.push_back({0, getReadSlot(C.size()), Blocked, 0});
@@ -16,8 +17,18 @@ RegisterFile::RegisterFile(const Code &C, ArrayRef<Web> Webs, unsigned GRFCount)
 const RegisterFile::Tenant *RegisterFile::GRF::findAfter(unsigned Slot) const {
   if (Tenants.empty() || Tenants.back().End <= Slot)
     return end();
-  return &*partition_point(Tenants,
-                           [=](const Tenant &T) { return T.End <= Slot; });
+  auto HasLeft = [=](const Tenant &T) { return T.End <= Slot; };
+  constexpr unsigned Reach = 4;
+  auto Low =
+      Tenants.begin() +
+      std::min<size_t>(Finger - std::min(Finger, Reach), Tenants.size() - 1);
+  auto High = Low + std::min<size_t>(2 * Reach, Tenants.end() - Low - 1);
+  if (!HasLeft(*Low))
+    High = std::exchange(Low, Tenants.begin());
+  else if (HasLeft(*High))
+    Low = std::exchange(High, Tenants.end());
+  Finger = std::partition_point(Low, High, HasLeft) - Tenants.begin();
+  return &Tenants[Finger];
 }
 
 bool RegisterFile::fitsUniform(const Web &W, unsigned Address) const {
@@ -57,6 +68,7 @@ unsigned RegisterFile::findObstacle(unsigned Number, unsigned Address,
         bool Overlaps = T->Start < S.End && S.Start < T->End;
         if (!Overlaps && (!Piece || !T->Piece || Piece == T->Piece))
           continue;
+        Taken[(Address + Offset) / GRFBytes] = {T->Start, T->End};
         if (!MayName || (Obstacle != Free && Obstacle != T->Web))
           return Blocked;
         Obstacle = T->Web;
@@ -89,6 +101,7 @@ void RegisterFile::remove(unsigned Number, unsigned Address) {
   const Web &W = Webs[Number];
   for (unsigned Offset = 0; Offset != W.getBytes(); Offset += GRFBytes) {
     GRF &G = GRFs[(Address + Offset) / GRFBytes];
+    Taken[(Address + Offset) / GRFBytes] = {0, 0};
     for (const Segment &S : W.Columns[Offset / W.ColumnBytes])
       G.Tenants.erase(G.Tenants.begin() +
                       (G.findAfter(S.Start) - G.Tenants.data()));

@@ -17,7 +17,8 @@ public:
 
   unsigned getBytes() const { return GRFs.size() * GRFBytes; }
   bool fits(unsigned Number, unsigned Address) const {
-    return findObstacle(Number, Address, /*MayName=*/false) == Free;
+    return !isKnownTaken(Webs[Number], Address) &&
+           findObstacle(Number, Address, /*MayName=*/false) == Free;
   }
   /// What keeps a web from \p Address. With \p MayName that is another web, if
   /// just one is in the way and it is per-lane.
@@ -36,6 +37,8 @@ private:
   struct GRF {
     /// The per-lane values, in order.
     std::vector<Tenant> Tenants;
+    /// Where the last search ended. The next mostly ends close by.
+    mutable unsigned Finger = 0;
     /// When uniform values have any dword, and each.
     Range Shared;
     std::vector<Range> Dwords;
@@ -44,6 +47,13 @@ private:
     const Tenant *end() const { return Tenants.data() + Tenants.size(); }
   };
 
+  bool isKnownTaken(const Web &W, unsigned Address) const {
+    if (W.Columns.empty() || W.Columns[0].empty() || Address >= getBytes())
+      return false;
+    const Segment &Own = *W.Columns[0].begin(),
+                  &Other = Taken[Address / GRFBytes];
+    return Own.Start < Other.End && Other.Start < Own.End;
+  }
   bool fitsUniform(const Web &W, unsigned Address) const;
   unsigned getPiece(const Web &W, unsigned Offset) const {
     return W.ColumnBytes > GRFBytes ? Offset % W.ColumnBytes / GRFBytes + 1 : 0;
@@ -52,6 +62,9 @@ private:
   ArrayRef<Web> Webs;
   unsigned GRFBytes;
   std::vector<GRF> GRFs;
+  /// By GRF: a time at which it was last found taken. Searches try many places
+  /// in vain, and this turns most of them away.
+  mutable std::vector<Segment> Taken;
 };
 
 } // namespace llvm::Gen

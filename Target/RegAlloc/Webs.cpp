@@ -282,6 +282,21 @@ std::vector<Web> Gen::takeApart(const Code &C, const Liveness &Live,
   return Result;
 }
 
+SmallVector<unsigned> Gen::findLastingTuples(const Code &C,
+                                             ArrayRef<Web> Webs) {
+  // In slots. Below this the moves would cost more than the holes.
+  constexpr unsigned MinLength = 1024;
+  SmallVector<unsigned> Numbers;
+  for (auto [Number, W] : enumerate(Webs))
+    if (W.ColumnBytes >= C.GRFBytes && W.Columns.size() > 1 &&
+        any_of(W.Columns,
+               [](const Range &R) { return R.getLength() > MinLength; }) &&
+        none_of(W.Members,
+                [&](const Web::Member &M) { return C[M.Reg].IsPhi; }))
+      Numbers.push_back(Number);
+  return Numbers;
+}
+
 Lifetimes Gen::getLifetimes(const Code &C, ArrayRef<Web> Webs) {
   Lifetimes Result(getReadSlot(C.size()));
   for (const Web &W : Webs)

@@ -67,6 +67,10 @@ std::vector<Web> coalesce(const Code &C, const Liveness &Live, Coalescing Kind);
 std::vector<Web> takeApart(const Code &C, const Liveness &Live,
                            ArrayRef<Web> Webs, ArrayRef<unsigned> Chosen);
 
+/// The numbers of the per-lane tuples that live long, other than around a loop.
+/// As their columns die or are spilled, they leave holes that no tuple fits.
+SmallVector<unsigned> findLastingTuples(const Code &C, ArrayRef<Web> Webs);
+
 /// The bytes that \p Webs need, by slot.
 Lifetimes getLifetimes(const Code &C, ArrayRef<Web> Webs);
 
