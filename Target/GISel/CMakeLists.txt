@@ -5,6 +5,7 @@ gen_add_component(GenGISel USES_TABLES
   GISel.cpp
   IfConvert.cpp
   InstructionSelector.cpp
+  LaneConstants.cpp
   LegalizerInfo.cpp
   OffsetFolder.cpp
   Peephole.cpp
@@ -15,6 +16,7 @@ gen_add_component(GenGISel USES_TABLES
   SelectConditions.cpp
   SelectImages.cpp
   SelectMessages.cpp
+  SelectShuffles.cpp
   SelectSources.cpp
   Selection.cpp
   SharePayloads.cpp)

@@ -58,7 +58,8 @@ static void foldMove(MachineInstr &Move, MachineRegisterInfo &MRI) {
   if (!From.isReg() || !From.getReg().isVirtual() || !To.getReg().isVirtual() ||
       isFlag(To.getReg(), MRI) || !MRI.hasOneUse(From.getReg()) ||
       getPredicate(Move) || !isDwordInteger(To.Rgn) ||
-      !isDwordInteger(From.Rgn) || From.Rgn.hasModifier() || From.Rgn.Offset)
+      !isDwordInteger(From.Rgn) || From.Rgn.hasModifier() || From.Rgn.Offset ||
+      From.Rgn.Width != 1)
     return;
   MachineInstr &Def = *MRI.getVRegDef(From.getReg());
   if (Def.getOpcode() == ADD3)

@@ -1,4 +1,4 @@
-// Selects the operations in which lanes read each other's values.
+// Selects ballots, reductions and scans.
 //
 // Their temporaries have uniform classes, though they hold an element for each
 // lane, because they are written whatever the execution mask is.
@@ -61,21 +61,6 @@ void Selection::selectTrap() {
   emit(SHL, getDst(Bit, Type::UD), {getWhole(Any, Type::UD), Immediate(29)});
   build(OR, Control::scalar(), {CR0, Region::strided(Type::UD, 1, 4)},
         {Operand(CR0, Region::scalar(Type::UD, 4)), getWhole(Bit, Type::UD)});
-}
-
-void Selection::selectShuffle(MachineInstr &MI) {
-  auto [Dst, Src, Lane] = MI.getFirst3Regs();
-  if (!isPerLane(Src))
-    return emitCopy(Dst, Src);
-  Gen::Type Ty = getIntegerType(std::max(getBytes(Dst), 4u));
-  if (std::optional<APInt> Known = getIConstantVRegVal(Lane, MRI)) {
-    unsigned Offset = Known->urem(Width) * getSize(Ty);
-    emit(MOV, getDst(Dst, Ty), Operand(Src, Region::scalar(Ty, Offset)));
-    return;
-  }
-  Operand Index =
-      getWhole(getInClass(Lane, isPerLane(Dst) && isPerLane(Lane)), Type::UD);
-  emit(SHUFFLE, getDst(Dst, Ty), {getWhole(Src, Ty), Index});
 }
 
 namespace {

@@ -72,17 +72,31 @@ Register Selection::getMessageData(Register Data, bool PerLane, bool Packed) {
   return Planes;
 }
 
-/// Where a message that packs its elements can put \p Dst, before unpack().
+/// Where code that ignores the execution mask can put \p Dst, before unpack().
+/// Lanes that have left a loop must keep what they have for later blocks.
+Register Selection::getUnmaskedDst(Register Dst) {
+  bool MayOutlastLanes =
+      HasDivergentBranch &&
+      any_of(MRI.use_nodbg_instructions(Dst), [&](const MachineInstr &User) {
+        return User.isPHI() || User.getParent() != MBB;
+      });
+  return MayOutlastLanes ? MRI.createVirtualRegister(MRI.getRegClass(Dst))
+                         : Dst;
+}
+
+/// The same for a message that packs its elements.
 Register Selection::getPackedDst(Register Dst) {
   if (MRI.getType(Dst).isVector() || getBytes(Dst) >= 4)
-    return Dst;
+    return getUnmaskedDst(Dst);
   return createRegister({true, getBytes(Dst), 1});
 }
 
 void Selection::unpack(Register Dst, Register Packed) {
-  if (Dst != Packed)
+  if (MRI.getRegClass(Dst) != MRI.getRegClass(Packed))
     emit(MOV, getDst(Dst, Type::UD),
          getWhole(Packed, getIntegerType(getBytes(Dst))));
+  else if (Dst != Packed)
+    emitPseudo(COPY).addDef(Dst).addUse(Packed);
 }
 
 /// \p Surface is the binding-table index of a message that needs one.

@@ -134,6 +134,16 @@ Operand Selection::locate(Register Reg, Gen::Type Ty, unsigned Offset,
     unsigned Plane = getBytes(Reg) * (isPerLane(Vector) ? Width : 1);
     return getWhole(Vector, Ty, Index * Plane + Offset);
   }
+  case G_GEN_BROADCAST: {
+    // Elsewhere the lane may be disabled, or have gone on to another value.
+    Register Src = Def.getOperand(1).getReg();
+    int64_t Lane;
+    if (Def.getParent() != MBB || !isPerLane(Src) ||
+        !mi_match(Def.getOperand(2).getReg(), MRI, m_ICst(Lane)))
+      return Own;
+    return {Src, Region::scalar(Ty, uint64_t(Lane) % Width * getBytes(Src) +
+                                        Offset)};
+  }
   case G_GEN_ARGUMENT: {
     const PayloadArgument *Arg = Info.Payload.find(
         ArgKind(Def.getOperand(1).getImm()), Def.getOperand(2).getImm());

@@ -238,7 +238,8 @@ bool Selection::selectInstruction(MachineInstr &MI) {
     selectCompare(MI);
     return true;
   case G_SELECT:
-    selectSelect(MI);
+    if (!selectShufflePair(MI))
+      selectSelect(MI);
     return true;
   case G_BRCOND:
     selectBranch(MI);
@@ -308,8 +309,10 @@ bool Selection::selectInstruction(MachineInstr &MI) {
 }
 
 bool Selection::select(MachineInstr &MI) {
-  if (MBB != MI.getParent())
+  if (MBB != MI.getParent()) {
     Flags.clear();
+    Rows.clear();
+  }
   MBB = MI.getParent();
   InsertPt = MI;
   Loc = MI.getDebugLoc();

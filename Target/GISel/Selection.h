@@ -11,6 +11,7 @@
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "Core/GenericMessages.h"
+#include "GISel/LaneConstants.h"
 #include "llvm/CodeGen/MachinePostDominators.h"
 
 namespace llvm {
@@ -86,6 +87,9 @@ private:
     MachineInstr *First, *Last;
   };
   DenseMap<std::pair<Register, unsigned>, FlagDefinition> Flags;
+  /// The second of the two moves that make each row in the current block.
+  DenseMap<std::pair<Register, Register>, MachineInstr *> Rows;
+  LaneConstants Constants{MRI, Width};
 
   // Selection.cpp
   bool isPerLane(Register Reg) const { return getShape(Reg, MRI).PerLane; }
@@ -135,6 +139,7 @@ private:
   // SelectMessages.cpp
   Register getPlanes(ArrayRef<Register> Elements, Shape S);
   Register getMessageData(Register Data, bool PerLane, bool Packed = false);
+  Register getUnmaskedDst(Register Dst);
   Register getPackedDst(Register Dst);
   void unpack(Register Dst, Register Packed);
   void send(MachineInstr &MI, Control Lanes, Message M,
@@ -158,10 +163,19 @@ private:
   void gatherGRFs(Register Dst, ArrayRef<std::pair<Register, unsigned>> GRFs);
   void selectImageBlock(MachineInstr &MI);
 
+  // SelectShuffles.cpp
+  /// The register and the lane that each lane reads.
+  using Permutation = SmallVector<std::pair<Register, unsigned>, 32>;
+  Permutation getPermutation(Register Reg);
+  Register getRow(Register Low, Register High);
+  bool selectShift(Register Dst, const Permutation &Lanes);
+  bool selectPermutation(Register Dst, const Permutation &Lanes);
+  bool selectShufflePair(MachineInstr &MI);
+  void selectShuffle(MachineInstr &MI);
+
   // SelectAcrossLanes.cpp
   Register emitBallot(Register Cond);
   Operand getUniform(Register Reg, Type Ty, unsigned Folds = 0);
-  void selectShuffle(MachineInstr &MI);
   bool areAllLanesEnabled();
   Register fillDisabledLanes(Register Src, ReduceOp Op);
   void selectReduce(MachineInstr &MI);

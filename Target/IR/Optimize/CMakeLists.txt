@@ -8,6 +8,7 @@ gen_add_component(GenOptimize USES_TABLES
   FoldFirstLane.cpp
   FoldLaunch.cpp
   LoopOverlaps.cpp
+  FormBroadcasts.cpp
   LowerArguments.cpp
   LowerPointers.cpp
   MemoryAccess.cpp

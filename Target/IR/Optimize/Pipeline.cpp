@@ -30,6 +30,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(CombineAtomicsPass());
     FPM.addPass(LoadRecordsPass());
     FPM.addPass(TestWrapsPass());
+    FPM.addPass(FormBroadcastsPass());
     FPM.addPass(MergeAccessesPass());
     FPM.addPass(WidenLoadsPass());
     // Merging vectors leaves shuffles and dead indices behind.
