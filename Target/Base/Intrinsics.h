@@ -122,6 +122,13 @@ inline bool hasAddressOperands(unsigned Opcode) {
          Opcode == G_GEN_ATOMIC;
 }
 
+/// Whether the intrinsic takes or gives whole GRFs of packed elements.
+inline bool hasPackedData(unsigned Opcode) {
+  return Opcode == G_GEN_DPAS || Opcode == G_GEN_BLOCK2D_LOAD ||
+         Opcode == G_GEN_BLOCK2D_STORE || Opcode == G_GEN_IMAGE_BLOCK_LOAD ||
+         Opcode == G_GEN_IMAGE_BLOCK_STORE;
+}
+
 /// Null unless \p F is one of the intrinsics.
 const IntrinsicInfo *findIntrinsic(const Function &F);
 

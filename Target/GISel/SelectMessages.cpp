@@ -29,6 +29,10 @@ Register Selection::getPlanes(ArrayRef<Register> Elements, Shape S) {
     if (!isPerLane(Element) && getBytes(Element) == S.ElementBytes &&
         S.ElementBytes > 1)
       From = getSource(Element, Ty, FoldImm);
+    else if (S.PerLane && S.ElementBytes < 4)
+      if (Operand Found = locate(Element, Ty, 0, FoldAlways);
+          Found.Rgn.VStride * S.ElementBytes <= 4)
+        From = Found;
     Pieces.push_back(
         {From, Region::strided(Ty, 1, Index * S.getPlaneBytes(Width))});
   }
@@ -70,6 +74,38 @@ Register Selection::getMessageData(Register Data, bool PerLane, bool Packed) {
         .addImm(Region::scalar(Element, N * S.ElementBytes).pack())
         .addImm(Region::strided(Element, 1, N * S.getPlaneBytes(Width)).pack());
   return Planes;
+}
+
+/// The whole GRFs of another vector that \p Build puts together again.
+std::optional<Operand> Selection::findSlice(const GBuildVector &Build) const {
+  Register Vector;
+  uint64_t First = 0;
+  for (unsigned N : seq(Build.getNumSources())) {
+    const auto *Extract =
+        getOpcodeDef<GExtractVectorElement>(Build.getSourceReg(N), MRI);
+    if (!Extract || !isPerLane(Extract->getVectorReg()))
+      return std::nullopt;
+    uint64_t Index =
+        getIConstantVRegValWithLookThrough(Extract->getIndexReg(), MRI)
+            ->Value.getLimitedValue();
+    if (N == 0)
+      std::tie(Vector, First) = std::pair(Extract->getVectorReg(), Index);
+    if (Extract->getVectorReg() != Vector || Index != First + N ||
+        Index >= MRI.getType(Vector).getNumElements())
+      return std::nullopt;
+  }
+  unsigned Offset = First * getBytes(Vector) * Width;
+  if (Offset % GRFBytes)
+    return std::nullopt;
+  return Operand(Vector, Region::strided(Type::UD, 1, Offset));
+}
+
+/// \p Data as a block message or dpas reads it. Its users share one copy.
+Operand Selection::getPackedData(Register Data) {
+  const auto *Build = dyn_cast<GBuildVector>(MRI.getVRegDef(Data));
+  if (!Build || !isPerLane(Data))
+    return asPayload(getMessageData(Data, true, /*Packed=*/true));
+  return findSlice(*Build).value_or(asPayload(Data));
 }
 
 /// Where code that ignores the execution mask can put \p Dst, before unpack().
@@ -258,7 +294,7 @@ void Selection::selectBlockMessage(MachineInstr &MI) {
                  .encode(Desc);
   if (MI.getOpcode() == G_GEN_BLOCK2D_STORE) {
     Desc.Op = LSCOp::StoreBlock2D;
-    M.Data = asPayload(getMessageData(Block.getData(), true, /*Packed=*/true));
+    M.Data = getPackedData(Block.getData());
     M.DataLength = getBlockGRFs(S, GRFBytes);
   } else if (MI.getOpcode() == G_GEN_BLOCK2D_LOAD) {
     M.Dst = asPayload(getPackedDst(MI.getOperand(0).getReg()));
@@ -274,9 +310,9 @@ void Selection::selectBlockMessage(MachineInstr &MI) {
 
 void Selection::selectMatrix(MachineInstr &MI) {
   auto GetMatrix = [&](unsigned Index) {
-    return Operand(
-        getMessageData(MI.getOperand(Index).getReg(), true, /*Packed=*/true),
-        Region::strided(Gen::Type(MI.getOperand(Index + 3).getImm()), 1));
+    Operand Matrix = getPackedData(MI.getOperand(Index).getReg());
+    Matrix.Rgn.Ty = Gen::Type(MI.getOperand(Index + 3).getImm());
+    return Matrix;
   };
   auto IsZero = [&](const MachineOperand &MO) {
     std::optional<Operand> Imm = getImmediate(MO.getReg(), Type::UD, FoldImm);
@@ -288,11 +324,19 @@ void Selection::selectMatrix(MachineInstr &MI) {
   bool StartsAtZero = isa<GBuildVector>(SumDef) ? all_of(SumDef.uses(), IsZero)
                                                 : IsZero(MI.getOperand(1));
 
-  Operand Sources[] = {StartsAtZero ? Operand::null(SumTy) : GetMatrix(1),
-                       GetMatrix(2), GetMatrix(3)};
+  Operand Sources[] = {Operand::null(SumTy), GetMatrix(2), GetMatrix(3)};
+  if (!StartsAtZero) {
+    // The result can take the place only of a whole value from this block.
+    Register Start = getMessageData(Sum, true, /*Packed=*/true);
+    if (Start == Sum && SumDef.getParent() != MBB) {
+      Start = MRI.createVirtualRegister(MRI.getRegClass(Sum));
+      emitPseudo(COPY).addDef(Start).addUse(Sum);
+    }
+    Sources[0].Value.setReg(Start);
+  }
   Control C = Control::lanes(Width);
   C.Function = getNumElements(MRI.getType(Dst));
-  Register Packed = getPackedDst(Dst);
+  Register Packed = MRI.getType(Dst).isVector() ? Dst : getPackedDst(Dst);
   build(DPAS, C, {Packed, Region::strided(SumTy, 1)}, Sources);
   unpack(Dst, Packed);
 }

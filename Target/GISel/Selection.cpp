@@ -103,6 +103,15 @@ void Selection::emitCopy(Register Dst, Register Src) {
   emit(MOV, getDst(Dst, Bytes == 8 ? Type::Q : Type::D), From);
 }
 
+/// The same for a vector.
+void Selection::emitVectorCopy(Register Dst, Register Src) {
+  Register Planes = getMessageData(Src, isPerLane(Dst));
+  if (Planes == Src)
+    emitPseudo(COPY).addDef(Dst).addUse(Src);
+  else
+    MRI.getOneDef(Planes)->setReg(Dst);
+}
+
 /// \p Reg in a register of its own, which is per-lane or uniform as asked.
 Register Selection::getInClass(Register Reg, bool PerLane) {
   if (isPerLane(Reg) == PerLane)
@@ -160,8 +169,7 @@ bool Selection::selectInstruction(MachineInstr &MI) {
   case G_PTRTOINT:
   case G_CONSTANT_FOLD_BARRIER:
     if (MRI.getType(GetReg(0)).isVector())
-      emitPseudo(COPY).addDef(GetReg(0)).addUse(
-          getMessageData(GetReg(1), isPerLane(GetReg(0))));
+      emitVectorCopy(GetReg(0), GetReg(1));
     else
       emitCopy(GetReg(0), GetReg(1));
     return true;
@@ -207,8 +215,7 @@ bool Selection::selectInstruction(MachineInstr &MI) {
     selectGlobal(MI);
     return true;
   case G_BUILD_VECTOR:
-    emitPseudo(COPY).addDef(GetReg(0)).addUse(
-        getMessageData(GetReg(0), isPerLane(GetReg(0))));
+    emitVectorCopy(GetReg(0), GetReg(0));
     return true;
 
   case G_SUB:
@@ -285,9 +292,11 @@ bool Selection::selectInstruction(MachineInstr &MI) {
     selectTrap();
     return true;
 
-  case G_GEN_BALLOT:
-    emitPseudo(COPY).addDef(GetReg(0)).addUse(emitBallot(GetReg(1)));
+  case G_GEN_BALLOT: {
+    Register Mask = emitBallot(GetReg(1));
+    emitPseudo(COPY).addDef(GetReg(0)).addUse(Mask);
     return true;
+  }
   case G_GEN_READ_FIRST: {
     Type Ty = getIntegerType(std::max(getBytes(GetReg(0)), 4u));
     emit(MOV, getDst(GetReg(0), Ty), getUniform(GetReg(1), Ty));

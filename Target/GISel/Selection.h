@@ -16,6 +16,7 @@
 
 namespace llvm {
 class GAnyCmp;
+class GBuildVector;
 
 namespace Gen {
 
@@ -103,6 +104,7 @@ private:
                      ArrayRef<Operand> Sources);
   MachineInstrBuilder emitPseudo(unsigned Opcode);
   void emitCopy(Register Dst, Register Src);
+  void emitVectorCopy(Register Dst, Register Src);
   Register getInClass(Register Reg, bool PerLane);
   Builder atEntry();
   bool selectInstruction(MachineInstr &MI);
@@ -139,6 +141,8 @@ private:
   // SelectMessages.cpp
   Register getPlanes(ArrayRef<Register> Elements, Shape S);
   Register getMessageData(Register Data, bool PerLane, bool Packed = false);
+  std::optional<Operand> findSlice(const GBuildVector &Build) const;
+  Operand getPackedData(Register Data);
   Register getUnmaskedDst(Register Dst);
   Register getPackedDst(Register Dst);
   void unpack(Register Dst, Register Packed);

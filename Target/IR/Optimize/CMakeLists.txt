@@ -16,6 +16,7 @@ gen_add_component(GenOptimize USES_TABLES
   Motion.cpp
   MovePrivateMemory.cpp
   NarrowIntegers.cpp
+  PackVectors.cpp
   Pipeline.cpp
   Polynomial.cpp
   PrepareSelection.cpp

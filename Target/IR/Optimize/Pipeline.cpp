@@ -56,5 +56,6 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   FPM.addPass(ChooseWidthPass());
   FPM.addPass(FitMessagesPass());
   FPM.addPass(ComputeLocalIDsPass());
+  FPM.addPass(PackVectorsPass());
   FPM.addPass(PrepareSelectionPass());
 }

@@ -1,5 +1,5 @@
 // gen-prepare-selection: leaves vectors only where a message makes or takes
-// one, and removes what only the optimiser needs.
+// one or gen-pack-vectors keeps it, and removes what only the optimiser needs.
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
@@ -80,7 +80,7 @@ static Value *simplify(Instruction &I) {
   Value *X, *Y;
   uint64_t Index;
   if (match(&I, m_ExtractElt(m_Value(X), m_ConstantInt(Index))) &&
-      !isa<CallInst>(X))
+      !isa<CallInst, PHINode>(X))
     return getElement(B, X, Index);
   if (!isa<SelectInst>(I) || !I.getType()->isIntegerTy(1))
     return nullptr;
@@ -123,7 +123,8 @@ PreservedAnalyses PrepareSelectionPass::run(Function &F,
   for_each(F, sinkOffsets);
   SmallVector<WeakTrackingVH> MaybeDead;
   for (Instruction &I : instructions(F)) {
-    if (auto *Call = dyn_cast<CallInst>(&I))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && !hasPackedData(getIntrinsicOpcode(Call)))
       for_each(Call->args(), rebuildPayload);
     else if (Value *Simpler = simplify(I))
       I.replaceAllUsesWith(Simpler);
