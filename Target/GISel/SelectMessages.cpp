@@ -108,31 +108,37 @@ Operand Selection::getPackedData(Register Data) {
   return findSlice(*Build).value_or(asPayload(Data));
 }
 
-/// Where code that ignores the execution mask can put \p Dst, before unpack().
-/// Lanes that have left a loop must keep what they have for later blocks.
-Register Selection::getUnmaskedDst(Register Dst) {
-  bool MayOutlastLanes =
-      HasDivergentBranch &&
-      any_of(MRI.use_nodbg_instructions(Dst), [&](const MachineInstr &User) {
-        return User.isPHI() || User.getParent() != MBB;
-      });
-  return MayOutlastLanes ? MRI.createVirtualRegister(MRI.getRegClass(Dst))
-                         : Dst;
-}
-
-/// The same for a message that packs its elements.
+/// Where a message that packs its elements can put \p Dst, before unpack().
 Register Selection::getPackedDst(Register Dst) {
   if (MRI.getType(Dst).isVector() || getBytes(Dst) >= 4)
-    return getUnmaskedDst(Dst);
+    return Dst;
   return createRegister({true, getBytes(Dst), 1});
 }
 
+/// The same for code that also writes disabled lanes. Those that have left a
+/// loop must keep the value of their last turn.
+Register Selection::getUnmaskedDst(Register Dst) {
+  if (!InDivergentLoop.contains(MBB))
+    return getPackedDst(Dst);
+  unsigned Bytes = MRI.getType(Dst).getSizeInBytes() * Width;
+  return createRegister({false, 4, std::max(Bytes, GRFBytes) / 4});
+}
+
 void Selection::unpack(Register Dst, Register Packed) {
-  if (MRI.getRegClass(Dst) != MRI.getRegClass(Packed))
-    emit(MOV, getDst(Dst, Type::UD),
-         getWhole(Packed, getIntegerType(getBytes(Dst))));
-  else if (Dst != Packed)
-    emitPseudo(COPY).addDef(Dst).addUse(Packed);
+  if (Dst == Packed)
+    return;
+  unsigned Bytes = getBytes(Dst);
+  auto GetPlane = [&](unsigned N) {
+    return Region::strided(getIntegerType(Bytes), 1, N * Bytes * Width);
+  };
+  if (!MRI.getType(Dst).isVector()) {
+    emit(MOV, getDst(Dst, getIntegerType(std::max(Bytes, 4u))),
+         Operand(Packed, GetPlane(0)));
+    return;
+  }
+  MachineInstrBuilder MIB = emitPseudo(COLLECT).addDef(Dst);
+  for (unsigned N : seq<unsigned>(MRI.getType(Dst).getNumElements()))
+    MIB.addUse(Packed).addImm(GetPlane(N).pack()).addImm(GetPlane(N).pack());
 }
 
 /// \p Surface is the binding-table index of a message that needs one.
@@ -336,7 +342,7 @@ void Selection::selectMatrix(MachineInstr &MI) {
   }
   Control C = Control::lanes(Width);
   C.Function = getNumElements(MRI.getType(Dst));
-  Register Packed = MRI.getType(Dst).isVector() ? Dst : getPackedDst(Dst);
+  Register Packed = getPackedDst(Dst);
   build(DPAS, C, {Packed, Region::strided(SumTy, 1)}, Sources);
   unpack(Dst, Packed);
 }

@@ -1,6 +1,7 @@
 // Dispatches selection, and selects the instructions that only move bits.
 
 #include "GISel/Selection.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 
@@ -17,11 +18,16 @@ bool Gen::canAbsorb(const MachineInstr &MI) {
 Selection::Selection(MachineFunction &MF)
     : Builder(MF.front(), MF.front().begin()), MF(MF), MRI(MF.getRegInfo()),
       Info(getInfo(MF)), TheDevice(getDevice(MF)), Width(Info.SIMDWidth) {
-  HasDivergentBranch = any_of(MF, [&](MachineBasicBlock &Block) {
-    return any_of(Block.terminators(), [&](MachineInstr &MI) {
+  auto Diverges = [&](const MachineBasicBlock *Block) {
+    return any_of(Block->terminators(), [&](const MachineInstr &MI) {
       return MI.getOpcode() == G_BRCOND && isPerLane(MI.getOperand(0).getReg());
     });
-  });
+  };
+  HasDivergentBranch = any_of(make_pointer_range(MF), Diverges);
+  if (HasDivergentBranch)
+    for (auto Blocks = scc_begin(&MF); !Blocks.isAtEnd(); ++Blocks)
+      if (Blocks.hasCycle() && any_of(*Blocks, Diverges))
+        InDivergentLoop.insert_range(*Blocks);
 }
 
 /// The bytes of one element. A boolean fills a dword.

@@ -80,6 +80,8 @@ private:
   std::array<Register, 5> SamplerHeaders;
   DenseMap<Register, Operand> Spread;
   bool HasDivergentBranch;
+  /// The blocks of the loops that have a divergent branch.
+  SmallPtrSet<const MachineBasicBlock *, 8> InDivergentLoop;
   std::optional<MachinePostDominatorTree> PostDominators;
 
   /// The instructions that compute a flag in the current block.

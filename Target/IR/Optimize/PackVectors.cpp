@@ -10,7 +10,7 @@
 // another vector in place.
 
 #include "Base/Intrinsics.h"
-#include "IR/Legalize/Expansion.h"
+#include "IR/Ops/Elements.h"
 #include "IR/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"

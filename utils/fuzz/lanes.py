@@ -1,0 +1,217 @@
+"""Random OpenCL kernels that work across lanes and on narrow types, each with a model in NumPy.
+
+A kernel is one sub-group. Its variables are arrays of one value for each lane, and each statement
+comes with a function that does the same to them in the enabled lanes.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+State = dict[str, np.ndarray]
+Evaluate = Callable[[State], np.ndarray]
+TYPES = {"uchar": np.uint8, "ushort": np.uint16, "uint": np.uint32, "ulong": np.uint64}
+SCALARS = {f"{name[1]}{n}": name for name in TYPES for n in range(3)}
+# The operands of dpas: rows of A, B, and sums.
+MATRICES = {f"a{n}": "ushort" for n in range(3)} | {name: "uint" for name in ("b0", "m0", "m1")}
+SURFACE_ROWS, SURFACE_BYTES = 64, 128
+
+
+@dataclass
+class Statement:
+    text: str
+    run: Callable[[State, np.ndarray], None]
+
+
+def assign(name: str, text: str, value: Evaluate) -> Statement:
+    def run(state: State, enabled: np.ndarray) -> None:
+        state[name] = np.where(enabled, value(state).astype(state[name].dtype), state[name])
+    return Statement(f"{name} = {text};", run)
+
+
+def run_all(body: list[Statement], state: State, enabled: np.ndarray) -> None:
+    for statement in body:
+        statement.run(state, enabled)
+
+
+def get_surface(state: State, element: str) -> np.ndarray:
+    return state["surface"].view(TYPES[element]).reshape(SURFACE_ROWS, -1)
+
+
+def join(body: list[Statement]) -> str:
+    return "\n".join(statement.text for statement in body)
+
+
+class Kernel:
+    """Its arguments are the values of the variables, a surface, and small uniform numbers."""
+
+    def __init__(self, seed: int) -> None:
+        rng = self._rng = random.Random(seed)
+        self.name = f"case{seed}"
+        self._uses_matrices = rng.random() < 0.35
+        self.width = 16 if self._uses_matrices else rng.choice([16, 32])
+        self._lanes = np.arange(self.width, dtype=np.uint32)
+        self._data = np.random.default_rng(seed)
+        self.numbers = self._data.integers(0, 4, 8, np.uint32)
+        self.surface = self._data.integers(0, 256, SURFACE_ROWS * SURFACE_BYTES, np.uint8)
+        self._rows = {name: 1 for name in SCALARS}
+        self._rows |= {name: 8 for name in MATRICES if self._uses_matrices}
+        shape = sum(self._rows.values()), self.width
+        self.values = self._data.integers(0, 2**64, shape, np.uint64)
+        self._body = self._block(rng.randint(3, 9), 2, True)
+
+    def _pick(self, kind: str) -> str:
+        return self._rng.choice([name for name in self._rows if name[0] == kind])
+
+    def _number(self) -> tuple[str, int]:
+        index = self._rng.randrange(len(self.numbers))
+        return f"numbers[{index}]", int(self.numbers[index])
+
+    def _pattern(self, depth: int) -> tuple[str, np.ndarray]:
+        rng = self._rng
+        if depth == 0:
+            text, value = rng.choice([("lane", self._lanes)] * 8 + [self._number(), ("5u", 5)])
+            return text, np.broadcast_to(np.uint32(value), self.width)
+        text, value = self._pattern(depth - 1)
+        n = rng.choice([1, 2, 4, 8, 16, rng.randrange(1, self.width)])
+        return rng.choice([
+            (f"({text} + {n})", value + n), (f"({text} - {n})", value - n),
+            (f"({n} - {text})", n - value), (f"({text} ^ {n})", value ^ n),
+            (f"({text} | {n})", value | n), (f"({text} & ~{n})", value & ~np.uint32(n)),
+            (f"({text} * {n})", value * n), (f"({text} / {n})", value // n),
+            (f"({text} % {n})", value % n),
+            (f"min({text}, {n}u)", np.minimum(value, n)),
+            (f"(lane < {n} ? {text} : lane)", np.where(self._lanes < n, value, self._lanes))])
+
+    def _shuffle(self, converged: bool) -> Statement:
+        """Lanes diverge in groups of eight, and then read only their own group."""
+        kind = self._rng.choice("csiil")
+        source, (text, index) = self._pick(kind), self._pattern(self._rng.randint(0, 2))
+        reach = self.width if converged else 8
+        text = f"({text} & {reach - 1}) | (lane & {self.width - reach})"
+        index = index & (reach - 1) | self._lanes & (self.width - reach)
+        return assign(self._pick(kind), f"sub_group_shuffle({source}, {text})",
+                      lambda s: s[source][index])
+
+    def _shift(self) -> Statement:
+        rng, kind = self._rng, self._rng.choice("csiil")
+        low, high = self._pick(kind), self._pick(kind)
+        n = rng.randrange(self.width)
+        text, n = rng.choice([(str(n), n)] * 4 + [self._number()])
+        way, start = rng.choice([("down", n), ("up", self.width - n)])
+        zero = rng.random() < 0.2
+        first, index = f"({SCALARS[low]})0" if zero else low, start + self._lanes
+        return assign(self._pick(kind), f"intel_sub_group_shuffle_{way}({first}, {high}, {text})",
+                      lambda s: np.concatenate([s[low] * (not zero), s[high]])[index])
+
+    def _arithmetic(self) -> Statement:
+        a, b, result = self._rng.choices(list(SCALARS), k=3)
+        text, function = self._rng.choice([("+", np.add), ("*", np.multiply)])
+        return assign(result, f"(ulong){a} {text} {b}",
+                      lambda s: function(s[a].astype(np.uint64), s[b]))
+
+    def _read_tiles(self) -> Statement:
+        rng = self._rng
+        blocks, columns = rng.choice([1, 2, 4]), rng.choice([1, 2])
+        (text, y), x = self._number(), 2 * rng.randrange(8)
+        rows = 8 * blocks * columns
+        starts = {self._pick("a"): rng.randrange(0, rows - 7, step) for step in (1, 8)}
+        copies = "".join(f"{name} = vload8(0, t + {start});" for name, start in starts.items())
+
+        def run(state: State, _: np.ndarray) -> None:
+            words = get_surface(state, "ushort")[y:y + 8 * blocks, x:]
+            tile = np.concatenate([words[:, 16 * n:16 * n + 16] for n in range(columns)])
+            for name, start in starts.items():
+                state[name] = tile[start:start + 8].copy()
+        return Statement(f"{{ ushort t[{rows}]; intel_sub_group_2d_block_read_16b_{8 * blocks}r16x"
+                         f"{columns}c(SURFACE, (int2)({x}, {text}), t); {copies} }}", run)
+
+    def _write_tile(self) -> Statement:
+        name, y = self._pick(self._rng.choice("am")), self._rng.randrange(24)
+        element = MATRICES[name]
+
+        def run(state: State, _: np.ndarray) -> None:
+            get_surface(state, element)[y:y + 8, :16] = state[name]
+        return Statement(f"{{ {element}8 t = {name}; intel_sub_group_2d_block_write_"
+                         f"{16 if name[0] == 'a' else 32}b_8r16x1c(SURFACE, (int2)(0, {y}), "
+                         f"(private {element} *)&t); }}", run)
+
+    def _multiply(self) -> Statement:
+        a, total = self._pick("a"), self._pick("m")
+
+        def product(state: State) -> np.ndarray:
+            b = np.ascontiguousarray(state["b0"].T).view(np.uint8).T
+            rows = np.ascontiguousarray(state[a]).view(np.uint8)
+            return state[total] + rows.astype(np.uint32) @ b
+        call = f"intel_sub_group_u8_u8_matrix_mad_k32({a}, b0, as_int8({total}))"
+        return assign(self._pick("m"), f"as_uint8({call})", product)
+
+    def _change_matrix(self) -> Statement:
+        kind = self._rng.choice("aamb")
+        source, scalar = self._pick(kind), self._pick("s" if kind == "a" else "i")
+        order = self._rng.sample(range(8), 8)
+        return self._rng.choice([
+            assign(self._pick(kind), source, lambda s: s[source]),
+            assign(self._pick(kind), f"{source} + {scalar}", lambda s: s[source] + s[scalar]),
+            assign(self._pick(kind), f"{source}.s{''.join(map(str, order))}",
+                   lambda s: s[source][order]),
+            assign(scalar, f"{source}.s{order[0]}", lambda s: s[source][order[0]])])
+
+    def _repeat(self, depth: int, converged: bool) -> Statement:
+        text, count = self._number()
+        counts = np.full(self.width, count)
+        if self._rng.random() < 0.4:
+            text, counts = f"({text} + lane / 8) % 4", (counts + self._lanes // 8) % 4
+            converged = False
+        body = self._block(self._rng.randint(1, 4), depth - 1, converged)
+        head, turns = self._rng.choice([(f"if ({text})", 1), (f"for (uint n = {text}; n; n--)", 3)])
+
+        def run(state: State, enabled: np.ndarray) -> None:
+            for turn in range(turns):
+                if (enabled & (turn < counts)).any():
+                    run_all(body, state, enabled & (turn < counts))
+        return Statement(f"{head} {{\n{join(body)}\n}}", run)
+
+    def _block(self, length: int, depth: int, converged: bool) -> list[Statement]:
+        makers = [self._arithmetic] + [lambda: self._shuffle(converged)] * 2
+        if converged:
+            makers += [self._shift]
+        if depth:
+            makers += [lambda: self._repeat(depth, converged)] * 2
+        if self._uses_matrices:
+            makers += [self._change_matrix] * 2
+        if self._uses_matrices and converged:
+            makers += [self._read_tiles, self._write_tile, self._multiply] * 2
+        return [self._rng.choice(makers)() for _ in range(length)]
+
+    def __str__(self) -> str:
+        loads, stores, first = [], [], 0
+        for name, rows in self._rows.items():
+            element = (SCALARS | MATRICES)[name]
+            loads.append(f"{element}{rows if rows > 1 else ''} {name};")
+            for row in range(rows):
+                slot = f"values[{(first + row) * self.width} + lane]"
+                part = f"{name}.s{row}" if rows > 1 else name
+                loads.append(f"{part} = {slot};")
+                stores.append(f"{slot} = {part};")
+            first += rows
+        return (f"#define SURFACE surface, {SURFACE_BYTES}, {SURFACE_ROWS}, {SURFACE_BYTES}\n"
+                f"kernel __attribute__((intel_reqd_sub_group_size({self.width})))\n"
+                f"void {self.name}(global ulong *values, global uchar *surface,\n"
+                f"constant uint *numbers) {{\nuint lane = get_sub_group_local_id();\n"
+                f"{' '.join(loads)}\n{join(self._body)}\n{' '.join(stores)}\n}}\n")
+
+    def evaluate(self) -> tuple[np.ndarray, np.ndarray]:
+        """The values and the surface after a run."""
+        state, first = {"surface": self.surface.copy()}, 0
+        for name, rows in self._rows.items():
+            value = self.values[first:first + rows] if rows > 1 else self.values[first]
+            state[name] = value.astype(TYPES[(SCALARS | MATRICES)[name]])
+            first += rows
+        run_all(self._body, state, np.full(self.width, True))
+        values = np.vstack([state[name].astype(np.uint64) for name in self._rows])
+        return values, state["surface"]
