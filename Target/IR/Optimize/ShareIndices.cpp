@@ -60,7 +60,8 @@ class IndexSharer {
   bool canBeBase(const Member &M) const;
   unsigned chooseBases(Family &Fam) const;
   void buildBase(Member &M, const Polynomial &Shared);
-  void rewrite(Member &M, Value *Index, Value *FirstOffset);
+  void rewrite(Member &M, Value *Index, Value *FirstOffset,
+               Instruction *Shared);
   void share(Family &Fam);
 
 public:
@@ -210,10 +211,13 @@ void IndexSharer::buildBase(Member &M, const Polynomial &Shared) {
   M.Index = B.CreateSExt(Sum, B.getInt64Ty());
 }
 
-void IndexSharer::rewrite(Member &M, Value *Index, Value *FirstOffset) {
+/// The base goes before \p Shared, where its users all find it, if it can.
+void IndexSharer::rewrite(Member &M, Value *Index, Value *FirstOffset,
+                          Instruction *Shared) {
+  Value *Array = M.GEP->getPointerOperand();
+  B.SetInsertPoint(DT.dominates(Array, Shared) ? Shared : M.GEP);
+  Value *Pointer = B.CreateGEP(M.GEP->getSourceElementType(), Array, Index);
   B.SetInsertPoint(M.GEP);
-  Value *Pointer = B.CreateGEP(M.GEP->getSourceElementType(),
-                               M.GEP->getPointerOperand(), Index);
   // A step may leave the object.
   M.GEP->setNoWrapFlags(GEPNoWrapFlags::none());
   M.GEP->setOperand(0, Pointer);
@@ -238,14 +242,14 @@ void IndexSharer::share(Family &Fam) {
     B.SetInsertPoint(First);
     Value *Index = Fam.Shared.build(B, B.getInt64Ty());
     for (Member &M : Fam.Members)
-      rewrite(M, Index, B.getInt64(0));
+      rewrite(M, Index, B.getInt64(0), First);
     return;
   }
   for (Member &M : Fam.Members) {
     if (M.Base == &M)
       buildBase(M, Fam.Shared);
     if (M.Base && (M.Base != &M || M.Outermost))
-      rewrite(M, M.Base->Index, M.Base->FirstOffset);
+      rewrite(M, M.Base->Index, M.Base->FirstOffset, M.GEP);
   }
 }
 

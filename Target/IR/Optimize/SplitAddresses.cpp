@@ -72,6 +72,7 @@ class AddressSplitter {
   bool isCheapStep(const Polynomial &Step) const;
   std::optional<Neighbour> stepFromNeighbour(const Polynomial &Variable,
                                              Instruction &Access);
+  Instruction &findPlaceOfBase(Instruction &Access) const;
   std::pair<Value *, uint64_t> splitAddress(Instruction &Access);
 
 public:
@@ -290,6 +291,21 @@ AddressSplitter::stepFromNeighbour(const Polynomial &Variable,
   return Neighbours.back();
 }
 
+/// Where the program has a base that \p Access shares with other branches, or
+/// else the access itself.
+Instruction &AddressSplitter::findPlaceOfBase(Instruction &Access) const {
+  Value *Base = Access.getOperand(0);
+  for (Value *Rest; match(Base, m_Add(m_Value(Rest), m_ConstantInt()));)
+    Base = Rest;
+  auto *Add = dyn_cast<BinaryOperator>(Base);
+  if (!Add || Add->getOpcode() != Instruction::Add ||
+      LI.getLoopFor(Add->getParent()) != LI.getLoopFor(Access.getParent()))
+    return Access;
+  bool IsShared =
+      Add->getParent() != Access.getParent() && Add->hasNUsesOrMore(2);
+  return IsShared ? *Add : Access;
+}
+
 /// The base, which may be null, and the constant.
 std::pair<Value *, uint64_t>
 AddressSplitter::splitAddress(Instruction &Access) {
@@ -304,7 +320,8 @@ AddressSplitter::splitAddress(Instruction &Access) {
   }
 
   Sum Parts = split(Address, Conversion::None, Access, 0);
-  Value *Base = combine(Access, Instruction::Add, Parts.Lanes, Parts.Uniform);
+  Value *Base = combine(findPlaceOfBase(Access), Instruction::Add, Parts.Lanes,
+                        Parts.Uniform);
   // A prefetch may be given an address that overflowed.
   if (Variable && Base && getIntrinsicOpcode(&Access) != G_GEN_PREFETCH)
     Neighbours.push_back(

@@ -41,8 +41,9 @@ define void @may_wrap(ptr addrspace(1) %p, i32 %x, i32 %y) {
 ; CHECK: [[Y:%.*]] = sext i32 %y to i64
 ; CHECK: [[ROW:%.*]] = mul i64 [[Y]], 640
 ; CHECK: [[INDEX:%.*]] = add i64 [[ROW]],
-; CHECK: join:
+; CHECK: getelementptr i32, ptr addrspace(1) %p, i64 [[INDEX]]
 ; CHECK: [[BASE:%.*]] = getelementptr i32, ptr addrspace(1) %p, i64 [[INDEX]]
+; CHECK: join:
 ; CHECK: getelementptr i32, ptr addrspace(1) [[BASE]], i64 1280
 define void @unused_first(ptr addrspace(1) %p, i32 %x, i32 %y, i1 %wanted) {
   %row = mul nsw i32 %y, 640
