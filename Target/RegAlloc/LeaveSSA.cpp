@@ -131,15 +131,14 @@ static void untie(MachineInstr &MI, DenseSet<Register> &Unmasked) {
 
 /// An accumulator is either exactly the destination or apart from it. Choose
 /// the first if nothing else needs the accumulator.
-static void accumulateInPlace(MachineInstr &MI) {
+static bool shouldAccumulateInPlace(const MachineInstr &MI) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
-  MachineOperand &Accumulator = MI.getOperand(getForm(MI).source(0));
+  const MachineOperand &Accumulator = MI.getOperand(getForm(MI).source(0));
   Register Old = Accumulator.getReg(), New = MI.getOperand(0).getReg();
-  if (Old.isVirtual() && MRI.hasOneUse(Old) && MRI.hasOneDef(Old) &&
-      MRI.getVRegDef(Old)->getParent() == MI.getParent() &&
-      MRI.getRegClass(Old) == MRI.getRegClass(New) &&
-      getRegion(MI, 0) == getRegion(MI, Accumulator.getOperandNo()))
-    isolateUse(Accumulator, New);
+  return Old.isVirtual() && MRI.hasOneUse(Old) && MRI.hasOneDef(Old) &&
+         MRI.getVRegDef(Old)->getParent() == MI.getParent() &&
+         MRI.getRegClass(Old) == MRI.getRegClass(New) &&
+         getRegion(MI, 0) == getRegion(MI, Accumulator.getOperandNo());
 }
 
 static void separatePayloads(MachineInstr &MI) {
@@ -162,6 +161,7 @@ void Gen::leaveSSA(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
   MRI.leaveSSA();
   DenseSet<Register> Unmasked;
+  SmallVector<MachineInstr *> InPlace;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB) {
       MI.clearKillInfo();
@@ -170,11 +170,16 @@ void Gen::leaveSSA(MachineFunction &MF) {
         untie(MI, Unmasked);
       if (F.isSend())
         separatePayloads(MI);
-      else if (MI.getOpcode() == DPAS)
-        accumulateInPlace(MI);
+      else if (MI.getOpcode() == DPAS && shouldAccumulateInPlace(MI))
+        InPlace.push_back(&MI);
       else if (MI.getOpcode() == COLLECT)
         dropUndefinedPieces(MI);
     }
+  // Only now, as a result would have a second definition and a second use when
+  // the next dpas of its chain is judged.
+  for (MachineInstr *MI : InPlace)
+    isolateUse(MI->getOperand(getForm(*MI).source(0)),
+               MI->getOperand(0).getReg());
   for (MachineBasicBlock &MBB : MF)
     removePhis(MBB);
   MF.getProperties().setNoPHIs();
