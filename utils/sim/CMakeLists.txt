@@ -3,11 +3,13 @@ add_library(GenSim STATIC
   AddressSpace.cpp
   Block2D.cpp
   Branch.cpp
+  CheckedRuns.cpp
   Clock.cpp
   Compaction.cpp
   Decoder.cpp
   Device.cpp
   Dpas.cpp
+  DwordALU.cpp
   Error.cpp
   FloatALU.cpp
   History.cpp
@@ -28,8 +30,7 @@ add_library(GenSim STATIC
   Watch.cpp)
 target_compile_options(GenSim PRIVATE -ffp-contract=off -fno-math-errno)
 # The loop over instructions spans many files; together these gain an eighth.
-target_compile_options(GenSim PRIVATE
-  -O3 -flto -fvisibility=hidden -march=x86-64-v2)
+target_compile_options(GenSim PRIVATE -O3 -flto -fvisibility=hidden)
 target_link_options(GenSim INTERFACE -flto)
 target_include_directories(GenSim PUBLIC ${PROJECT_SOURCE_DIR}/utils)
 

@@ -175,6 +175,24 @@ struct BankReads {
   std::array<uint8_t, 8> Conflicts = {};
 };
 
+/// How DwordALU.cpp can execute an instruction.
+enum class DwordForm : uint8_t {
+  None,
+  Integer,
+  Float,
+  SignedCompare,
+  UnsignedCompare
+};
+
+/// An instruction's entries in a Timeline, in the few bytes that suffice for
+/// most. One that it does not need is a spare.
+struct EventUse {
+  uint8_t WaitPipe = SendPipe, Distance = 0;
+  uint8_t Awaited[2] = {}, Signalled = 0;
+  /// These say all that it waits for, and all that waits for it.
+  bool HasAllWaits = false, HasAllSignals = false;
+};
+
 struct Instruction {
   Opcode Op = Opcode::Illegal;
   Format Form = Format::Unknown;
@@ -206,6 +224,8 @@ struct Instruction {
   uint8_t Occupancy = 1;
   uint8_t Latency = 0;
   BankReads Banks;
+  EventUse Events;
+  DwordForm Dwords = DwordForm::None;
   /// The lanes are copied bit by bit, even if they are floats.
   bool IsRawMove = false;
   bool HasIndirectOperand = false;
@@ -213,6 +233,8 @@ struct Instruction {
   bool Serializes = false;
   /// KernelRules has a check for it.
   bool DependsOnKernel = false;
+  /// It can be executed before it is known when it issues.
+  bool IsTimeless = false;
   /// One bit for each InterlockedRegister that is read or written.
   uint16_t InterlockedReads = 0, InterlockedWrites = 0;
   /// One more than the highest GRF, accumulator and token that it names.

@@ -6,6 +6,7 @@
 #include "KernelRules.h"
 #include "Rules.h"
 #include "Support.h"
+#include "Thread.h"
 #include "Timing.h"
 #include <algorithm>
 #include <cstring>
@@ -143,11 +144,15 @@ static void analyze(Instruction &I, const Device &Dev) {
   I.Occupancy = getOccupancy(I, Dev);
   I.Banks = getBankReads(I, Dev);
   I.Latency = getLatency(I, Dev);
+  I.Dwords = getDwordForm(I);
+  I.IsTimeless =
+      I.Form != Format::Send && !I.is(SyncFunction::Barrier) && !I.Serializes;
   // On Xe-HPC the pipe of a bare distance cannot be relied on, so it waits for
   // nothing there.
   if (I.Wait.InferredPipe && Dev.Gen != Generation::XeHPC &&
       (I.Form == Format::ALU || I.Form == Format::Dpas))
     I.Wait.Pipes = 1 << getPipeOfType(I.Src[0].Ty);
+  I.Events = Timeline::getEventUse(I);
 }
 
 Instruction Program::decodeAt(uint32_t PC) const {

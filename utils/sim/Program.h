@@ -3,7 +3,7 @@
 #ifndef GEN_SIM_PROGRAM_H
 #define GEN_SIM_PROGRAM_H
 
-#include "Instruction.h"
+#include "CheckedRuns.h"
 #include <deque>
 #include <functional>
 #include <map>
@@ -47,6 +47,7 @@ public:
   const Device &Dev;
   const uint64_t Address;
   std::optional<KernelSurvey> Survey;
+  CheckedRuns Runs;
 
 private:
   static constexpr unsigned Granule = 8;

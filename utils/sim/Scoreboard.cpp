@@ -18,7 +18,8 @@ static const Footprint *keep(const Instruction &I, const Footprint &Touched,
   return &Touched == &I.Touched ? &Touched : &(Copy = Touched);
 }
 
-void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
+void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin,
+                       const Summary &State) {
   Gen = NewGen;
   Origin = NewOrigin;
   std::fill_n(Issued, NumOrderedPipes, 0);
@@ -26,13 +27,33 @@ void Scoreboard::reset(Generation NewGen, uint32_t NewOrigin) {
   std::fill_n(Users, NumRows, RowUsers());
   for (InFlight &Owner : Owners)
     Owner.Instr = nullptr;
-  for (auto &Queue : LateReads)
-    Queue[0] = Queue[1] = LateRead();
   Chain = Footprint();
   Chained.clear();
   Reading = Writing = Fences = SLMLoads = Systolic = 0;
-  MustDrain = false;
-  LastInteger = LastFloat = nullptr;
+  for (const Instruction *Owner : State.Pending)
+    recordToken(*Owner, Owner->Touched);
+  Reading = State.Reading;
+  MustDrain = State.MustDrain;
+  LastInteger = State.LastInteger;
+  LastFloat = State.LastFloat;
+  LateReads = State.LateReads;
+}
+
+std::optional<Scoreboard::Summary> Scoreboard::summarize() const {
+  if (!Chained.empty())
+    return std::nullopt;
+  Summary State = {{}, Reading, MustDrain, LastInteger, LastFloat, LateReads};
+  for (unsigned Token : setBits(Writing)) {
+    const InFlight &Owner = Owners[Token];
+    if (Owner.Touched != &Owner.Instr->Touched)
+      return std::nullopt;
+    State.Pending.push_back(Owner.Instr);
+  }
+  std::sort(State.Pending.begin(), State.Pending.end(),
+            [&](const Instruction *A, const Instruction *B) {
+              return TokenAges[A->Wait.SetToken] < TokenAges[B->Wait.SetToken];
+            });
+  return State;
 }
 
 /// Whether the later instruction starts only after the earlier has read.
@@ -319,7 +340,7 @@ void Scoreboard::recordToken(const Instruction &I, const Footprint &Touched) {
                        I.Msg.Kind == MessageKind::Load);
   if (!IsSend || Gen != Generation::XeHPC)
     return;
-  LateRead *Queue = LateReads[I.Msg.isLSC()];
+  auto &Queue = LateReads[I.Msg.isLSC()];
   for (RowAccess Access : Touched.Reads) {
     if (Access.Row < AccRow) {
       Queue[0] = Queue[1];

@@ -4,13 +4,48 @@
 #define GEN_SIM_SCOREBOARD_H
 
 #include "Instruction.h"
+#include <optional>
+#include <tuple>
 
 namespace gensim {
 
 class Scoreboard {
 public:
+  /// One of the last two GRFs that Xe-HPC's sends read. It may still be read
+  /// after $t.src.
+  struct LateRead {
+    uint16_t Row = NullRow;
+    uint32_t Token = 0;
+
+    bool operator<(LateRead Other) const {
+      return std::tie(Row, Token) < std::tie(Other.Row, Other.Token);
+    }
+  };
+
+  /// For LSC messages and for the others.
+  using LateReadQueues = std::array<std::array<LateRead, 2>, 2>;
+
+  /// All that matters of a scoreboard whose pipes are empty.
+  struct Summary {
+    /// The owners of the tokens in flight, the oldest first.
+    std::vector<const Instruction *> Pending;
+    uint32_t Reading = 0;
+    bool MustDrain = false;
+    const Instruction *LastInteger = nullptr, *LastFloat = nullptr;
+    LateReadQueues LateReads;
+
+    auto tie() const {
+      return std::tie(Reading, LastInteger, LastFloat, Pending, MustDrain,
+                      LateReads);
+    }
+    bool operator<(const Summary &Other) const { return tie() < Other.tie(); }
+  };
+
   /// \p Origin is the PC that offsets in messages count from.
-  void reset(Generation Gen, uint32_t Origin);
+  void reset(Generation Gen, uint32_t Origin, const Summary &State);
+  /// After a taken branch. There is none if what is in flight has a footprint
+  /// that was worked out during execution.
+  std::optional<Summary> summarize() const;
 
   /// Takes the waits of \p I, and fails if a hazard is left.
   void check(const Instruction &I, const Footprint &Touched);
@@ -39,13 +74,6 @@ private:
   struct RowUsers {
     Stamps Writers, Readers;
     uint32_t WriterTokens, ReaderTokens;
-  };
-
-  /// One of the last two GRFs that Xe-HPC's sends read. It may still be read
-  /// after $t.src.
-  struct LateRead {
-    uint16_t Row = NullRow;
-    uint32_t Token = 0;
   };
 
   void takeWaits(const Instruction &I);
@@ -86,8 +114,7 @@ private:
 
   bool MustDrain;
   const Instruction *LastInteger, *LastFloat;
-  /// For LSC messages and for the others.
-  LateRead LateReads[2][2];
+  LateReadQueues LateReads;
 
   /// For each entry of Recent and Owners, a footprint that was worked out
   /// during execution.

@@ -2,13 +2,13 @@
 // free, and has each engine issue from whichever of its threads is ready first.
 
 #include "Simulator.h"
+#include "Engine.h"
 #include "Error.h"
 #include "KernelRules.h"
 #include "MessageUnit.h"
 #include "Program.h"
 #include "Races.h"
 #include "Rules.h"
-#include "Scoreboard.h"
 #include <cfenv>
 #include <cinttypes>
 #include <cstdio>
@@ -19,7 +19,6 @@ using namespace gensim;
 
 namespace {
 
-constexpr unsigned MaxThreadsPerEngine = 10;
 constexpr unsigned BurstLength = 128;
 
 struct Slot;
@@ -40,20 +39,27 @@ struct Group {
   std::unique_ptr<GroupOrder> Order;
 };
 
-/// An instruction that is yet to issue.
+/// An instruction that is yet to issue, with all that is usually needed for
+/// that.
 struct Step {
-  const Instruction *Instr;
+  EventUse Events;
+  Pipe Unit;
+  /// From its start, with bank conflicts.
+  uint8_t Occupancy, Latency;
+  /// From its start until the thread's next instruction can start.
+  uint8_t Gap;
   /// What concerns no other thread is executed ahead of time, in bursts, which
   /// the host runs much faster than one instruction of each thread in turn.
   bool Executed;
-  bool Jumped;
+  uint32_t PC;
 };
 
 /// The place of one hardware thread in an engine.
 struct Slot {
   Step Steps[BurstLength];
-  unsigned NextStep = 0, NumSteps = 0;
+  const Step *NextStep = nullptr, *EndOfSteps = nullptr;
   Timeline Times;
+  const PassReads *LastRead = nullptr;
   std::vector<uint8_t> Scratch;
   /// Null while no thread runs here.
   Group *Owner = nullptr;
@@ -62,19 +68,8 @@ struct Slot {
   /// When a barrier that the thread signalled opens: Never while it is shut.
   std::array<std::optional<Cycle>, NumBarriers> BarrierOpens;
   std::unique_ptr<RaceChecker> Races;
-  Scoreboard Board;
+  HazardChecker Hazards;
   Thread State;
-};
-
-struct Engine {
-  /// When the waits of each thread's next instruction are over, and its pipe.
-  Cycle Ready[MaxThreadsPerEngine];
-  Pipe Needs[MaxThreadsPerEngine];
-  Cycle PipeFree[NumPipes] = {};
-  unsigned Running = 0, SlotsUsed = 0;
-  /// The thread that issues next, and when.
-  unsigned Chosen = 0;
-  Cycle Time = Never;
 };
 
 class Core {
@@ -98,11 +93,12 @@ private:
   void writePayload(Slot &S);
   void endThread(Slot &S, Cycle Now);
 
-  void choose(Engine &E) const;
   void fetch(Slot &S, Cycle Earliest);
   void runAhead(Slot &S);
+  void count(const Instruction &I);
   bool execute(Slot &S, const Instruction &I, Cycle Now);
   void issue(Slot &S, Cycle Now);
+  void issueInFull(Slot &S, const Step &Next, Cycle Now);
   void refreshSpecialRegisters(Thread &T, Cycle Now) const;
   const Footprint &gatherPayload(const Thread &T, const Instruction &I);
   void signalBarrier(Slot &S, Cycle Now);
@@ -141,6 +137,23 @@ private:
 
 } // namespace
 
+GEN_SIM_INLINE inline void Core::fetch(Slot &S, Cycle Earliest) {
+  if (S.NextStep == S.EndOfSteps)
+    runAhead(S);
+  const Step &Next = *S.NextStep;
+  Cycle Ready;
+  if (Next.Events.HasAllWaits) {
+    Ready = S.Times.getReadyTime(Next.Events);
+  } else {
+    const Instruction &I = Code.fetch(Next.PC);
+    Ready = S.Times.getReadyTime(I);
+    if (I.is(SyncFunction::Barrier))
+      Ready = std::max(Ready, *S.BarrierOpens[I.getBarrier()]);
+  }
+  Engines[S.Engine].setNext(S.IndexInEngine, std::max(Ready, Earliest),
+                            Next.Unit);
+}
+
 void Core::configure() {
   ThreadsPerEngine = Dev.getThreadsPerEngine(Launch.GRFCount);
   if (!ThreadsPerEngine)
@@ -163,10 +176,6 @@ void Core::configure() {
   ThreadsPerGroup = (Items + Launch.SIMDWidth - 1) / Launch.SIMDWidth;
   for (uint32_t Count : Launch.GroupCount)
     AllStarted |= Count == 0;
-  for (Engine &E : Engines) {
-    std::fill_n(E.Ready, MaxThreadsPerEngine, Never);
-    std::fill_n(E.Needs, MaxThreadsPerEngine, NoPipe);
-  }
   Deadline = Opts.InstructionLimit;
 }
 
@@ -258,9 +267,10 @@ void Core::startThread(Slot &S, Cycle Now) {
   T.setDword(StateRow, 2, T.Dispatched);
   T.setDword(StateRow, 3, T.Dispatched);
 
-  S.Board.reset(Dev.Gen, Launch.KernelOffset);
+  S.Hazards.start(Code, Launch.KernelOffset, T.PC);
   S.Times = Timeline();
-  S.NextStep = S.NumSteps = 0;
+  S.NextStep = S.EndOfSteps;
+  S.LastRead = &NoReads;
   S.BarrierOpens = {};
   if (Opts.Races)
     S.Races = std::make_unique<RaceChecker>(*Opts.Races, *S.Owner->Order,
@@ -273,7 +283,7 @@ void Core::startThread(Slot &S, Cycle Now) {
   CurrentPC = T.PC;
   checkFirstInstruction(Code.fetch(T.PC), Dev);
   fetch(S, Now);
-  choose(Engines[S.Engine]);
+  Engines[S.Engine].choose();
 }
 
 void Core::endThread(Slot &S, Cycle Now) {
@@ -287,7 +297,7 @@ void Core::endThread(Slot &S, Cycle Now) {
   Group &G = *S.Owner;
   G.Running.erase(std::find(G.Running.begin(), G.Running.end(), &S));
   Engine &E = Engines[S.Engine];
-  E.Ready[S.IndexInEngine] = Never;
+  E.setNext(S.IndexInEngine, Never, NoPipe);
   --E.Running;
   --RunningThreads;
   Stats.Cycles = std::max(Stats.Cycles, Now + 1);
@@ -332,37 +342,11 @@ void Core::tryOpenBarrier(Group &G, unsigned ID, Cycle Now) {
   for (Slot *S : G.Running) {
     S->BarrierOpens[ID] = Now + GatewayLatency;
     Engine &E = Engines[S->Engine];
-    if (E.Ready[S->IndexInEngine] == Never) {
+    if (E.isBlocked(S->IndexInEngine)) {
       fetch(*S, 0);
-      choose(E);
+      E.choose();
     }
   }
-}
-
-/// Among threads that can issue at one time, the one that waited longest wins.
-void Core::choose(Engine &E) const {
-  // One number ranks a thread: its start, how briefly it waited, its index.
-  constexpr uint64_t LongWait = 0xFFF;
-  uint64_t Best = Never << 16;
-  for (unsigned N = 0; N != E.SlotsUsed; ++N) {
-    Cycle Ready = E.Ready[N], Start = std::max(Ready, E.PipeFree[E.Needs[N]]);
-    uint64_t Brevity = LongWait - std::min(Start - Ready, LongWait);
-    Best = std::min(Best, Start << 16 | Brevity << 4 | N);
-  }
-  E.Time = Best >> 16;
-  E.Chosen = Best & 15;
-}
-
-void Core::fetch(Slot &S, Cycle Earliest) {
-  if (S.NextStep == S.NumSteps)
-    runAhead(S);
-  const Instruction &I = *S.Steps[S.NextStep].Instr;
-  Cycle Ready = std::max(Earliest, S.Times.getReadyTime(I));
-  if (I.is(SyncFunction::Barrier))
-    Ready = std::max(Ready, *S.BarrierOpens[I.getBarrier()]);
-  Engine &E = Engines[S.Engine];
-  E.Ready[S.IndexInEngine] = Ready;
-  E.Needs[S.IndexInEngine] = I.Unit;
 }
 
 void Core::refreshSpecialRegisters(Thread &T, Cycle Now) const {
@@ -409,15 +393,18 @@ void Core::trace(const Slot &S, const Instruction &I, const Footprint &Touched,
   std::fputs(Text.c_str(), stderr);
 }
 
-/// Returns whether the thread jumps.
-bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
-  Thread &T = S.State;
+GEN_SIM_INLINE inline void Core::count(const Instruction &I) {
   CurrentChannelOffset = I.ChannelOffset;
   Rules.checkResources(I);
   if (++Stats.Instructions > Deadline)
     fail("runaway loop: no thread has ended in %" PRIu64 " instructions",
          Opts.InstructionLimit);
+}
 
+/// Returns whether the thread jumps.
+bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
+  Thread &T = S.State;
+  count(I);
   uint32_t Enabled = T.getEnabled(I);
   const Footprint *Touched = &I.Touched;
   if (I.Form == Format::Send) {
@@ -429,7 +416,9 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
   }
   if (I.DependsOnKernel)
     Rules.check(I, *Touched);
-  S.Board.check(I, *Touched);
+  bool IsSafe = S.Hazards.isKnownSafe(I);
+  if (!IsSafe)
+    S.Hazards.check(I, *Touched);
   if (S.Races)
     S.Races->takeWaits(I);
 
@@ -439,7 +428,7 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
   case Format::ALU:
     if (I.Serializes)
       refreshSpecialRegisters(T, Now);
-    if (Enabled)
+    if (Enabled && !tryDwordForm(T, I, Enabled))
       executeALU(T, I, Enabled);
     if (I.Serializes)
       require(!T.hasSoftwareException(),
@@ -465,29 +454,49 @@ bool Core::execute(Slot &S, const Instruction &I, Cycle Now) {
     if (I.is(SyncFunction::Barrier))
       S.BarrierOpens[I.getBarrier()].reset();
   }
-  S.Board.record(I, *Touched);
+  if (!IsSafe)
+    S.Hazards.record(I, *Touched);
   bool Jumped = T.PC != I.PC + I.Size;
   if (Jumped)
-    S.Board.noteTakenBranch();
+    S.Hazards.noteTakenBranch(I, T.PC);
   if (Opts.Trace)
     trace(S, I, *Touched, Now);
   return Jumped;
 }
 
-void Core::runAhead(Slot &S) {
+[[gnu::noinline]] void Core::runAhead(Slot &S) {
   Current = &S;
-  S.NextStep = S.NumSteps = 0;
-  while (S.NumSteps != BurstLength) {
-    const Instruction &I = Code.fetch(CurrentPC = S.State.PC);
-    bool Waits = I.is(SyncFunction::Barrier);
-    require(!Waits || S.BarrierOpens[I.getBarrier()],
-            "barrier deadlock: the thread waits without having signalled");
-    bool NeedsTime =
-        I.Form == Format::Send || Waits || I.Serializes || Opts.Trace;
-    S.Steps[S.NumSteps++] = {&I, !NeedsTime, !NeedsTime && execute(S, I, 0)};
-    if (NeedsTime)
-      return;
+  Thread &T = S.State;
+  Step *End = S.Steps;
+  for (bool Executed = true; Executed && End != std::end(S.Steps); ++End) {
+    const Instruction &I = Code.fetch(CurrentPC = T.PC);
+    uint8_t Conflicts = countConflicts(I, *S.LastRead);
+    S.LastRead = &I.Banks.Last;
+    Executed = I.IsTimeless && !Opts.Trace;
+    *End = {I.Events,
+            I.Unit,
+            uint8_t(I.Occupancy + Conflicts),
+            uint8_t(I.Latency + Conflicts),
+            1,
+            Executed,
+            I.PC};
+    if (!Executed) {
+      End->Events.HasAllSignals = false;
+      require(!I.is(SyncFunction::Barrier) || S.BarrierOpens[I.getBarrier()],
+              "barrier deadlock: the thread waits without having signalled");
+    } else if (I.Form == Format::ALU && S.Hazards.isKnownSafe(I) &&
+               !I.DependsOnKernel && !S.Races) {
+      // This is all that execute() would do.
+      count(I);
+      T.PC += I.Size;
+      if (uint32_t Lanes = T.getEnabled(I); Lanes && !tryDwordForm(T, I, Lanes))
+        executeALU(T, I, Lanes);
+    } else if (execute(S, I, 0)) {
+      End->Gap = TakenBranchLatency;
+    }
   }
+  S.NextStep = S.Steps;
+  S.EndOfSteps = End;
 }
 
 static void traceCost(const Instruction &I, Cycle Busy, Cycle Latency) {
@@ -498,19 +507,18 @@ static void traceCost(const Instruction &I, Cycle Busy, Cycle Latency) {
                  Names[I.Unit], Busy, Latency);
 }
 
-void Core::issue(Slot &S, Cycle Now) {
-  auto [I, Executed, Jumped] = S.Steps[S.NextStep++];
-  Cycle Read = Now + S.Times.readSources(*I);
-  Completion When = {Read + I->Occupancy, Read + I->Latency};
-  if (I->Unit != NoPipe)
-    Engines[S.Engine].PipeFree[I->Unit] = When.SourcesFree;
-  if (!Executed) {
+[[gnu::noinline]] void Core::issueInFull(Slot &S, const Step &Next, Cycle Now) {
+  const Instruction *I = &Code.fetch(Next.PC);
+  Completion When = {Now + Next.Occupancy, Now + Next.Latency};
+  unsigned Gap = Next.Gap;
+  if (!Next.Executed) {
     Current = &S;
     CurrentPC = I->PC;
     if (I->Msg.dependsOnRegisters())
       I = &Code.resolve(*I, S.State.getDword(AddressRow, 0),
                         S.State.getDword(AddressRow, I->Msg.ExDescRegister));
-    Jumped = execute(S, *I, Now);
+    if (execute(S, *I, Now))
+      Gap = TakenBranchLatency;
     if (I->Form == Format::Send) {
       Cycle Start = std::max(Now, Messages.Timing.getFreeTime());
       When = Messages.Timing.complete(*I, Now);
@@ -526,7 +534,16 @@ void Core::issue(Slot &S, Cycle Now) {
     }
   }
   S.Times.record(*I, When);
-  fetch(S, Now + (Jumped ? TakenBranchLatency : 1));
+  fetch(S, Now + Gap);
+}
+
+GEN_SIM_INLINE inline void Core::issue(Slot &S, Cycle Now) {
+  const Step &Next = *S.NextStep++;
+  Engines[S.Engine].occupy(Next.Unit, Now + Next.Occupancy);
+  if (!Next.Events.HasAllSignals)
+    return issueInFull(S, Next, Now);
+  S.Times.record(Next.Events, Next.Unit, Now + Next.Latency);
+  fetch(S, Now + Next.Gap);
 }
 
 void Core::run() {
@@ -545,7 +562,7 @@ void Core::run() {
     if (E.Time >= Never) {
       Current = Groups.front().Running.front();
       CurrentPC = Current->State.PC;
-      unsigned ID = Current->Steps[Current->NextStep].Instr->getBarrier();
+      unsigned ID = Code.fetch(Current->NextStep->PC).getBarrier();
       fail("barrier deadlock: %u of the group's %u threads have signalled, and "
            "the others have ended or wait elsewhere",
            Current->Owner->Barriers[ID].Arrived, ThreadsPerGroup);
@@ -553,11 +570,11 @@ void Core::run() {
     // Engines meet only through messages, whose effects on another thread take
     // GatewayLatency. Until then this one can run ahead without changing times.
     for (bool Sent = false; !Sent && E.Time < Never;) {
-      Sent = E.Needs[E.Chosen] == SendPipe;
+      Sent = E.getChosenPipe() == SendPipe;
       if (Sent ? E.Time > Second : E.Time >= Second + GatewayLatency)
         break;
       issue(*Slots[First][E.Chosen], E.Time);
-      choose(E);
+      E.choose();
     }
   }
   Stats.Cycles = std::max({Stats.Cycles, Messages.Timing.getFreeTime(),

@@ -83,6 +83,9 @@ struct Thread {
 void resolveIndirect(Thread &T, const Instruction &I, uint32_t Lanes,
                      unsigned GRFCount, Footprint &Touched);
 
+DwordForm getDwordForm(const Instruction &I);
+/// Returns false, having done nothing, if \p I needs executeALU().
+bool tryDwordForm(Thread &T, const Instruction &I, uint32_t Lanes);
 void executeALU(Thread &T, const Instruction &I, uint32_t Lanes);
 void executeDpas(Thread &T, const Instruction &I, uint32_t Lanes);
 

@@ -132,6 +132,54 @@ BankReads gensim::getBankReads(const Instruction &I, const Device &Dev) {
   return Reads;
 }
 
+template <typename Fn>
+void Timeline::forEachAwaited(const Instruction &I, Fn Visit) {
+  for (unsigned Token : setBits(I.Wait.SrcTokens))
+    Visit(FirstSourcesFree + Token);
+  for (unsigned Token : setBits(I.Wait.getCompletedTokens()))
+    Visit(FirstTokenDone + Token);
+  for (unsigned Register : setBits(I.InterlockedReads))
+    Visit(FirstInterlock + Register);
+}
+
+EventUse Timeline::getEventUse(const Instruction &I) {
+  EventUse Use = {SendPipe, I.Wait.Distance, {Past, Past}, Ignored};
+  unsigned Pipes = 0, Awaited = 0, Signalled = 0;
+  for (unsigned Unit : setBits(I.Wait.Pipes)) {
+    Use.WaitPipe = Unit;
+    ++Pipes;
+  }
+  forEachAwaited(I,
+                 [&](unsigned Event) { Use.Awaited[Awaited++ % 2] = Event; });
+  for (unsigned Register : setBits(I.InterlockedWrites)) {
+    Use.Signalled = FirstInterlock + Register;
+    ++Signalled;
+  }
+  Use.HasAllWaits = Pipes <= 1 && Awaited <= 2 && !I.is(SyncFunction::Barrier);
+  Use.HasAllSignals = Signalled <= 1 && I.IsTimeless && I.Wait.SetToken < 0;
+  return Use;
+}
+
+Cycle Timeline::getReadyTime(const Instruction &I) const {
+  Cycle Time = 0;
+  for (unsigned Unit : setBits(I.Wait.Pipes))
+    Time = std::max(Time, getDone(Unit, I.Wait.Distance));
+  forEachAwaited(I,
+                 [&](unsigned Event) { Time = std::max(Time, Events[Event]); });
+  return Time;
+}
+
+void Timeline::record(const Instruction &I, Completion When) {
+  for (unsigned Register : setBits(I.InterlockedWrites))
+    Events[FirstInterlock + Register] = When.Done;
+  if (I.Unit < NumOrderedPipes) {
+    advance(I.Unit, When.Done);
+  } else if (I.Wait.SetToken >= 0) {
+    Events[FirstSourcesFree + I.Wait.SetToken] = When.SourcesFree;
+    Events[FirstTokenDone + I.Wait.SetToken] = When.Done;
+  }
+}
+
 /// Returns when a line that is asked for at \p Start arrives from beyond L1.
 Cycle LoadStoreUnit::fetchLine(uint64_t Line, Cycle Start) {
   if (!ModelsDRAM || !LinesInL2.insert(Line).second)

@@ -32,51 +32,64 @@ struct Completion {
   Cycle Done;
 };
 
+/// Returns the cycles that \p I loses to GRF banks if it follows \p Previous.
+inline unsigned countConflicts(const Instruction &I,
+                               const PassReads &Previous) {
+  if (!I.Banks.Conflicts[0])
+    return 0;
+  unsigned Kept = 0;
+  for (unsigned N = 0; N != Previous.size(); ++N)
+    Kept |= (I.Banks.First[N] == Previous[N]) << N;
+  return I.Banks.Conflicts[Kept];
+}
+
 /// When one thread's instructions complete, and so when its waits are over.
+/// Threads take turns, so the host could not predict branches in here: the
+/// usual instruction has an EventUse that needs none.
 class Timeline {
 public:
+  static EventUse getEventUse(const Instruction &I);
+
   /// Returns when everything that \p I waits for has happened.
-  Cycle getReadyTime(const Instruction &I) const {
-    const Waits &W = I.Wait;
-    Cycle Time = 0;
-    for (unsigned P : setBits(W.Pipes))
-      Time = std::max(Time, Done[P][uint8_t(Issued[P] + 1 - W.Distance) % 8]);
-    for (unsigned Token : setBits(W.SrcTokens))
-      Time = std::max(Time, Tokens[Token].SourcesFree);
-    for (unsigned Token : setBits(W.getCompletedTokens()))
-      Time = std::max(Time, Tokens[Token].Done);
-    for (unsigned Register : setBits(I.InterlockedReads))
-      Time = std::max(Time, Interlocks[Register]);
-    return Time;
+  Cycle getReadyTime(const Instruction &I) const;
+  Cycle getReadyTime(EventUse Use) const {
+    return std::max({getDone(Use.WaitPipe, Use.Distance),
+                     Events[Use.Awaited[0]], Events[Use.Awaited[1]]});
   }
 
-  /// Has \p I read its sources, and returns the cycles lost to GRF banks.
-  unsigned readSources(const Instruction &I) {
-    unsigned Kept = 0;
-    for (unsigned N = 0; N != LastRead.size(); ++N)
-      Kept |= (I.Banks.First[N] == LastRead[N]) << N;
-    LastRead = I.Banks.Last;
-    return I.Banks.Conflicts[Kept];
-  }
-
-  void record(const Instruction &I, Completion When) {
-    for (unsigned Register : setBits(I.InterlockedWrites))
-      Interlocks[Register] = When.Done;
-    if (I.Unit < NumOrderedPipes) {
-      Cycle Previous = Done[I.Unit][Issued[I.Unit] % 8];
-      Done[I.Unit][++Issued[I.Unit] % 8] = std::max(Previous, When.Done);
-    } else if (I.Wait.SetToken >= 0) {
-      Tokens[I.Wait.SetToken] = When;
-    }
+  void record(const Instruction &I, Completion When);
+  void record(EventUse Use, Pipe Unit, Cycle Time) {
+    Events[Use.Signalled] = Time;
+    advance(Unit, Time);
   }
 
 private:
-  PassReads LastRead = NoReads;
-  uint8_t Issued[NumOrderedPipes] = {};
-  /// The last eight of each pipe: a distance is at most 7.
-  Cycle Done[NumOrderedPipes][8] = {};
-  Cycle Interlocks[NumInterlockedRegisters] = {};
-  Completion Tokens[32] = {};
+  enum Event : uint8_t {
+    FirstSourcesFree = 0,
+    FirstTokenDone = 32,
+    FirstInterlock = 64,
+    /// The spares: one is never written, and the other never read.
+    Past = FirstInterlock + NumInterlockedRegisters,
+    Ignored,
+    NumEvents
+  };
+
+  template <typename Fn>
+  static void forEachAwaited(const Instruction &I, Fn Visit);
+
+  Cycle getDone(unsigned Unit, unsigned Distance) const {
+    return Done[Unit][uint8_t(Issued[Unit] + 1 - Distance) % 8];
+  }
+  void advance(Pipe Unit, Cycle Time) {
+    Time = std::max(Time, getDone(Unit, 1));
+    Done[Unit][++Issued[Unit] % 8] = Time;
+  }
+
+  uint8_t Issued[NumPipes] = {};
+  /// The last eight of each pipe: a distance is at most 7. Those of SendPipe
+  /// stay 0, to be waited for by what waits for no pipe.
+  Cycle Done[NumPipes][8] = {};
+  Cycle Events[NumEvents] = {};
 };
 
 /// Serves one message at a time, at two cache lines or a row of SLM banks a
