@@ -17,7 +17,10 @@ DEVICES = {
     "pvc": ("pvc", "xehpc"),
 }
 # Gen may choose 256 GRFs, so Intel's compiler also runs with its option to do the same.
-INTEL_MODES = {"Intel": [], "Intel-auto-GRF": ["-cl-intel-enable-auto-large-GRF-mode"]}
+INTEL_MODES: dict[str, list[str]] = {
+    "Intel": [],
+    "Intel-auto-GRF": ["-cl-intel-enable-auto-large-GRF-mode"],
+}
 
 
 def _absolute(text: str) -> Path:
