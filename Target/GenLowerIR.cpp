@@ -40,7 +40,7 @@ static bool isOptimization(StringRef Class) {
       "EarlyCSEPass",       "InstCombinePass",    "LICMPass",
       "MergeAccessesPass",  "NarrowIntegersPass", "ReduceStrengthPass",
       "SplitAddressesPass", "SplitIndicesPass",   "PromoteArraysPass",
-      "ShareLocalIDsPass",  "UnrollLoopsPass"};
+      "ShareLocalIDsPass",  "UnrollLoopsPass",    "MergeBlocksPass"};
   Class.consume_front("Gen::");
   return is_contained(Optional, Class);
 }

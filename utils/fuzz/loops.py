@@ -8,6 +8,10 @@ LANES = 32
 # Each work-item has this many words to itself, and its pointers start near their middle.
 WORDS = 1024
 ARRAY_SIZES = (3, 4, 8, 12)
+# A 2D shape, the type and number of a work-item's elements, and the columns.
+BLOCKS = (("16b_1r16x1c", "ushort", 1, 16), ("16b_8r16x1c", "ushort", 8, 16),
+          ("8b_4r32x1c", "ushort", 4, 32), ("32b_8r8x1c", "uint", 4, 8),
+          ("transform_16b_16r16x1c", "uint", 8, 16), ("transform_8b_32r16x1c", "uint", 8, 16))
 
 
 class Kernel:
@@ -17,6 +21,9 @@ class Kernel:
         self._is_local = self._random.random() < 0.15
         self._loops = [self._random.choice([self._walk_buffers] * 3 + [self._walk_arrays])()
                        for _ in range(self._random.randint(1, 3))]
+        self._has_blocks = not self._is_local and self._random.random() < 0.2
+        if self._has_blocks:
+            self._loops.append(self._walk_blocks())
 
     def make_inputs(self) -> list[int]:
         """Three offsets, a pitch, a step, a start and two bounds."""
@@ -79,6 +86,18 @@ class Kernel:
                 f" int k = {count}; for (int i = 0; i < k; i++) t[i] = b[i]; {middle}"
                 " for (int i = 0; i < k; i++) c[i] = t[i] + v; }")
 
+    def _walk_blocks(self) -> str:
+        """Reads the first words of each work-item as the rows of a surface. None writes them."""
+        choice = self._random.choice
+        shape, kind, count, width = choice(BLOCKS)
+        reads = "".join(
+            f" intel_sub_group_2d_block_read_{shape}(memory, 256, {LANES}, {4 * WORDS},"
+            f" (int2)(x + {width * self._random.randint(-1, 2)}, {choice(['0', '0', 'm'])}), t);"
+            f" for (int i = 0; i < {count}; i++) v = v * 3 + t[i];"
+            for _ in range(self._random.randint(1, 4)))
+        step = width * choice([1, 1, 2])
+        return f"for (int x = 4 * pitch; x < 8 * n; x += {step}) {{ {kind} t[{count}];{reads} }}"
+
     def __str__(self) -> str:
         space = "local" if self._is_local else "global"
         copy = f"\n  _Pragma(\"nounroll\") for (int i = 0; i < {WORDS}; i++)"
@@ -86,6 +105,7 @@ class Kernel:
         enter += f"{copy} own[i] = home[i];"
         loops = "\n  ".join(self._loops)
         return f"""
+{"__attribute__((intel_reqd_sub_group_size(16)))" if self._has_blocks else ""}
 kernel void {self.name}(global uint *memory, global const int *in, global uint *out) {{
   int id = get_global_id(0), pitch = in[3], step = in[4], start = in[5], n = in[6], m = in[7];
   global uint *home = memory + id * {WORDS};

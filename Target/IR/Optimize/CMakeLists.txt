@@ -13,6 +13,7 @@ gen_add_component(GenOptimize USES_TABLES
   LowerPointers.cpp
   MemoryAccess.cpp
   MergeAccesses.cpp
+  MergeBlocks.cpp
   Motion.cpp
   MovePrivateMemory.cpp
   NarrowIntegers.cpp

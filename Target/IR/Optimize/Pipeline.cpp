@@ -23,6 +23,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   if (Optimize) {
     FPM.addPass(ShareLocalIDsPass());
     FPM.addPass(UnrollLoopsPass());
+    FPM.addPass(MergeBlocksPass());
   }
 
   FPM.addPass(LowerArgumentsPass());

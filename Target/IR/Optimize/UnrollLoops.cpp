@@ -15,6 +15,7 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Optimize/LoopOverlaps.h"
+#include "IR/Optimize/MergeBlocks.h"
 #include "IR/Passes.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -45,6 +46,8 @@ struct Plan {
   /// For a pointer, the bytes that it advances in a turn.
   SmallDenseMap<Value *, Value *> Steps{};
   SmallPtrSet<Instruction *, 4> FixedAccesses{};
+  /// The prefetches that only the last turn of a round needs.
+  SmallPtrSet<Instruction *, 4> WidePrefetches{};
 };
 
 /// Memory at a fixed address.
@@ -122,7 +125,7 @@ void Unroller::copyTurn(unsigned Turn) {
     } else if (Value *Step = Turn ? P.Steps.lookup(&I) : nullptr) {
       Value *Next = B.CreatePtrAdd(getCopy(&I), Step);
       Copies[&I] = Next;
-    } else {
+    } else if (!P.WidePrefetches.contains(&I) || Turn + 1 == P.Factor) {
       Instruction *Copy = B.Insert(I.clone());
       for (Use &U : Copy->operands())
         U = getCopy(U);
@@ -234,6 +237,8 @@ static unsigned chooseFactor(const Loop &L, ScalarEvolution &SE) {
   unsigned Size = 0, LaneBytes = 0;
   bool Waits = false;
   for (Instruction &I : *L.getHeader()) {
+    if (readsHalfLines(I, L, SE))
+      return 2;
     Size += !isa<PHINode, GetElementPtrInst, ExtractElementInst>(I);
     if (isa<StoreInst>(I))
       Waits |= L.isLoopInvariant(getLoadStorePointerOperand(&I));
@@ -268,6 +273,8 @@ static std::optional<Plan> makePlan(Loop &L, FunctionAnalysisManager &FAM) {
     if (Value *Pointer = getLoadStorePointerOperand(&I))
       Accesses.push_back(
           {&I, Counted->getAddresses(Pointer), L.isLoopInvariant(Pointer)});
+    else if (prefetchesTurns(I, Factor, L, SE))
+      P.WidePrefetches.insert(&I);
   LoopOverlaps Overlaps(SE, Factor);
   if (!Overlaps.collect(L, *Counted, Accesses, FAM.getResult<AAManager>(F)))
     return std::nullopt;
