@@ -49,7 +49,8 @@ class OffsetRule<Instruction message, dag source, string test>
   (apply [{ Offsets.apply(*${root}, ${fold}); }])>;
 
 defvar Messages = [G_GEN_LOAD, G_GEN_VOLATILE_LOAD, G_GEN_PREFETCH,
-                   G_GEN_STORE, G_GEN_ATOMIC];
+                   G_GEN_STORE, G_GEN_ATOMIC, G_GEN_BLOCK_LOAD,
+                   G_GEN_BLOCK_STORE];
 defvar BlockMessages = [G_GEN_BLOCK2D_LOAD, G_GEN_BLOCK2D_PREFETCH,
                         G_GEN_BLOCK2D_STORE];
 

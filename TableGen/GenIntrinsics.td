@@ -113,6 +113,16 @@ def G_GEN_LOG2 : MathIntrinsic<"log2">;
 def G_GEN_SIN : MathIntrinsic<"sin">;
 def G_GEN_COS : MathIntrinsic<"cos">;
 
+// The sum of the products of the four bytes of $a and of $b, each of which has
+// unsigned or signed bytes.
+class DotIntrinsic<string name>
+    : GenIntrinsic<name, Value, (ins type0:$a, type0:$b)> {
+  let Signatures = [[Int32, Int32, Int32]];
+}
+def G_GEN_DOT_UU : DotIntrinsic<"dot.uu">;
+def G_GEN_DOT_US : DotIntrinsic<"dot.us">;
+def G_GEN_DOT_SS : DotIntrinsic<"dot.ss">;
+
 //===-- Across lanes ------------------------------------------------------===//
 
 defvar Movable = ["I32", "I64", "F32", "F64"];
@@ -200,6 +210,26 @@ let mayLoad = true, mayStore = true in
 def G_GEN_ATOMIC : GenIntrinsic<"atomic", Value,
     !con(Address, (ins untyped_imm_0:$op, type0:$first, type0:$second)),
     NeverUniform>;
+
+// Consecutive rows of one element for each lane, enabled or not, from a multiple
+// of 4 that all lanes share. gen-lower-blocks turns the first two, which take a
+// pointer, into messages of at most 256 bytes.
+defvar Rows = Vector<["I8", "I16", "I32", "I64"], 16>;
+let isConvergent = true in {
+  let mayLoad = true, Signatures = [[Rows]] in {
+    def G_GEN_BLOCK_READ
+        : GenIntrinsic<"block.read", Value, (ins type1:$pointer), NeverUniform>;
+    def G_GEN_BLOCK_LOAD
+        : GenIntrinsic<"block.load", Value, Address, NeverUniform>;
+  }
+  let mayStore = true in {
+    let Signatures = [[NoValue, AnyValue, Rows]] in
+    def G_GEN_BLOCK_WRITE : GenIntrinsic<"block.write", (outs),
+        (ins type1:$pointer, type0:$data)>;
+    def G_GEN_BLOCK_STORE
+        : GenIntrinsic<"block.store", (outs), !con(Address, (ins type0:$data))>;
+  }
+}
 
 // A 2D block of a surface, whose operands all lanes share. $base is an i64;
 // $width and $pitch count bytes, $height and $y rows, and $x elements. $shape is

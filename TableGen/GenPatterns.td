@@ -15,6 +15,8 @@ defvar Saturated = With<saturate = true>.Bits;
 // A type alone is also the packed region of a destination or an immediate.
 defvar UD = !cast<int>(TypeUD.Value);
 defvar D = !cast<int>(TypeD.Value);
+defvar UW = !cast<int>(TypeUW.Value);
+defvar W = !cast<int>(TypeW.Value);
 defvar UQ = !cast<int>(TypeUQ.Value);
 defvar Q = !cast<int>(TypeQ.Value);
 defvar HF = !cast<int>(TypeHF.Value);
@@ -170,6 +172,29 @@ multiclass WordProduct<SDNode op, PatFrag inner, ComplexPattern word,
 }
 defm : WordProduct<mul_u16, inner_mul_u16, UnsignedWord, UnsignedFactor>;
 defm : WordProduct<mul_s16, inner_mul_s16, SignedWord, SignedFactor>;
+
+// dp4a takes in the sum that its result goes to.
+multiclass ByteDot<Instruction generic, ComplexPattern left,
+                   ComplexPattern right, int type, int zeroType,
+                   SDNode saturatingAdd> {
+  defm _dot : Node<generic, SDTIntBinOp>;
+  defvar dot = !cast<SDNode>(NAME#"_dot");
+  def _inner : Absorbed<dot>;
+  defvar inner = !cast<PatFrag>(NAME#"_inner");
+  def : Pat<(i32 (dot (i32 (left i64:$a, i64:$aRegion)),
+                      (i32 (right i64:$b, i64:$bRegion)))),
+            (DP4A type, 0, zeroType, $a, $aRegion, $b, $bRegion, 0)>;
+  let AddedComplexity = 10 in
+  foreach sum = [add, saturatingAdd] in
+    def : Pat<(i32 (sum (inner (i32 (left i64:$a, i64:$aRegion)),
+                               (i32 (right i64:$b, i64:$bRegion))),
+                        (i32 (right i64:$c, i64:$cRegion)))),
+              (DP4A type, $c, $cRegion, $a, $aRegion, $b, $bRegion,
+                    !if(!eq(sum, add), 0, Saturated))>;
+}
+defm uu : ByteDot<G_GEN_DOT_UU, Dword, AlignedUnsigned, UD, UW, uaddsat>;
+defm us : ByteDot<G_GEN_DOT_US, Dword, AlignedSigned, D, W, saddsat>;
+defm ss : ByteDot<G_GEN_DOT_SS, SignedDword, AlignedSigned, D, W, saddsat>;
 
 def : Binary<add, i64, ADD, Q, Long0, Long1>;
 def : Binary<shl, i64, SHL, Q, LongShifted, LongAmount, 0, i32>;

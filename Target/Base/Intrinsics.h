@@ -119,12 +119,14 @@ struct IntrinsicInfo {
 inline bool hasAddressOperands(unsigned Opcode) {
   return Opcode == G_GEN_LOAD || Opcode == G_GEN_VOLATILE_LOAD ||
          Opcode == G_GEN_PREFETCH || Opcode == G_GEN_STORE ||
-         Opcode == G_GEN_ATOMIC;
+         Opcode == G_GEN_ATOMIC || Opcode == G_GEN_BLOCK_LOAD ||
+         Opcode == G_GEN_BLOCK_STORE;
 }
 
 /// Whether the intrinsic takes or gives whole GRFs of packed elements.
 inline bool hasPackedData(unsigned Opcode) {
-  return Opcode == G_GEN_DPAS || Opcode == G_GEN_BLOCK2D_LOAD ||
+  return Opcode == G_GEN_DPAS || Opcode == G_GEN_BLOCK_LOAD ||
+         Opcode == G_GEN_BLOCK_STORE || Opcode == G_GEN_BLOCK2D_LOAD ||
          Opcode == G_GEN_BLOCK2D_STORE || Opcode == G_GEN_IMAGE_BLOCK_LOAD ||
          Opcode == G_GEN_IMAGE_BLOCK_STORE;
 }

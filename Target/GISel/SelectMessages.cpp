@@ -252,6 +252,39 @@ void Selection::selectMemory(MachineInstr &MI) {
        Access.getMemory() == Memory::Surface ? Access.getSlot() : Register());
 }
 
+/// A block lies in memory as a packed vector does in registers.
+void Selection::selectRows(MachineInstr &MI) {
+  GMessage Access(MI);
+  bool IsLoad = MI.getOpcode() == G_GEN_BLOCK_LOAD;
+  Register Value = (IsLoad ? MI.getOperand(0) : Access.extra(0)).getReg();
+  unsigned Bytes = MRI.getType(Value).getSizeInBytes() * Width;
+  LSCDescriptor Desc;
+  Desc.Op = IsLoad ? LSCOp::Load : LSCOp::Store;
+  Desc.Model = Access.getModel();
+  Desc.Address =
+      Access.getMemory() == Memory::Flat ? AddressSize::A64 : AddressSize::A32;
+  Desc.Data = DataSize::D32;
+  Desc.VectorLength = Bytes / 4;
+  Desc.Transposed = true;
+  Desc.AddressLength = 1;
+
+  Message M;
+  M.Unit = Access.getMemory() == Memory::Local ? SFID::SLM : SFID::UGM;
+  M.Address = asPayload(getInClass(Access.address().getReg(), false));
+  if (IsLoad)
+    M.Dst = asPayload(getUnmaskedDst(Value));
+  else
+    M.Data = getPackedData(Value);
+  Desc.DstLength = IsLoad ? divideCeil(Bytes, GRFBytes) : 0;
+  M.DataLength = IsLoad ? 0 : divideCeil(Bytes, GRFBytes);
+  M.Desc = Desc.encode();
+  M.ExDesc =
+      ExtendedDescriptor{0, int32_t(Access.offset().getImm())}.encode(Desc);
+  send(MI, Control::scalar(), M);
+  if (IsLoad)
+    unpack(Value, M.Dst.getReg());
+}
+
 void Selection::selectBlockPayload(MachineInstr &MI) {
   Register Dst = MI.getOperand(0).getReg(), Payload;
   auto Write = [&](unsigned Dword, const Operand &Value, bool IsLast) {

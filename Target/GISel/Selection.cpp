@@ -265,6 +265,10 @@ bool Selection::selectInstruction(MachineInstr &MI) {
   case G_GEN_ATOMIC:
     selectMemory(MI);
     return true;
+  case G_GEN_BLOCK_LOAD:
+  case G_GEN_BLOCK_STORE:
+    selectRows(MI);
+    return true;
   case G_GEN_BLOCK2D_PAYLOAD:
   case G_GEN_BLOCK2D_MOVE:
     selectBlockPayload(MI);

@@ -152,6 +152,7 @@ private:
             Register Surface = Register());
   void setSurface(Control &C, Message &M, Register Index);
   void selectMemory(MachineInstr &MI);
+  void selectRows(MachineInstr &MI);
   void selectBlockPayload(MachineInstr &MI);
   void selectBlockMessage(MachineInstr &MI);
   void selectMatrix(MachineInstr &MI);

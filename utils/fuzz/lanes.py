@@ -114,6 +114,36 @@ class Kernel:
         return assign(result, f"(ulong){a} {text} {b}",
                       lambda s: function(s[a].astype(np.uint64), s[b]))
 
+    def _dot(self) -> Statement:
+        a, b, total = (self._pick("i") for _ in range(3))
+        signs = self._rng.choice(["uu", "us", "su", "ss"])
+
+        def dot(state: State) -> np.ndarray:
+            x, y = (state[name].view("u1" if sign == "u" else "i1").astype(np.int64)
+                    for name, sign in zip([a, b], signs))
+            return (x * y).reshape(-1, 4).sum(axis=1) + state[total]
+        call = f"dot_4x8packed_{signs}_{'uint' if signs == 'uu' else 'int'}({a}, {b})"
+        return assign(self._pick("i"), f"{total} + {call}", dot)
+
+    def _move_rows(self) -> Statement:
+        """Writes one variable's values and reads others, as the rows of blocks."""
+        rng, kind = self._rng, self._rng.choice("csil")
+        name, count, (text, n) = self._pick(kind), rng.choice([1, 2, 4, 8]), self._number()
+        element, rows = SCALARS[name], [self._pick(kind) for _ in range(count)]
+        suffix, vector = f"_u{kind}{count if count > 1 else ''}", f"{element}{count}".rstrip("1")
+        to, source, row = 16 * rng.randrange(64), 8 * rng.randrange(128), rng.randrange(count)
+
+        def run(state: State, _: np.ndarray) -> None:
+            data = np.concatenate([state[each] for each in rows]).view(np.uint8)
+            state["surface"][to:to + data.size] = data
+            block = state["surface"][source + 8 * n:][:data.size].view(TYPES[element])
+            state[name] = block.reshape(count, -1)[row].copy()
+        pointer = f"(global {element} *)(surface + "
+        return Statement(f"intel_sub_group_block_write{suffix}({pointer}{to}), "
+                         f"({vector})({', '.join(rows)})); barrier(CLK_GLOBAL_MEM_FENCE);\n"
+                         f"{name} = intel_sub_group_block_read{suffix}({pointer}{source} + "
+                         f"8 * {text})){f'.s{row}' if count > 1 else ''};", run)
+
     def _read_tiles(self) -> Statement:
         rng = self._rng
         blocks, columns = rng.choice([1, 2, 4]), rng.choice([1, 2])
@@ -177,9 +207,9 @@ class Kernel:
         return Statement(f"{head} {{\n{join(body)}\n}}", run)
 
     def _block(self, length: int, depth: int, converged: bool) -> list[Statement]:
-        makers = [self._arithmetic] + [lambda: self._shuffle(converged)] * 2
+        makers = [self._arithmetic, self._dot] + [lambda: self._shuffle(converged)] * 2
         if converged:
-            makers += [self._shift]
+            makers += [self._shift, self._move_rows]
         if depth:
             makers += [lambda: self._repeat(depth, converged)] * 2
         if self._uses_matrices:

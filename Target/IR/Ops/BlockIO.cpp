@@ -1,5 +1,4 @@
-// A block of one dimension is plain accesses, which later passes merge. One of
-// two is a message.
+// A block is a message, or plain accesses in memory that has no such message.
 
 #include "IR/Ops/BlockIO.h"
 #include "Base/Device.h"
@@ -10,6 +9,22 @@
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+static bool fitsBlockMessage(Value *Pointer, llvm::Type *Ty) {
+  return is_contained({AddressSpace::Global, AddressSpace::Constant,
+                       AddressSpace::Local},
+                      Pointer->getType()->getPointerAddressSpace()) &&
+         Ty->isIntOrIntVectorTy() && getLength(Ty) <= 16 &&
+         is_contained({8u, 16u, 32u, 64u}, Ty->getScalarSizeInBits());
+}
+
+/// Tells the optimiser that \p Call only reads or writes through its pointer.
+static CallInst *limitEffects(CallInst *Call, ModRefInfo Effect) {
+  Call->setMemoryEffects(MemoryEffects::argMemOnly(Effect));
+  Call->addParamAttr(0, Attribute::getWithCaptureInfo(Call->getContext(),
+                                                      CaptureInfo::none()));
+  return Call;
+}
 
 /// The lanes' elements of one row are neighbours in memory.
 static Value *getBlockAddress(IRBuilderBase &B, Value *Block,
@@ -23,6 +38,9 @@ static Value *getBlockAddress(IRBuilderBase &B, Value *Block,
 Value *Gen::createBlockRead(IRBuilderBase &B, llvm::Type *Ty, Value *Pointer) {
   llvm::Type *Element = Ty->getScalarType();
   Value *Block = createFirstLane(B, Pointer);
+  if (fitsBlockMessage(Block, Ty))
+    return limitEffects(createIntrinsic(B, G_GEN_BLOCK_READ, Ty, Block),
+                        ModRefInfo::Ref);
   SmallVector<Value *> Rows;
   for (unsigned Row : seq(getLength(Ty)))
     Rows.push_back(
@@ -32,6 +50,12 @@ Value *Gen::createBlockRead(IRBuilderBase &B, llvm::Type *Ty, Value *Pointer) {
 
 void Gen::createBlockWrite(IRBuilderBase &B, Value *Pointer, Value *X) {
   Value *Block = createFirstLane(B, Pointer);
+  if (fitsBlockMessage(Block, X->getType())) {
+    limitEffects(
+        createIntrinsic(B, G_GEN_BLOCK_WRITE, B.getVoidTy(), {Block, X}),
+        ModRefInfo::Mod);
+    return;
+  }
   for (unsigned Row : seq(getLength(X->getType()))) {
     Value *Data = getElement(B, X, Row);
     B.CreateStore(Data, getBlockAddress(B, Block, Data->getType(), Row));

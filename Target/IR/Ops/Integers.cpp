@@ -1,6 +1,7 @@
 // The integer operations that LLVM has no intrinsic for.
 
 #include "IR/Ops/Integers.h"
+#include "Base/Intrinsics.h"
 #include "IR/Ops/Conversions.h"
 #include "IR/Ops/Elements.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -80,13 +81,15 @@ Value *Gen::createMulAddSat(IRBuilderBase &B, Value *X, Value *Y, Value *Z,
 
 Value *Gen::createByteDot(IRBuilderBase &B, PackedBytes X, PackedBytes Y,
                           Value *Sum, bool Saturate) {
-  auto Unpack = [&](PackedBytes Packed) {
-    return B.CreateIntCast(
-        B.CreateBitCast(Packed.Bits, FixedVectorType::get(B.getInt8Ty(), 4)),
-        FixedVectorType::get(B.getInt32Ty(), 4), Packed.Signed);
-  };
-  Value *Left = Unpack(X);
-  Value *Dot = B.CreateAddReduce(B.CreateMul(Left, Unpack(Y)));
+  if (X.Signed)
+    std::swap(X, Y);
+  Value *Dot = createIntrinsic(B,
+                               X.Signed   ? G_GEN_DOT_SS
+                               : Y.Signed ? G_GEN_DOT_US
+                                          : G_GEN_DOT_UU,
+                               B.getInt32Ty(),
+                               {B.CreateBitCast(X.Bits, B.getInt32Ty()),
+                                B.CreateBitCast(Y.Bits, B.getInt32Ty())});
   if (!Sum)
     return Dot;
   return Saturate ? createAddSat(B, Dot, Sum, X.Signed || Y.Signed)

@@ -10,6 +10,7 @@ gen_add_component(GenOptimize USES_TABLES
   LoopOverlaps.cpp
   FormBroadcasts.cpp
   LowerArguments.cpp
+  LowerBlocks.cpp
   LowerPointers.cpp
   MemoryAccess.cpp
   MergeAccesses.cpp

@@ -38,6 +38,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(ScalarizePass());
     FPM.addPass(DCEPass());
   }
+  FPM.addPass(LowerBlocksPass());
   FPM.addPass(FindIndirectAccessesPass());
   FPM.addPass(LowerPointersPass());
   FPM.addPass(MovePrivateMemoryPass());
