@@ -40,6 +40,8 @@ def ScalarRegister : DeviceFeature<"scalar-register",
   "s0, its pipe, and sends that gather their payload">;
 def PackedFloatImmediates : DeviceFeature<"packed-float-immediates",
   ":vf immediates">;
+def FastDoubles : DeviceFeature<"fast-doubles",
+  "A double instruction takes no longer than two float ones">;
 def HPCCompaction : DeviceFeature<"hpc-compaction",
   "Xe-HPC's compaction tables">;
 def Xe2Compaction : DeviceFeature<"xe2-compaction", "Xe2's compaction tables">;
@@ -149,7 +151,8 @@ def PTL : Device<"ptl", Xe2Model,
   let ProductConfig = 0x07800004;
 }
 
-def PVC : Device<"pvc", XeHPCModel, [PackedFloatImmediates, HPCCompaction],
+def PVC : Device<"pvc", XeHPCModel,
+    [PackedFloatImmediates, FastDoubles, HPCCompaction],
     [FloatBusSwitch, LateExecutionMask, FetchAfterEnd, EarlySourceSignal,
      LocalStoreOvertakes, UnreliableInferredPipe, AddressWriteOvertakes,
      NarrowingSelect, SparseByteDestination, SendOverlap, HalfToInteger,

@@ -1,42 +1,17 @@
-// The float functions that kernels use most, as short sequences on the math
-// unit. The polynomials are minimax fits of relative error, with each
-// coefficient rounded to float before the next was fitted.
+// The float functions but the trigonometric ones, as short sequences on the
+// math unit. The polynomials that stand here are minimax fits of relative error,
+// with each coefficient rounded to float before the next was fitted.
 
 #include "Library.h"
+
+float __gen_sinpi_f32(float X);
 
 #define LN2_HIGH 0x1.62e43p-1f
 #define LN2_LOW -0x1.05c61p-29f
 #define LOG10_2_HIGH 0x1.344136p-2f
 #define LOG10_2_LOW -0x1.ec10cp-27f
-/// Adding this rounds a small float to an integer, found in the low bits.
-#define ROUNDER 0x1.8p23f
-
-HELPER float horner(float X, int Count, const float *Coefficients) {
-  float Sum = Coefficients[Count - 1];
-#pragma unroll
-  for (int I = Count - 2; I >= 0; --I)
-    Sum = fma(Sum, X, Coefficients[I]);
-  return Sum;
-}
-
-/// The coefficients start with the constant one.
-#define POLYNOMIAL(X, ...)                                                     \
-  ({                                                                           \
-    float Coefficients[] = {__VA_ARGS__};                                      \
-    horner(X, sizeof(Coefficients) / sizeof(float), Coefficients);             \
-  })
-
-HELPER float flip_sign(float X, uint SignBit) {
-  return as_float(as_uint(X) ^ (SignBit & 0x80000000));
-}
 
 //===-- Division, roots and scaling ---------------------------------------===//
-
-/// A power of two near 1 / sqrt(|Y|). Y times it has a normal reciprocal, and a
-/// dividend times it leaves the range only if the quotient does.
-HELPER float divisor_scale(float Y) {
-  return as_float(0x5F000000 - ((as_uint(Y) & 0x7F000000) >> 1));
-}
 
 // For a Y whose reciprocal is far from the subnormals. High + Low is 1 / Y to 41
 // bits, so the one rounding keeps a quotient that is a float, such as X / X.
@@ -61,50 +36,24 @@ float __gen_divide_flushing_f32(float X, float Y) {
   return fabs(Result) > 0 ? Result : Q;
 }
 
-/// The exact remainder of |X| / |Y|, and the low bits of the quotient. Each step
-/// takes 24 bits of the quotient from an inverse that is 2^-40 too small, of
-/// which the seed's squared error is at most 2^-46.
-HELPER float divide_exactly(float X, float Y, uint *Quotient) {
-  float Scale = divisor_scale(Y);
-  double Rest = fabs(X), Divisor = fabs(Y), Estimate;
-  double Inverse = (double)unit_rcp(fabs(Y) * Scale) * Scale;
-  Inverse = fma(Inverse, fma(-Divisor, Inverse, 1 - 0x1p-40), Inverse);
-  *Quotient = 0;
-  do {
-    Estimate = Rest * Inverse;
-    double Step = as_double(as_ulong(Estimate) & -(1ul << 29));
-    uint Low = Step < 0x1p32 ? (uint)Step : 0;
-    Rest = fma(Step < 0x1p32 ? (double)Low : Step, -Divisor, Rest);
-    *Quotient += Low;
-  } while (Estimate >= 0x1p24);
-  *Quotient += Rest >= Divisor;
-  float Result = Rest >= Divisor ? Rest - Divisor : Rest;
-  return fabs(X) < fabs(Y) ? fabs(X) : Result;
+HELPER uint low_word(float X) { return as_uint(X); }
+HELPER float reciprocal(float Y) { return unit_rcp(Y); }
+
+/// For N in the range of normal exponents.
+HELPER float power_of_two(int N) { return as_float((N + 127u) << 23); }
+
+/// For a regular X: |X| is the result, in [1, 2), times 2^Exponent.
+HELPER float normalize_magnitude(float X, int *Exponent) {
+  bool Tiny = fabs(X) < FLT_MIN;
+  uint Bits = as_uint(fabs(X) * (Tiny ? 0x1p32f : 1));
+  *Exponent = (Bits >> 23 & 0xFF) - (Tiny ? 159 : 127);
+  return as_float((Bits & 0x7FFFFF) | 0x3F800000);
 }
 
-/// The same for the nearest quotient, with ties to even.
-HELPER float divide_to_nearest(float X, float Y, uint *Quotient) {
-  float Rest = divide_exactly(X, Y, Quotient), Other = fabs(Y) - Rest;
-  bool Up = Other < Rest || (Other == Rest && *Quotient & 1);
-  *Quotient += Up;
-  return Up ? -Other : Rest;
-}
-
-float __gen_fmod_f32(float X, float Y) {
-  uint Quotient;
-  return copysign(divide_exactly(X, Y, &Quotient), X);
-}
-
-float __gen_remainder_f32(float X, float Y) {
-  uint Quotient;
-  return flip_sign(divide_to_nearest(X, Y, &Quotient), as_uint(X));
-}
-
-int __gen_quotient_f32(float X, float Y) {
-  uint Quotient;
-  int Low = isnan(divide_to_nearest(X, Y, &Quotient)) ? 0 : Quotient & 127;
-  return (as_int(X) ^ as_int(Y)) < 0 ? -Low : Low;
-}
+#define REAL float
+#define STEP_BITS 20
+#define NAMED(NAME) __gen_##NAME##_f32
+#include "Remainders.h"
 
 // Correctly rounded, by way of a double quotient. Its error is 2^-46 before the
 // last step, and that of one rounding after it. A quotient of floats that is
@@ -147,22 +96,27 @@ float __gen_rsqrt_closely_f32(float X) {
 float __gen_round_f32(float X) { return trunc(X + copysign(0x1.fffffep-2f, X)); }
 
 float __gen_ldexp_f32(float X, int N) {
-  return X * power_of_two(min(max(N, -300), 300));
-}
-
-HELPER bool is_regular(float X) { return X != 0 && fabs(X) < INFINITY; }
-
-HELPER uint normal_bits(float X) {
-  return as_uint(X * (fabs(X) < FLT_MIN ? 0x1p32f : 1));
+  if (rarely(N > 127 || N < -126))
+    return X * as_double((long)(min(max(N, -300), 300) + 1023) << 52);
+  return X * power_of_two(N);
 }
 
 float __gen_mantissa_f32(float X) {
-  return is_regular(X) ? as_float((normal_bits(X) & 0x807FFFFF) | 0x3F000000) : X;
+  int Exponent;
+  float Size = normalize_magnitude(X, &Exponent) * 0.5f;
+  return is_regular(X) ? copysign(Size, X) : X;
 }
 
 int __gen_exponent_f32(float X) {
-  int Exponent = (normal_bits(X) >> 23 & 0xFF) - (fabs(X) < FLT_MIN ? 158 : 126);
-  return is_regular(X) ? Exponent : 0;
+  int Exponent;
+  normalize_magnitude(X, &Exponent);
+  return is_regular(X) ? Exponent + 1 : 0;
+}
+
+int __gen_ilogb_f32(float X) {
+  int Exponent;
+  normalize_magnitude(X, &Exponent);
+  return X == 0 ? INT_MIN : fabs(X) < INFINITY ? Exponent : INT_MAX;
 }
 
 //===-- Exponentials and logarithms ---------------------------------------===//
@@ -216,6 +170,12 @@ HELPER float log_tail(float F) {
 HELPER float finish_log(float X, float Result) {
   float Special = unit_log2(X);
   return fabs(Special) < INFINITY ? Result : Special;
+}
+
+float __gen_logb_f32(float X) {
+  int Exponent;
+  normalize_magnitude(X, &Exponent);
+  return finish_log(fabs(X), Exponent);
 }
 
 float __gen_log_f32(float X) {
@@ -302,28 +262,16 @@ float __gen_pow_loosely_f32(float X, float Y) {
 float __gen_powr_f32(float X, float Y) { return power(X, Y, 0); }
 
 float __gen_pown_f32(float X, int N) {
-  float Y = N, Magnitude = power(fabs(X), Y, (float)(N - (long)Y));
+  float Y = N, Magnitude = power(fabs(X), Y, (float)(N & ~255) - Y + (N & 255));
   return N == 0 ? 1 : flip_sign(Magnitude, as_uint(X) & (uint)N << 31);
 }
 
 float __gen_rootn_f32(float X, int N) {
-  float Y = unit_rcp(N);
-  float Magnitude = power(fabs(X), Y, (float)fma(-(double)Y, (double)N, 1.0) * Y);
+  // Where a float does not hold N, the root is too near to 1 for that to matter.
+  float Y = unit_rcp(N), Rest = fma(-Y, (float)N, 1.0f);
+  float Magnitude = power(fabs(X), Y, Rest * Y);
   bool Undefined = N == 0 || (X < 0 && !(N & 1));
   return Undefined ? NAN : flip_sign(Magnitude, as_uint(X) & (uint)N << 31);
-}
-
-// erfc(A) e^(A^2) is smooth in T, and beyond 11 the result is zero.
-float __gen_erfc_f32(float X) {
-  float T = unit_rcp(fma(fabs(X), 0.375f, 1.0f));
-  float Scaled = T * POLYNOMIAL(T, 0.211612821f, 0.210660964f, 0.205231369f,
-                                0.121832699f, 0.272936642f, -0.228242218f,
-                                0.43134585f, -0.28680557f, 0.0614274479f);
-  float A = fmin(fabs(X), 11.0f), Square = A * A, Power = Square * -M_LOG2E_F;
-  float Rest = fma(Power, -LN2_LOW, fma(Power, -LN2_HIGH, -Square));
-  Scaled = fma(Scaled, Rest - fma(A, A, -Square), Scaled);
-  float Result = Scaled * unit_exp2(Power);
-  return X < 0 ? 2 - Result : Result;
 }
 
 //===-- Hyperbolic functions ----------------------------------------------===//
@@ -381,120 +329,62 @@ float __gen_atanh_f32(float X) {
   return A > 1 ? NAN : copysign(Result, X);
 }
 
-//===-- Trigonometry ------------------------------------------------------===//
+//===-- Error and gamma functions -----------------------------------------===//
 
-/// Up to here, subtracting a multiple of pi in three parts is accurate.
-#define SMALL_ANGLE 0x1p16f
-
-/// The fraction of |X| / 2 pi in 64-bit fixed point, by the method of Payne and
-/// Hanek: only 96 bits of 1 / 2 pi matter for one exponent.
-HELPER ulong get_turns(float X) {
-  uint Position = (as_uint(X) >> 23 & 0xFF) - 118;
-  uint W[] = {0,          0x28BE60DB, 0x9391054A, 0x7F09D5F4,
-              0x7D4D3770, 0x36D8A566, 0x4F10E410, 0x7F9458EA};
-#pragma unroll
-  for (int Step = 4; Step != 0; Step /= 2)
-#pragma unroll
-    for (int I = 0; I != (Step == 2 ? 5 : 4); ++I)
-      W[I] = Position & 32 * Step ? W[I + Step] : W[I];
-#pragma unroll
-  for (int I = 0; I != 3; ++I)
-    W[I] = __builtin_elementwise_fshl(W[I], W[I + 1], Position);
-  uint M = (as_uint(X) & 0x7FFFFF) | 0x800000;
-  return ((ulong)(M * W[0]) << 32) + (ulong)M * W[1] + mul_high(M, W[2]);
+// From 4 on the result is 1.
+float __gen_erf_f32(float X) {
+  float A = fmin(fabs(X), 4.0f), Z = X * X;
+  float Large = 1 - unit_exp2(POLYNOMIAL(A, ERF_EXPONENT_F));
+  float Small = fma(POLYNOMIAL(Z, ERF_TAIL_F), X, X);
+  return fabs(X) >= 1 ? copysign(Large, X) : Small;
 }
 
-/// Writes |X| + Phase turns as result + N turns / 2^Bits, for Bits of 1 or 2 and
-/// a Phase of 0 or 1/4. The low bits of Count are those of N.
-HELPER float reduce_angle(float X, int Bits, float Phase, uint *Count) {
-  float A = fabs(X), Part = Bits == 1 ? 1 : 0.5f, Shift = 2 * Phase / Part;
-  float Rounded = Phase == 0 ? fma(A, M_1_PI_F / Part, ROUNDER)
-                             : fma(A, M_1_PI_F / Part, Shift) + ROUNDER;
-  float N = Rounded - ROUNDER - Shift;
-  float R = fma(N, Part * -0x1.921fb6p1f, A);
-  R = fma(N, Part * 0x1.777a5cp-24f, R);
-  R = fma(N, Part * 0x1.ee59dap-49f, R);
-  *Count = as_uint(Rounded);
-  if (rarely(A > SMALL_ANGLE)) {
-    ulong Turns = get_turns(X) + (ulong)(Phase * 0x1p64f);
-    *Count = (Turns + (1ul << (63 - Bits))) >> (64 - Bits);
-    R = (double)as_long(Turns << Bits) * (Part * M_PI * 0x1p-64);
-    R = fma(A, 0.0f, R); // A NaN for infinity.
+// erfc(A) e^(A^2) is smooth in T, and beyond 11 the result is zero.
+float __gen_erfc_f32(float X) {
+  float T = unit_rcp(fma(fabs(X), 0.375f, 1.0f));
+  float Scaled = T * POLYNOMIAL(T, 0.211612821f, 0.210660964f, 0.205231369f,
+                                0.121832699f, 0.272936642f, -0.228242218f,
+                                0.43134585f, -0.28680557f, 0.0614274479f);
+  float A = fmin(fabs(X), 11.0f), Square = A * A, Power = Square * -M_LOG2E_F;
+  float Rest = fma(Power, -LN2_LOW, fma(Power, -LN2_HIGH, -Square));
+  Scaled = fma(Scaled, Rest - fma(A, A, -Square), Scaled);
+  float Result = Scaled * unit_exp2(Power);
+  return X < 0 ? 2 - Result : Result;
+}
+
+int __gen_gamma_sign_f32(float X) {
+  float Whole = floor(X);
+  return X > 0 ? 1 : !(X > Whole) ? 0 : (int)Whole & 1 ? -1 : 1;
+}
+
+// Gamma(1 + T) for T within 1/2 of zero, and the factors between that and X.
+// Each of those is exact, so a factorial is too if a float holds it.
+float __gen_tgamma_f32(float X) {
+  // Far below zero only the sign is left.
+  float A = X < -49 ? __gen_gamma_sign_f32(X) * 0.5f - 50 : fmin(X, 36.0f);
+  float N = rint(A), T = A - N;
+  // A long product would overflow before the result does.
+  float Scale = fabs(N) > 20 ? 0x1p-100f : 1, Product = Scale;
+  float Factor = N > 0 ? T + 1 : A;
+  for (float Left = N > 0 ? N - 1 : 1 - N; Left > 0; --Left)
+    Product *= Factor++;
+  float Inverse = fma(POLYNOMIAL(T, INVERSE_GAMMA_F), T, 1.0f);
+  float Result = __gen_divide_loosely_f32(N > 0 ? Product : Scale, Inverse * (N > 0 ? Scale : Product));
+  return X > 0 || X == 0 || X > floor(X) ? Result : NAN;
+}
+
+float __gen_lgamma_f32(float X) {
+  float A = fabs(X), Log = __gen_log_f32(A);
+  // Below 1 this is lgamma(A + 1) - log A.
+  bool Shifts = A < 1, Small = A < 8;
+  float Divisor = A + (Shifts ? 4 : Small ? 3 : 0), R = unit_rcp(Divisor);
+  float T = (Shifts ? A - 2 : A - 3) * R, Zeros = (A - 1) * (Shifts ? A : A - 2);
+  float Near = fma(Zeros, POLYNOMIAL(T, LGAMMA_FACTOR_F), Shifts ? -Log : 0);
+  float Series = fma(fma(R * R, -1.0f / 360, 1.0f / 12), R, 0x1.acfe3ap-2f);
+  float Result = Small ? Near : fma(A - 0.5f, Log - 1, Series);
+  if (rarely(X < -0x1p-30f)) {
+    float Sine = fabs(__gen_sinpi_f32(X));
+    Result = Sine > 0 ? -__gen_log_f32(Sine * A * M_1_PI_F) - Result : INFINITY;
   }
-  return R;
-}
-
-/// sin(|X| + Phase turns), times the sign in SignBit.
-HELPER float shifted_sine(float X, float Phase, uint SignBit) {
-  uint Count;
-  float R = reduce_angle(X, 1, Phase, &Count), Z = R * R;
-  float Tail = Z * POLYNOMIAL(Z, -0.166666597f, 0.00833306462f, -0.000198092224f,
-                              2.60453362e-06f);
-  return flip_sign(fma(Tail, R, R), SignBit ^ Count << 31);
-}
-
-float __gen_sin_f32(float X) { return shifted_sine(X, 0, as_uint(X)); }
-float __gen_cos_f32(float X) { return shifted_sine(X, 0.25f, 0); }
-
-float2 __gen_sincos_f32(float X) {
-  uint Count;
-  float R = reduce_angle(X, 2, 0, &Count), Z = R * R;
-  float S = fma(Z * POLYNOMIAL(Z, -0.166666538f, 0.0083320979f, -0.000195060231f),
-                R, R);
-  float C = POLYNOMIAL(Z, 1, -0.5f, 0.0416666418f, -0.00138871302f, 2.44120802e-05f);
-  bool Odd = Count & 1;
-  return (float2)(flip_sign(Odd ? C : S, as_uint(X) ^ Count << 30),
-                  flip_sign(Odd ? S : C, (Count + 1) << 30));
-}
-
-float __gen_tan_f32(float X) {
-  float2 Both = __gen_sincos_f32(X);
-  float R = unit_rcp(Both.y), Q = Both.x * R;
-  return copysign(fma(fma(-Both.y, Q, Both.x), R, Q), Q);
-}
-
-/// asin X or, if |X| is Large, asin sqrt((1 - |X|) / 2), which is acos |X| / 2.
-HELPER float reduced_arcsine(float X, bool Large) {
-  float Z = Large ? fma(fabs(X), -0.5f, 0.5f) : X * X, Root = unit_sqrt(Z);
-  float S = Large ? Root : X;
-  return fma(Z * POLYNOMIAL(Z, 0.166664869f, 0.0750845671f, 0.043330539f, 0.0395582914f, -0.00868650153f, 0.0634006783f), S, S);
-}
-
-float __gen_asin_f32(float X) {
-  bool Large = fabs(X) > 0.625f;
-  float Angle = reduced_arcsine(X, Large);
-  return copysign(Large ? fma(Angle, -2.0f, M_PI_2_F) : Angle, X);
-}
-
-float __gen_acos_f32(float X) {
-  bool Large = fabs(X) > 0.5f;
-  float Angle = reduced_arcsine(X, Large);
-  return !Large ? M_PI_2_F - Angle : X < 0 ? fma(Angle, -2.0f, M_PI_F) : 2 * Angle;
-}
-
-/// For X in [0, 1].
-HELPER float arctangent(float X) {
-  float Z = X * X;
-  return fma(Z * POLYNOMIAL(Z, -0.333331674f, 0.199941471f, -0.142142847f,
-                            0.106792226f, -0.0758115426f, 0.0435600914f,
-                            -0.0165850837f, 0.00297553698f),
-             X, X);
-}
-
-float __gen_atan_f32(float X) {
-  float A = fabs(X), Inverse = unit_rcp(A);
-  float Angle = arctangent(A > 1 ? Inverse : A);
-  return copysign(A > 1 ? M_PI_2_F - Angle : Angle, X);
-}
-
-float __gen_atan2_f32(float Y, float X) {
-  bool Steep = fabs(Y) > fabs(X);
-  float Small = fabs(Steep ? X : Y), Large = fabs(Steep ? Y : X);
-  float Scale = divisor_scale(Large);
-  float Ratio = Small * Scale * unit_rcp(Large * Scale);
-  // Two zeros or two infinities.
-  Ratio = Small == Large ? (Small == 0 ? 0 : 1) : Ratio;
-  float Angle = arctangent(Ratio);
-  Angle = Steep ? M_PI_2_F - Angle : Angle;
-  return copysign(as_int(X) < 0 ? M_PI_F - Angle : Angle, Y);
+  return Result;
 }

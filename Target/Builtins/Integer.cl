@@ -41,27 +41,43 @@ uint __gen_urem_i32(uint X, uint Y) {
   return min(R, R - Y);
 }
 
-// The seed errs by 3 U, and Newton's step squares that. So the inverse is 2^-40
-// too small, give or take 2^-44 with all roundings to double, and neither step
-// overshoots. The first leaves less than 2^25 of the quotient, and the second
-// at most 1.
-HELPER ulong estimate64(ulong X, ulong Y, ulong *Rest) {
-  double Divisor = (double)Y, Inverse = unit_rcp((float)Divisor);
-  Inverse = fma(Inverse, fma(-Divisor, Inverse, 1 - 0x1p-40), Inverse);
-  ulong High = (ulong)((double)X * Inverse);
-  X -= High * Y;
-  uint Low = (uint)((double)X * Inverse);
-  *Rest = X - Low * Y;
-  return High + Low;
+/// Within 2 U.
+HELPER float approximate(ulong X) {
+  return fma((float)(uint)(X >> 32), 0x1p32f, (float)(uint)X);
 }
 
-ulong __gen_udiv_i64(ulong X, ulong Y) {
-  ulong R, Q = estimate64(X, Y, &R);
-  return Q + (R >= Y);
+// The quotient and the remainder. One division of words is all that is needed
+// where neither operand has a high word. Otherwise it gives the high word of the
+// quotient, and two estimates give the low one.
+//
+// The factor is 1 - 10 U, and the conversions, the reciprocal and two products
+// err by 8 U in all. So an estimate is never too large, and is short by less than
+// 2^-19 of itself, and 1. The first leaves at most 2^13 + 1, and the second 1.
+ulong2 __gen_udivrem_i64(ulong X, ulong Y) {
+  uint XHigh = X >> 32, YHigh = Y >> 32;
+  bool Wide = XHigh | YHigh;
+  uint Word = Wide ? XHigh : (uint)X, Q = __gen_udiv_i32(Word, Y);
+  uint R = Word - Q * (uint)Y;
+  if (!Wide)
+    return (ulong2)(Q, R);
+
+  ulong Rest = as_ulong((uint2)(X, YHigh ? XHigh : R));
+  float Inverse = unit_rcp(approximate(Y)) * 0x1.ffffecp-1f;
+  uint Low = 0;
+#pragma unroll
+  for (int I = 0; I != 2; ++I) {
+    uint Step = (uint)(approximate(Rest) * Inverse);
+    Rest -= Step * Y;
+    Low += Step;
+  }
+  return (ulong2)(as_ulong((uint2)(Low + (Rest >= Y), YHigh ? 0 : Q)),
+                  Rest >= Y ? Rest - Y : Rest);
 }
 
-ulong __gen_urem_i64(ulong X, ulong Y) {
-  ulong R;
-  estimate64(X, Y, &R);
-  return R >= Y ? R - Y : R;
+// Sizes and indices are seldom negative, so they do not pay for the signs.
+long2 __gen_sdivrem_i64(long X, long Y) {
+  if ((X | Y) >> 32 == 0)
+    return as_long2(__gen_udivrem_i64((uint)X, (uint)Y));
+  ulong2 Both = __gen_udivrem_i64(X < 0 ? -(ulong)X : X, Y < 0 ? -(ulong)Y : Y);
+  return (long2)((X ^ Y) < 0 ? -Both.x : Both.x, X < 0 ? -Both.y : Both.y);
 }

@@ -119,6 +119,10 @@ class Expressions:
         if bits < 64 or rng.random() < 0.2:
             # The divisor is neither 0 nor -1.
             forms.append([f"{{}} {divide} ({t})(({{}} | 2) & ~({t})1)", t, t])
+            # A quotient beside its remainder, of operands with or without high words.
+            divisor = f"(({{}} >> {rng.randrange(bits)}) | 2) & ~({t})1"
+            forms.append([f"({{{{ {t} top = {{}} >> {shift}, bottom = {divisor}; "
+                          "top / bottom ^ top % bottom; }})", t, t])
         return rng.choice(forms)
 
     def _float(self, t: str) -> list[str]:

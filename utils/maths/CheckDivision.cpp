@@ -14,9 +14,17 @@ uint32_t divide20(uint32_t, uint32_t) __asm__("__gen_udiv20_i32");
 uint32_t getRemainder20(uint32_t, uint32_t) __asm__("__gen_urem20_i32");
 uint32_t divide32(uint32_t, uint32_t) __asm__("__gen_udiv_i32");
 uint32_t getRemainder32(uint32_t, uint32_t) __asm__("__gen_urem_i32");
-uint64_t divide64(uint64_t, uint64_t) __asm__("__gen_udiv_i64");
-uint64_t getRemainder64(uint64_t, uint64_t) __asm__("__gen_urem_i64");
+using Pair = uint64_t __attribute__((vector_size(16)));
+Pair divideWithRemainder(uint64_t, uint64_t) __asm__("__gen_udivrem_i64");
+Pair divideSigned(int64_t, int64_t) __asm__("__gen_sdivrem_i64");
 float estimateReciprocal(float Y) __asm__("estimate_rcp");
+
+static uint64_t divide64(uint64_t X, uint64_t Y) {
+  return divideWithRemainder(X, Y)[0];
+}
+static uint64_t getRemainder64(uint64_t X, uint64_t Y) {
+  return divideWithRemainder(X, Y)[1];
+}
 
 static bool ErrsUpward;
 
@@ -85,6 +93,16 @@ static void checkWords(bool All) {
     Word::checkHardest(UINT32_MAX, Y);
 }
 
+static void checkSigned(int64_t X, int64_t Y) {
+  if (X == INT64_MIN && Y == -1)
+    return;
+  Pair Both = divideSigned(X, Y);
+  if (int64_t(Both[0]) == X / Y && int64_t(Both[1]) == X % Y)
+    return;
+  std::printf("%" PRId64 " / %" PRId64 " is wrong\n", X, Y);
+  std::exit(1);
+}
+
 static void checkWide(bool All) {
   std::mt19937_64 Random;
   for (unsigned Shift = 0; Shift != 64; ++Shift) {
@@ -93,8 +111,13 @@ static void checkWide(bool All) {
       for (uint64_t Y : {Power + Step, 2 * Power - 1 - Step % Power,
                          Power | (Random() & (Power - 1))}) {
         Wide::checkHardest(UINT64_MAX, Y);
+        // The estimates give the low word of the quotient: here its largest.
+        if (Y <= UINT32_MAX)
+          Wide::checkHardest(Y << 32, Y);
         uint64_t Dividend = Random();
         Wide::checkHardest(Dividend >> Step % 64, Y);
+        checkSigned(int64_t(Dividend) >> Step % 64, Step & 64 ? -Y : Y);
+        checkSigned(INT64_MIN, Step & 64 ? -Y : Y);
       }
   }
 }

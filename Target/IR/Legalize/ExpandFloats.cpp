@@ -156,14 +156,31 @@ static Value *callLibrary(IRBuilderBase &B, Intrinsic::ID ID,
   return createMathCall(B, Intrinsic::getBaseName(ID).split('.').second, Args);
 }
 
+/// The sine and the cosine of one double share their reduction. Both ways give
+/// the same bits.
+static Value *expandSineOrCosine(IRBuilderBase &B, IntrinsicInst &I) {
+  Value *X = I.getArgOperand(0);
+  bool IsCosine = I.getIntrinsicID() == Intrinsic::cos;
+  auto IsPartner = [&](Instruction &Other) {
+    auto *Call = dyn_cast<CallInst>(&Other);
+    return Call && (Call->getIntrinsicID() ==
+                        (IsCosine ? Intrinsic::sin : Intrinsic::cos) ||
+                    Call->getCalledOperand()->getName() == "__gen_sincos_f64");
+  };
+  if (I.getType()->isDoubleTy() && findNearbyUser(X, I.getParent(), IsPartner))
+    return createSharedMathCall(B, "sincos", X, IsCosine);
+  return callLibrary(B, I.getIntrinsicID(), X);
+}
+
 static Value *expandSinCos(IRBuilderBase &B, Value *X) {
   llvm::Type *Ty = X->getType();
-  if (Ty->isDoubleTy() || B.getFastMathFlags().approxFunc()) {
+  if (!Ty->isDoubleTy() && B.getFastMathFlags().approxFunc()) {
     Value *Sine = callLibrary(B, Intrinsic::sin, X);
     return createPair(B, Sine, callLibrary(B, Intrinsic::cos, X));
   }
+  llvm::Type *Element = Ty->isHalfTy() ? B.getFloatTy() : Ty;
   Value *Both =
-      createMathCall(B, "sincos", X, FixedVectorType::get(B.getFloatTy(), 2));
+      createMathCall(B, "sincos", X, FixedVectorType::get(Element, 2));
   Value *Sine = B.CreateFPTrunc(getElement(B, Both, 0), Ty);
   return createPair(B, Sine, B.CreateFPTrunc(getElement(B, Both, 1), Ty));
 }
@@ -275,7 +292,6 @@ static Value *expandIntrinsic(IRBuilderBase &B, IntrinsicInst &I) {
   case Intrinsic::asin:
   case Intrinsic::atan:
   case Intrinsic::atan2:
-  case Intrinsic::cos:
   case Intrinsic::cosh:
   case Intrinsic::exp:
   case Intrinsic::exp10:
@@ -285,7 +301,6 @@ static Value *expandIntrinsic(IRBuilderBase &B, IntrinsicInst &I) {
   case Intrinsic::log2:
   case Intrinsic::pow:
   case Intrinsic::round:
-  case Intrinsic::sin:
   case Intrinsic::sinh:
   case Intrinsic::tan:
   case Intrinsic::tanh:
@@ -300,6 +315,9 @@ static Value *expandIntrinsic(IRBuilderBase &B, IntrinsicInst &I) {
     return createPair(B, Fraction,
                       B.CreateSExtOrTrunc(Exponent, Ty->getContainedType(1)));
   }
+  case Intrinsic::sin:
+  case Intrinsic::cos:
+    return expandSineOrCosine(B, I);
   case Intrinsic::sincos:
     return expandSinCos(B, Args[0]);
   case Intrinsic::sincospi: {

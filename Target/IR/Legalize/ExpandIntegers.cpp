@@ -5,10 +5,12 @@
 #include "IR/Ops/Library.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
+using namespace llvm::PatternMatch;
 
 static unsigned getBits(const Value *V) {
   return V->getType()->getIntegerBitWidth();
@@ -32,30 +34,54 @@ static Value *expandDivision(IRBuilderBase &B, BinaryOperator &I) {
   if (auto *Divisor = dyn_cast<ConstantInt>(Y))
     return Divisor->isZero() ? Y : nullptr;
 
-  // Gives a magnitude, the bits that it needs, and the mask of the sign if any.
-  auto Analyze = [&](Value *V) -> std::tuple<Value *, unsigned, Value *> {
+  // Gives the bits that the magnitude needs, and whether there may be a sign.
+  auto Analyze = [&](Value *V) -> std::pair<unsigned, bool> {
     KnownBits Known = computeKnownBits(V, I.getDataLayout());
     if (!Signed || Known.isNonNegative())
-      return {V, Known.countMaxActiveBits(), nullptr};
-    return {B.CreateBinaryIntrinsic(Intrinsic::abs, V, B.getFalse()),
-            ComputeMaxSignificantBits(V, I.getDataLayout()),
-            B.CreateAShr(V, getBits(V) - 1)};
+      return {Known.countMaxActiveBits(), false};
+    return {ComputeMaxSignificantBits(V, I.getDataLayout()), true};
   };
-  auto [Dividend, DividendBits, Sign] = Analyze(X);
-  auto [Divisor, DivisorBits, DivisorSign] = Analyze(Y);
+  auto [DividendBits, DividendHasSign] = Analyze(X);
+  auto [DivisorBits, DivisorHasSign] = Analyze(Y);
+  if (std::max(DividendBits, DivisorBits) > 32)
+    return createSharedMathCall(
+        B, DividendHasSign || DivisorHasSign ? "sdivrem" : "udivrem", {X, Y},
+        !Quotient);
 
-  bool Wide = std::max(DividendBits, DivisorBits) > 32;
-  llvm::Type *Ty = B.getIntNTy(Wide ? 64 : 32);
+  // Gives the magnitude as a dword, and the mask of the sign if any.
+  auto Split = [&](Value *V, bool HasSign) -> std::pair<Value *, Value *> {
+    Value *Size =
+        HasSign ? B.CreateBinaryIntrinsic(Intrinsic::abs, V, B.getFalse()) : V;
+    Value *Sign = HasSign ? B.CreateAShr(V, getBits(V) - 1) : nullptr;
+    return {B.CreateZExtOrTrunc(Size, B.getInt32Ty()), Sign};
+  };
+  auto [Dividend, Sign] = Split(X, DividendHasSign);
+  auto [Divisor, DivisorSign] = Split(Y, DivisorHasSign);
   StringRef Name = Quotient ? "udiv" : "urem";
-  if (!Wide && DividendBits <= 20)
+  if (DividendBits <= 20)
     Name = Quotient ? "udiv20" : "urem20";
-  Dividend = B.CreateZExtOrTrunc(Dividend, Ty);
   Value *Result = B.CreateZExtOrTrunc(
-      createMathCall(B, Name, {Dividend, B.CreateZExtOrTrunc(Divisor, Ty)}),
-      I.getType());
+      createMathCall(B, Name, {Dividend, Divisor}), I.getType());
   if (Quotient && DivisorSign)
     Sign = Sign ? B.CreateXor(Sign, DivisorSign) : DivisorSign;
   return Sign ? createNegateIf(B, Result, Sign) : Result;
+}
+
+/// The optimiser writes a remainder beside its quotient as X - X / Y * Y. A
+/// 64-bit division gives both, which saves the product.
+static Value *restoreRemainder(IRBuilderBase &B, Instruction &I) {
+  Value *X, *Y;
+  BinaryOperator *Division;
+  if (!I.getType()->isIntegerTy(64) ||
+      !match(&I, m_Sub(m_Value(X),
+                       m_OneUse(m_c_Mul(
+                           m_CombineAnd(m_BinOp(Division),
+                                        m_IDiv(m_Deferred(X), m_Value(Y))),
+                           m_Deferred(Y))))) ||
+      isa<Constant>(Y) || Division->getParent() != I.getParent())
+    return nullptr;
+  return Division->getOpcode() == Instruction::SDiv ? B.CreateSRem(X, Y)
+                                                    : B.CreateURem(X, Y);
 }
 
 /// Does \p I, a binary operator or comparison, in a wider type.
@@ -231,6 +257,8 @@ Value *Gen::expandIntegerOperation(IRBuilderBase &B, Instruction &I) {
     return lacksArithmetic(I.getType())
                ? promote(B, I)
                : expandDivision(B, cast<BinaryOperator>(I));
+  if (Value *Remainder = restoreRemainder(B, I))
+    return Remainder;
   if (isa<PtrToAddrInst>(I))
     return B.CreatePtrToInt(I.getOperand(0), I.getType());
 

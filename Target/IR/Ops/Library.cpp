@@ -2,6 +2,7 @@
 // that a module calls are read.
 
 #include "IR/Ops/Library.h"
+#include "Base/Device.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -10,6 +11,7 @@ using namespace llvm;
 
 // Builtins/Embed.S defines these.
 extern "C" const char GenLibraryBegin[], GenLibraryEnd[];
+extern "C" const char GenFastDoubleLibraryBegin[], GenFastDoubleLibraryEnd[];
 
 Value *Gen::createMathCall(IRBuilderBase &B, StringRef Name,
                            ArrayRef<Value *> Args, Type *Result) {
@@ -42,6 +44,34 @@ Value *Gen::createMathCall(IRBuilderBase &B, StringRef Name,
              : B.CreateFPTrunc(Call, B.getHalfTy());
 }
 
+Instruction *Gen::findNearbyUser(Value *V, const BasicBlock *Block,
+                                 function_ref<bool(Instruction &)> Wanted) {
+  if (isa<Constant>(V))
+    return nullptr;
+  unsigned Left = 32;
+  for (auto It = V->user_begin(); It != V->user_end() && Left; ++It, --Left)
+    if (auto *I = cast<Instruction>(*It); I->getParent() == Block && Wanted(*I))
+      return I;
+  return nullptr;
+}
+
+Value *Gen::createSharedMathCall(IRBuilderBase &B, StringRef Name,
+                                 ArrayRef<Value *> Args, unsigned Index) {
+  auto *Call = cast<Instruction>(createMathCall(
+      B, Name, Args, FixedVectorType::get(Args[0]->getType(), 2)));
+  // Expansion goes backwards through a block, so the twin comes later.
+  auto IsTwin = [&](Instruction &I) {
+    return &I != Call && I.isIdenticalToWhenDefined(Call);
+  };
+  if (Instruction *Twin =
+          findNearbyUser(Args.back(), Call->getParent(), IsTwin);
+      Twin && Call->comesBefore(Twin)) {
+    Twin->replaceAllUsesWith(Call);
+    Twin->eraseFromParent();
+  }
+  return B.CreateExtractElement(Call, Index);
+}
+
 SmallVector<Function *> Gen::linkLibrary(Module &M) {
   SmallVector<std::string> Wanted;
   // The linker defines even a declaration that has lost its calls.
@@ -52,6 +82,9 @@ SmallVector<Function *> Gen::linkLibrary(Module &M) {
     return {};
 
   StringRef Bitcode(GenLibraryBegin, GenLibraryEnd - GenLibraryBegin);
+  if (getDevice(M).has(Feature::FastDoubles))
+    Bitcode = StringRef(GenFastDoubleLibraryBegin,
+                        GenFastDoubleLibraryEnd - GenFastDoubleLibraryBegin);
   std::unique_ptr<Module> Library = cantFail(
       getLazyBitcodeModule(MemoryBufferRef(Bitcode, "gen"), M.getContext()));
   Library->setTargetTriple(M.getTargetTriple());

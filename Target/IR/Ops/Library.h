@@ -13,6 +13,15 @@ namespace llvm::Gen {
 Value *createMathCall(IRBuilderBase &B, StringRef Name, ArrayRef<Value *> Args,
                       llvm::Type *Result = nullptr);
 
+/// Element \p Index of the two results of the function \p Name. A call with the
+/// same arguments that is nearby in the block is shared.
+Value *createSharedMathCall(IRBuilderBase &B, StringRef Name,
+                            ArrayRef<Value *> Args, unsigned Index);
+/// The first instruction in \p Block that uses \p V and satisfies \p Wanted.
+/// Only the newest few users are looked at, which keeps the search linear.
+Instruction *findNearbyUser(Value *V, const BasicBlock *Block,
+                            function_ref<bool(Instruction &)> Wanted);
+
 inline bool isLibraryFunction(const Function &F) {
   return F.hasFnAttribute("gen-library");
 }

@@ -1,5 +1,5 @@
 // Quotients and remainders by the divisors whose reciprocals leave the least margin.
-// RUN: %exec %s
+// RUN: %exec %s --variants
 // RUN: env GEN_SIM_MATH=above %exec %s
 // RUN: env GEN_SIM_MATH=below %exec %s
 
@@ -24,7 +24,8 @@ def check(kernel, T, largest):
     # The float nearest to these is far below them, and its reciprocal is near a whole number.
     divisors += [2**32 // n + d for n in range(1, 256) for d in (0, 1, 2)]
     pairs = [(x, y) for y in divisors if 0 < y <= np.iinfo(T).max
-             for x in (largest, largest // y * y, max(largest // y * y - 1, 0), 4000000000 & largest)]
+             for x in (largest, largest // y * y, max(largest // y * y - 1, 0), 4000000000 & largest,
+                       2**32 & largest, ((y << 32) - 1) & largest)]
     x, y = np.array(pairs, T).T.copy()
     quotient, rest = x // y, x % y
     if np.iinfo(T).min:
