@@ -11,7 +11,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/share
   DESTINATION . USE_SOURCE_PERMISSIONS PATTERN gen-clang EXCLUDE)
 install(FILES cmake/GenConfig.cmake ${PROJECT_BINARY_DIR}/GenConfigVersion.cmake
   DESTINATION lib/cmake/Gen)
-install(FILES LICENSE DESTINATION share/doc/gen)
+install(FILES CHANGELOG.md LICENSE DESTINATION share/doc/gen)
 install(DIRECTORY docs/ examples DESTINATION share/doc/gen)
 
 # An ICD file holds an absolute path, which is known only when installing.
