@@ -30,6 +30,8 @@ def Preemption : DeviceFeature<"preemption",
   "A thread can be stopped half way, and msg0 has its logical core">;
 def BFloatDenormalMode : DeviceFeature<"bfloat-denormal-mode",
   "cr0 has a denormal mode for bf and tf32">;
+def FloatAccumulators : DeviceFeature<"float-accumulators",
+  "Any source of float arithmetic may be an accumulator">;
 def VariableRegisters : DeviceFeature<"variable-registers",
   "A thread may declare fewer registers, so that more threads run">;
 def AllTokens : DeviceFeature<"all-tokens",
@@ -120,7 +122,7 @@ def DeviceTable : GenericTable {
 
 defvar Xe2Features = [MessageOffsets, Sampler, InlineData, ConstantCaching,
                       ActiveThreadBarriers, Preemption, BFloatDenormalMode,
-                      Xe2Compaction];
+                      FloatAccumulators, Xe2Compaction];
 defvar Xe2AndXe3Errata = [StaleSrc1, UnreliableTypedFlush, FirstAddressWrite,
                           DiscardingFence];
 

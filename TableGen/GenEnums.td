@@ -73,6 +73,7 @@ def FormModifiers : FormPlace<15>;
 def FormSaturates : FormPlace<17>;
 def FormWritesAnyRegion : FormPlace<18>;
 def FormUsesAccumulator : FormPlace<19>;
+def FormTakesAccumulators : FormPlace<20>;
 
 // What executes an instruction.
 class UnitCode<int value> : Enumerator<"Unit", value>;

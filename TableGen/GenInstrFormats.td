@@ -60,6 +60,8 @@ class RegionInstruction<bit hasDst, int numSources, dag extra = (ins)>
   bit WritesAnyRegion = false;
   // It reads and writes acc0 without naming it.
   bit UsesAccumulator = false;
+  // With floats, any operand may be an accumulator.
+  bit TakesAccumulators = false;
 
   let TSFlags = !or(!shl(1, FormHasRegions.Value),
                     !shl(hasDst, FormHasDst.Value),
@@ -71,7 +73,8 @@ class RegionInstruction<bit hasDst, int numSources, dag extra = (ins)>
                     !shl(Modifiers.Value, FormModifiers.Value),
                     !shl(Saturates, FormSaturates.Value),
                     !shl(WritesAnyRegion, FormWritesAnyRegion.Value),
-                    !shl(UsesAccumulator, FormUsesAccumulator.Value));
+                    !shl(UsesAccumulator, FormUsesAccumulator.Value),
+                    !shl(TakesAccumulators, FormTakesAccumulators.Value));
 }
 
 // Which fields of GenEncoding.td an instruction has.
@@ -113,6 +116,7 @@ class ALU<string mnemonic, bits<7> opcode, int numSources,
 class Saturating { bit Saturates = true; }
 class Signless { bit IgnoresSign = true; }
 class AnyRegion { bit WritesAnyRegion = true; }
+class Accumulating { bit TakesAccumulators = true; }
 class Unmodified { ModifierCode Modifiers = ModifiersNone; }
 class Tests<list<TypeSet> types> { list<TypeSet> TestedTypes = types; }
 

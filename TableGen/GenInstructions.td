@@ -7,18 +7,19 @@ defvar AnyType = [Integers, Longs, Floats, Doubles];
 
 def MOV : ALU<"mov", 0x61, 1, AnyType>, Signless, Saturating, AnyRegion;
 def NOT : Logic<"not", 0x64, 1>;
-def FRC : ALU<"frc", 0x43, 1, [Floats]>;
-def RNDU : ALU<"rndu", 0x44, 1, [Floats]>, Saturating;
-def RNDD : ALU<"rndd", 0x45, 1, [Floats]>, Saturating;
-def RNDE : ALU<"rnde", 0x46, 1, [Floats]>, Saturating;
-def RNDZ : ALU<"rndz", 0x47, 1, [Floats]>, Saturating;
+def FRC : ALU<"frc", 0x43, 1, [Floats]>, Accumulating;
+def RNDU : ALU<"rndu", 0x44, 1, [Floats]>, Saturating, Accumulating;
+def RNDD : ALU<"rndd", 0x45, 1, [Floats]>, Saturating, Accumulating;
+def RNDE : ALU<"rnde", 0x46, 1, [Floats]>, Saturating, Accumulating;
+def RNDZ : ALU<"rndz", 0x47, 1, [Floats]>, Saturating, Accumulating;
 def LZD : ALU<"lzd", 0x4A, 1>;
 def FBH : ALU<"fbh", 0x4B, 1>, Unmodified;
 def FBL : ALU<"fbl", 0x4C, 1>, Unmodified;
 def CBIT : ALU<"cbit", 0x4D, 1>, Unmodified;
 def BFREV : ALU<"bfrev", 0x77, 1>, Unmodified;
 
-def SEL : ALU<"sel", 0x62, 2, Numbers>, Signless, Saturating, AnyRegion;
+def SEL : ALU<"sel", 0x62, 2, Numbers>, Signless, Saturating, AnyRegion,
+          Accumulating;
 def AND : Logic<"and", 0x65, 2>, Tests<[Integers]>;
 def OR : Logic<"or", 0x66, 2>, Tests<[Integers]>;
 def XOR : Logic<"xor", 0x67, 2>, Tests<[Integers]>;
@@ -27,11 +28,12 @@ def SHL : ALU<"shl", 0x69, 2, AnyInteger>, Signless, AnyRegion;
 def ASR : ALU<"asr", 0x6C, 2, AnyInteger>, AnyRegion, Tests<[Integers]>;
 def ROR : ALU<"ror", 0x6E, 2, AnyInteger>, Unmodified, AnyRegion;
 def ROL : ALU<"rol", 0x6F, 2, AnyInteger>, Unmodified, AnyRegion;
-def CMP : ALU<"cmp", 0x70, 2, Numbers>;
+def CMP : ALU<"cmp", 0x70, 2, Numbers>, Accumulating;
 // An integer sum may be tested before it is cut to 32 bits.
 def ADD : ALU<"add", 0x40, 2, AnyType>, Signless, Saturating, AnyRegion,
-          Tests<[Floats]>;
-def MUL : ALU<"mul", 0x41, 2, Numbers>, Saturating, AnyRegion, Tests<[Floats]>;
+          Tests<[Floats]>, Accumulating;
+def MUL : ALU<"mul", 0x41, 2, Numbers>, Saturating, AnyRegion, Tests<[Floats]>,
+          Accumulating;
 def AVG : ALU<"avg", 0x42, 2>, Saturating;
 let UsesAccumulator = true in {
   def MACH : ALU<"mach", 0x49, 2>;
@@ -45,7 +47,8 @@ def BFI1 : ALU<"bfi1", 0x79, 2>, Unmodified;
 def MOVI : ALU<"movi", 0x63, 2>;
 def SRND : ALU<"srnd", 0x54, 2, [Integers, Floats]>, Unmodified;
 
-def MAD : ALU<"mad", 0x5B, 3, Numbers>, Saturating, AnyRegion, Tests<[Floats]>;
+def MAD : ALU<"mad", 0x5B, 3, Numbers>, Saturating, AnyRegion, Tests<[Floats]>,
+          Accumulating;
 def ADD3 : ALU<"add3", 0x52, 3>, Signless, Saturating, AnyRegion;
 def BFN : ALU<"bfn", 0x6B, 3>, Signless, Unmodified, AnyRegion;
 def CSEL : ALU<"csel", 0x72, 3, [Integers, Floats]>, Saturating;

@@ -44,6 +44,7 @@ public:
   bool saturates() const { return get(FormShift::Saturates); }
   bool writesAnyRegion() const { return get(FormShift::WritesAnyRegion); }
   bool usesAccumulator() const { return get(FormShift::UsesAccumulator); }
+  bool takesAccumulators() const { return get(FormShift::TakesAccumulators); }
 
   unsigned source(unsigned N) const { return 2 * (hasDst() + N); }
   unsigned control() const { return NumOperands - 4; }

@@ -43,7 +43,7 @@ static unsigned getPasses(const MachineInstr &MI, unsigned Lanes) {
 TimingFacts::TimingFacts(const MachineInstr &MI)
     : MI(MI), C(getControl(MI)), Passes(getPasses(MI, C.ExecSize)) {
   Register Dst = MI.getOperand(0).getReg();
-  WritesAccumulator = Dst == ACC0;
+  WritesAccumulator = Dst >= ACC0 && Dst <= ACC7;
   WritesFlagOrAddress =
       getCondFlag(MI) || Dst == A0 || isFlag(Dst, MI.getMF()->getRegInfo());
 }

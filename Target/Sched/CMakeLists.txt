@@ -1,4 +1,5 @@
 gen_add_component(GenSched USES_TABLES
   DependenceGraph.cpp
   ListScheduler.cpp
-  PreSchedule.cpp)
+  PreSchedule.cpp
+  UseAccumulators.cpp)

@@ -14,6 +14,11 @@ struct PreSchedule final
   void run(MachineFunction &MF) override;
 };
 
+struct UseAccumulators final
+    : MachinePass<UseAccumulators, NeedsSSA | KeepsCFG | Optional> {
+  void run(MachineFunction &MF) override;
+};
+
 struct PostSchedule final
     : MachinePass<PostSchedule, NeedsPhysicalRegisters | KeepsCFG | Optional> {
   void run(MachineFunction &MF) override;
