@@ -13,7 +13,7 @@ plugin = os.path.join(build, "lib", "libLLVMGen.so")
 config.name = "Gen"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".cl", ".hlsl", ".ll", ".mir", ".s", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs"] if fork else ["Inputs", "Fork"]
 config.test_source_root = os.path.join(config.gen_source_dir, "test")
 config.test_exec_root = os.path.join(tools, "test")
 
@@ -32,7 +32,6 @@ if os.path.exists(os.path.join(intel_tools, "with-intel")):
     config.environment["PATH"] = os.pathsep.join([intel_tools, config.environment["PATH"]])
 
 if fork:
-    config.available_features.add("fork")
     # These are about the stock program's signals and files, not its code.
     config.excludes += ["interrupted.test", "outputs.test"]
     config.substitutions += [

@@ -5,6 +5,7 @@
 #include "IR/Ops/Elements.h"
 #include "IR/Ops/WorkItems.h"
 #include "IR/Optimize/ChooseWidth.h"
+#include "IR/Optimize/MemoryAccess.h"
 #include "IR/Passes.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -12,8 +13,6 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 static constexpr unsigned MaxMessageBytes = 256;
-/// What gen-lower-pointers adds to a local address that becomes a number.
-static constexpr uint32_t LocalTag = 0x10000000;
 
 /// The operands that a message starts with.
 static SmallVector<Value *, 6> getAddress(IRBuilderBase &B, Value *Pointer) {
@@ -21,7 +20,7 @@ static SmallVector<Value *, 6> getAddress(IRBuilderBase &B, Value *Pointer) {
       Pointer->getType()->getPointerAddressSpace() == AddressSpace::Local;
   Value *Address = B.CreatePtrToInt(Pointer, B.getIntNTy(IsLocal ? 32 : 64));
   if (IsLocal)
-    Address = B.CreateAdd(Address, B.getInt32(-LocalTag));
+    Address = B.CreateAdd(Address, B.getInt32(-NullTag));
   return {Address, B.getInt32(0),
           B.getInt32(unsigned(IsLocal ? Memory::Local : Memory::Flat)),
           B.getInt32(0), B.getInt32(0)};

@@ -21,8 +21,6 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
-static constexpr uint32_t NullTag = 0x10000000;
-
 namespace {
 struct Integers {
   Value *Address = nullptr;

@@ -16,6 +16,9 @@ namespace llvm::Gen {
 /// The most that a lane moves in one message: at any width, and at SIMD16.
 constexpr int64_t MessageBytes = 16, WideMessageBytes = 32;
 
+/// What a private or local address gains when a program sees it as a number.
+constexpr uint32_t NullTag = 0x10000000;
+
 /// A place in memory, as integers.
 struct Location {
   Memory Space = Memory::Flat;
