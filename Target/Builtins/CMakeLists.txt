@@ -18,6 +18,7 @@ foreach(fast 0 1)
   add_custom_command(OUTPUT library${fast}.bc
     COMMAND ${tools}/llvm-link ${parts} -o linked${fast}.bc
     COMMAND ${tools}/opt -mtriple=unknown -O2 -inline-threshold=100000
+      -inline-cold-callsite-threshold=100000
       -vectorize-slp=false -vectorize-loops=false -disable-vector-combine
       linked${fast}.bc -o library${fast}.bc
     DEPENDS ${parts})
