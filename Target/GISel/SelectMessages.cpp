@@ -116,12 +116,13 @@ Register Selection::getPackedDst(Register Dst) {
 }
 
 /// The same for code that also writes disabled lanes. Those that have left a
-/// loop must keep the value of their last turn.
+/// loop must keep the value of their last turn; where none needs it, the
+/// allocator coalesces the moves of unpack().
 Register Selection::getUnmaskedDst(Register Dst) {
   if (!InDivergentLoop.contains(MBB))
     return getPackedDst(Dst);
-  unsigned Bytes = MRI.getType(Dst).getSizeInBytes() * Width;
-  return createRegister({false, 4, std::max(Bytes, GRFBytes) / 4});
+  return createRegister(
+      {true, getBytes(Dst), getNumElements(MRI.getType(Dst))});
 }
 
 void Selection::unpack(Register Dst, Register Packed) {
