@@ -19,6 +19,9 @@ STATISTIC(NumAccumulated, "Values kept in an accumulator");
 
 /// Those that a thread has with any size of register file.
 static constexpr unsigned NumAccumulators = 4;
+/// In instructions. A longer lifetime costs the later scheduler more than it
+/// gains.
+static constexpr unsigned MaxLifetime = 3;
 
 static bool isPackedFloat(Region R, unsigned GRFBytes) {
   return R.Ty == Gen::Type::F && R.VStride == 1 && R.Width == 1 &&
@@ -86,6 +89,8 @@ static SmallVector<Lifetime> findLifetimes(MachineBasicBlock &MBB) {
     Indices[Reg] = Lifetimes.size();
     Lifetimes.push_back({Reg, unsigned(Position), 0});
   }
+  erase_if(Lifetimes,
+           [](const Lifetime &L) { return L.LastUse - L.Def > MaxLifetime; });
   return Lifetimes;
 }
 
