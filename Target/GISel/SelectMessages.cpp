@@ -1,5 +1,6 @@
 // Selects memory accesses, synchronisation and the matrix instruction.
 
+#include "Base/Diagnostics.h"
 #include "GISel/Selection.h"
 #include "MC/Encoding.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -279,6 +280,10 @@ void Selection::selectRows(MachineInstr &MI) {
   Desc.DstLength = IsLoad ? divideCeil(Bytes, GRFBytes) : 0;
   M.DataLength = IsLoad ? 0 : divideCeil(Bytes, GRFBytes);
   M.Desc = Desc.encode();
+  if (LSCDescriptor::decode(M.Desc).VectorLength != Bytes / 4)
+    reportError(MF.getFunction(),
+                "a block message cannot move " + Twine(Bytes) + " bytes",
+                MI.getDebugLoc());
   M.ExDesc =
       ExtendedDescriptor{0, int32_t(Access.offset().getImm())}.encode(Desc);
   send(MI, Control::scalar(), M);
