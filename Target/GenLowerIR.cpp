@@ -16,6 +16,7 @@ using namespace llvm;
 namespace {
 class GenLowerIR final : public ModulePass {
   GenTargetMachine &TM;
+  const DataLayout InputLayout = TM.createDataLayout();
 
 public:
   static char ID;
@@ -25,7 +26,8 @@ public:
   /// Lowering changes a shader's layout, and Clang checks it after the output
   /// is written.
   bool doFinalization(Module &M) override {
-    M.setDataLayout(TM.createDataLayout());
+    M.setDataLayout(InputLayout);
+    TM.setDataLayout(InputLayout);
     return true;
   }
 };
@@ -93,6 +95,7 @@ bool GenLowerIR::runOnModule(Module &M) {
   if (!Gen::hasErrors(M)) {
     Gen::setDevice(M, *Gen::findDevice(TM.getDeviceName()));
     runPipeline(M, TM);
+    TM.setDataLayout(M.getDataLayout());
   }
   if (!Gen::hasErrors(M) && none_of(M, Gen::isKernel))
     Gen::reportWarning(M, "the program has no kernel");

@@ -23,6 +23,12 @@ public:
   ~GenTargetMachine() override;
 
   /// The triple that the user gave, which Gen may not support.
+  /// Follows a module whose layout changes. A MachineFunction must have its
+  /// target's, and the tools give every module that before it is lowered.
+  void setDataLayout(const DataLayout &Layout) {
+    const_cast<DataLayout &>(DL) = Layout;
+  }
+
   const Triple &getRequestedTriple() const { return RequestedTriple; }
   /// The name that the user gave, which may be no device's.
   StringRef getDeviceName() const { return RequestedDevice; }
