@@ -10,9 +10,8 @@ using namespace llvm;
 using Options = Gen::TranslateOptions;
 
 // libLLVM is not instrumented, so it would not unpoison what it allocates.
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT const char *
-__asan_default_options() {
+__asan_default_options() { // NOLINT(readability-identifier-naming)
   return "allow_user_poisoning=0";
 }
 
