@@ -111,12 +111,21 @@ static void tagNumbers(Function &F) {
 static void retype(Function &F) {
   IRBuilder<NoFolder> B(F.getContext());
   PointerType *Ty = B.getPtrTy(AddressSpace::Global);
+  // A compare-and-swap gives a pair.
+  auto Retype = [&](llvm::Type *Old) -> llvm::Type * {
+    if (auto *Pair = dyn_cast<StructType>(Old);
+        Pair && Pair->getNumElements() == 2 &&
+        isGeneric(Pair->getElementType(0)))
+      return StructType::get(Ty, Pair->getElementType(1));
+    return isGeneric(Old) ? Ty : nullptr;
+  };
   for (Instruction &I : instructions(F)) {
     for (Use &Operand : I.operands())
-      if (isGeneric(Operand->getType()) && isa<ConstantData>(Operand))
-        Operand = ConstantPointerNull::get(Ty);
-    if (isGeneric(I.getType()) && !isa<CallBase>(I))
-      I.mutateType(Ty);
+      if (llvm::Type *New = Retype(Operand->getType());
+          New && isa<ConstantData>(Operand))
+        Operand = Constant::getNullValue(New);
+    if (llvm::Type *New = Retype(I.getType()); New && !isa<CallBase>(I))
+      I.mutateType(New);
   }
 }
 
