@@ -42,7 +42,8 @@ static bool isOptimization(StringRef Class) {
       "EarlyCSEPass",       "InstCombinePass",    "LICMPass",
       "MergeAccessesPass",  "NarrowIntegersPass", "ReduceStrengthPass",
       "SplitAddressesPass", "SplitIndicesPass",   "PromoteArraysPass",
-      "ShareLocalIDsPass",  "UnrollLoopsPass",    "MergeBlocksPass"};
+      "ShareLocalIDsPass",  "UnrollLoopsPass",    "MergeBlocksPass",
+      "HoistConsumersPass"};
   Class.consume_front("Gen::");
   return is_contained(Optional, Class);
 }

@@ -25,8 +25,9 @@ using namespace llvm;
 using namespace llvm::Gen;
 using namespace llvm::PatternMatch;
 
-/// The bytes that \p I holds for each lane.
-static unsigned getLaneBytes(const Instruction &I, const UniformityInfo &UI) {
+static constexpr unsigned DefaultGRFs = 128;
+
+unsigned Gen::getLaneBytes(const Instruction &I, const UniformityInfo &UI) {
   // A vector lives on as its elements, and a compare mostly in a flag.
   if (I.getType()->isVectorTy() || I.getType()->isVoidTy() ||
       UI.isUniform(&I) || (isa<CmpInst>(I) && I.hasOneUse()))
@@ -65,6 +66,25 @@ static unsigned estimatePressure(Function &F, const UniformityInfo &UI,
     Values.add(Begin, End, {Bytes});
   }
   return Values.getPeak().Bytes;
+}
+
+static unsigned countGRFs(const Function &F, unsigned Width,
+                          unsigned LaneBytes) {
+  // The payload, the uniform values and the temporaries of selection.
+  constexpr unsigned OtherGRFs = 24;
+  return Width * LaneBytes / getDevice(*F.getParent()).GRFBytes + OtherGRFs;
+}
+
+bool Gen::isShortOfRegisters(Function &F, FunctionAnalysisManager &FAM) {
+  auto Exceeds =
+      [&, Width = getForcedSIMDWidth(F).value_or(16)](unsigned LaneBytes) {
+        return countGRFs(F, Width, LaneBytes) >
+               getOptions(F).GRFCount.value_or(DefaultGRFs);
+      };
+  // Most kernels are too short for the estimate to be worth making.
+  return Exceeds(4 * F.getInstructionCount()) &&
+         Exceeds(estimatePressure(F, FAM.getResult<UniformityInfoAnalysis>(F),
+                                  FAM.getResult<LoopAnalysis>(F)));
 }
 
 static bool usesAnyOf(Function &F, ArrayRef<unsigned> Opcodes) {
@@ -124,13 +144,11 @@ static unsigned chooseWidth(Function &F, FunctionAnalysisManager &FAM,
   if (usesAnyOf(F, {G_GEN_IMAGE_BLOCK_LOAD, G_GEN_IMAGE_BLOCK_STORE}))
     return 16;
 
-  // The payload, the uniform values and the temporaries of selection.
-  constexpr unsigned OtherGRFs = 24;
   auto &UI = FAM.getResult<UniformityInfoAnalysis>(F);
   auto &LI = FAM.getResult<LoopAnalysis>(F);
   if (gainsByWideMessages(F, LI, UI))
     return 16;
-  unsigned Needed = 32 * estimatePressure(F, UI, LI) / D.GRFBytes + OtherGRFs;
+  unsigned Needed = countGRFs(F, 32, estimatePressure(F, UI, LI));
   if (Needed <= GRFCount)
     return 32;
   const unsigned *Larger = lower_bound(D.getGRFCounts(), Needed);
@@ -168,7 +186,7 @@ PreservedAnalyses ChooseWidthPass::run(Function &F,
                                        FunctionAnalysisManager &FAM) {
   const Device &D = getDevice(*F.getParent());
   std::optional<unsigned> FixedGRFs = getOptions(F).GRFCount;
-  unsigned GRFCount = FixedGRFs.value_or(128);
+  unsigned GRFCount = FixedGRFs.value_or(DefaultGRFs);
   unsigned Width = chooseWidth(F, FAM, GRFCount);
   uint64_t PrivateBytes =
       Width * F.getFnAttributeAsParsedInteger(LanePrivateBytesAttr);

@@ -52,6 +52,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(DCEPass());
     FPM.addPass(NarrowIntegersPass());
     FPM.addPass(EarlyCSEPass());
+    FPM.addPass(HoistConsumersPass());
   }
 
   FPM.addPass(LoopOverSlotsPass());
