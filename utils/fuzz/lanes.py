@@ -110,7 +110,8 @@ class Kernel:
 
     def _arithmetic(self) -> Statement:
         a, b, result = self._rng.choices(list(SCALARS), k=3)
-        text, function = self._rng.choice([("+", np.add), ("*", np.multiply)])
+        operations: list[tuple[str, np.ufunc]] = [("+", np.add), ("*", np.multiply)]
+        text, function = self._rng.choice(operations)
         return assign(result, f"(ulong){a} {text} {b}",
                       lambda s: function(s[a].astype(np.uint64), s[b]))
 
