@@ -244,12 +244,13 @@ Error genrun::dispatch(Pipeline &P, MemoryBufferRef File, raw_ostream &Log) {
   if (!Arguments)
     return Arguments.takeError();
 
+  GroupCount Groups = P.getGroupCount();
   gensim::NDRange Range;
   Range.Dimensions = 3;
   Range.Local = Kernel->RequiredGroupSize;
   for (unsigned Dim = 0; Dim != 3; ++Dim)
-    Range.Global[Dim] = uint64_t(Range.Local[Dim]) * S.DispatchSize[Dim];
-  if (!is_contained(S.DispatchSize, 0))
+    Range.Global[Dim] = uint64_t(Range.Local[Dim]) * Groups[Dim];
+  if (!is_contained(Groups, 0))
     Fault = launch(*Program, *Kernel, std::move(*Arguments), Range).Error;
   if (!Fault.empty())
     return createStringError(Fault);

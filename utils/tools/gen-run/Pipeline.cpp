@@ -194,10 +194,12 @@ template <> struct MappingTraits<Result> {
     Stream.mapRequired("Expected", R.Expected);
     if (R.Rule == Result::RuleKind::Exact)
       return;
-    if (R.Rule == Result::RuleKind::FloatULP)
+    if (R.Rule == Result::RuleKind::FloatULP) {
       Stream.mapRequired("ULPT", R.ULPs);
-    else
+      Stream.mapOptional("ZeroTolerance", R.ZeroTolerance, 0.0);
+    } else {
       Stream.mapRequired("Epsilon", R.Epsilon);
+    }
     Stream.mapOptional("DenormMode", R.Denormals, Result::DenormKind::Any);
   }
 };
@@ -244,19 +246,28 @@ template <> struct MappingTraits<DescriptorSet> {
   }
 };
 
+static void mapGroupCount(IO &Stream, const char *Key,
+                          std::optional<GroupCount> &Groups) {
+  Stream.mapOptional(Key, Groups);
+  if (!Stream.error() && Groups &&
+      (Groups->size() != 3 || *max_element(*Groups) > MaxGroups))
+    Stream.setError(Twine(Key) + " must be three numbers up to " +
+                    Twine(MaxGroups));
+}
+
+template <> struct MappingTraits<DispatchParameters> {
+  static void mapping(IO &Stream, DispatchParameters &D) {
+    mapGroupCount(Stream, "DispatchGroupCount", D.Groups);
+  }
+};
+
 template <> struct MappingTraits<Shader> {
   static void mapping(IO &Stream, Shader &S) {
     Stream.mapRequired("Stage", S.Stage);
     if (!Stream.error() && S.Stage != "Compute")
       Stream.setError("only the Compute stage is supported");
     Stream.mapRequired("Entry", S.Entry);
-    Stream.mapRequired("DispatchSize", S.DispatchSize);
-  }
-  static std::string validate(IO &Stream, Shader &S) {
-    if (Stream.error() || (S.DispatchSize.size() == 3 &&
-                           *max_element(S.DispatchSize) <= MaxGroups))
-      return "";
-    return formatv("DispatchSize must be three numbers up to {0}", MaxGroups);
+    mapGroupCount(Stream, "DispatchSize", S.DispatchSize);
   }
 };
 
@@ -266,6 +277,7 @@ template <> struct MappingTraits<Pipeline> {
     Stream.mapRequired("Buffers", P.Buffers);
     Stream.mapOptional("Results", P.Results);
     Stream.mapRequired("DescriptorSets", P.Sets);
+    Stream.mapOptional("DispatchParameters", P.Dispatch);
   }
 };
 } // namespace llvm::yaml
@@ -275,10 +287,18 @@ Buffer *Pipeline::findBuffer(StringRef Name) {
   return Found == Buffers.end() ? nullptr : &*Found;
 }
 
+GroupCount Pipeline::getGroupCount() const {
+  if (Dispatch && Dispatch->Groups)
+    return *Dispatch->Groups;
+  return Shaders[0].DispatchSize.value_or(GroupCount{1, 1, 1});
+}
+
 /// What is wrong with the ways in which the parts refer to each other.
 static std::string findFault(Pipeline &P) {
   if (P.Shaders.size() != 1)
     return "a pipeline must have exactly one shader";
+  if (P.Shaders[0].DispatchSize && P.Dispatch && P.Dispatch->Groups)
+    return "give either DispatchSize or DispatchGroupCount, not both";
   for (Buffer &B : P.Buffers)
     if (P.findBuffer(B.Name) != &B)
       return "two buffers are named '" + B.Name + "'";

@@ -49,7 +49,7 @@ struct Result {
   RuleKind Rule = RuleKind::Exact;
   DenormKind Denormals = DenormKind::Any;
   uint32_t ULPs = 0;
-  double Epsilon = 0;
+  double Epsilon = 0, ZeroTolerance = 0;
 };
 
 struct RegisterBinding {
@@ -73,10 +73,17 @@ struct DescriptorSet {
   std::vector<Resource> Resources;
 };
 
+/// The number of groups in three dimensions.
+using GroupCount = std::vector<uint32_t>;
+
 struct Shader {
   std::string Stage, Entry;
-  /// The number of groups in three dimensions.
-  std::vector<uint32_t> DispatchSize;
+  /// Another place for the pipeline's DispatchGroupCount.
+  std::optional<GroupCount> DispatchSize;
+};
+
+struct DispatchParameters {
+  std::optional<GroupCount> Groups;
 };
 
 struct Pipeline {
@@ -84,6 +91,7 @@ struct Pipeline {
   std::vector<Buffer> Buffers;
   std::vector<Result> Results;
   std::vector<DescriptorSet> Sets;
+  std::optional<DispatchParameters> Dispatch;
 
   /// A pipeline that parses has one compute shader, and every name in it is
   /// that of a buffer. FillSize may ask for \p FillLimit bytes in all.
@@ -92,6 +100,7 @@ struct Pipeline {
   void print(llvm::raw_ostream &OS);
 
   Buffer *findBuffer(llvm::StringRef Name);
+  GroupCount getGroupCount() const;
 };
 
 /// Applies every result's rule. The error names the values that differ.

@@ -41,6 +41,10 @@ static bool matches(const Result &R, const APInt &Actual,
       return std::abs(X.convertToDouble() - Y.convertToDouble()) < R.Epsilon;
     return std::abs(X.convertToFloat() - Y.convertToFloat()) < float(R.Epsilon);
   }
+  if (double A = X.convertToDouble(), E = Y.convertToDouble();
+      R.ZeroTolerance > 0 &&
+      std::min(std::abs(A), std::abs(E)) <= R.ZeroTolerance)
+    return std::abs(A - E) <= R.ZeroTolerance;
   if (SameSign)
     return APIntOps::abdu(Actual, Expected).ule(R.ULPs);
   // Only halves are counted across zero, where both zeros are a step.
