@@ -1,6 +1,7 @@
 add_subdirectory(sim)
 add_subdirectory(compiler)
 add_subdirectory(tools)
+add_subdirectory(job)
 add_subdirectory(opencl)
 add_subdirectory(fuzz)
 add_subdirectory(maths)

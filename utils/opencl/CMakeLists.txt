@@ -1,7 +1,6 @@
 # The OpenCL platform "Gen Simulator". It must not load libLLVM: a host may
 # already hold another version.
 add_library(GenOpenCL SHARED
-  Compiler.cpp
   Dispatch.cpp
   Kernel.cpp
   Memory.cpp
@@ -18,7 +17,7 @@ foreach(names IN ITEMS EXTENSIONS IMAGE_EXTENSIONS FEATURES IMAGE_FEATURES)
 endforeach()
 set_source_files_properties(Platform.cpp PROPERTIES
   COMPILE_DEFINITIONS "${platform_definitions}")
-target_link_libraries(GenOpenCL PRIVATE GenSimDriver ${CMAKE_DL_LIBS})
+target_link_libraries(GenOpenCL PRIVATE GenCompileJob GenSimDriver)
 target_link_options(GenOpenCL PRIVATE
   LINKER:--exclude-libs,ALL LINKER:-z,defs LINKER:-Bsymbolic)
 set_target_properties(GenOpenCL PROPERTIES

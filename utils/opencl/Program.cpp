@@ -1,15 +1,18 @@
 // Programs: creation from source or binary, building, compiling and linking.
 
-#include "Compiler.h"
 #include "Objects.h"
+#include "job/CompileJob.h"
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
+using namespace genjob;
 using namespace gensim;
 using namespace gensim::opencl;
 
 using BuildCallback = void (*)(cl_program, void *);
+
+static const std::string CompilerPath = findFromLibrary("../bin/gen-clang");
 
 /// An object is LLVM bitcode, and a library is the same in LLVM's wrapper.
 static cl_program_binary_type getBinaryType(std::string_view Binary) {
@@ -133,6 +136,8 @@ Build::Build(ProgramObject &P, cl_uint DeviceCount, const cl_device_id *Devices,
   const char *Extra = std::getenv("GEN_SIM_BUILD_OPTIONS");
   auto Words = splitOptions(Options + " " + (Extra ? Extra : ""));
   require(bool(Words), BadOptions);
+  Job.Compiler = CompilerPath;
+  Job.DeviceName = getDevice().Name;
   Job.Options = *Words;
   Job.Source = P.Source.value_or("");
 }
@@ -157,7 +162,7 @@ void Build::start() {
 void Build::compileTo(cl_program_binary_type Types, cl_int Failed) {
   start();
   Job.StopsBeforeLink = Types == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
-  CompileResult Result = compile(Job, getDevice().Name);
+  CompileResult Result = compile(Job);
   P.Log = Result.Log;
   P.Binary.clear();
   P.BinaryType = CL_PROGRAM_BINARY_TYPE_NONE;
@@ -193,7 +198,7 @@ static void buildProgram(cl_program Handle, cl_uint DeviceCount,
   require(P.Source || !P.Binary.empty(), CL_INVALID_BINARY);
   P.AllowsNonUniformGroups &= !P.Source;
   if (!P.Source && isLinkable(P))
-    B.Job.Objects.push_back(P.Binary);
+    B.Job.Modules.push_back(P.Binary);
   if (P.Source || isLinkable(P))
     B.compileTo(CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_BUILD_PROGRAM_FAILURE);
   B.finish(CL_BUILD_PROGRAM_FAILURE);
@@ -228,7 +233,7 @@ static void link(ProgramObject &P, Build &B, cl_uint Count,
   for (cl_uint I = 0; I != Count; ++I) {
     ProgramObject &Input = ProgramObject::from(Inputs[I]);
     require(isLinkable(Input), CL_INVALID_OPERATION);
-    B.Job.Objects.push_back(Input.Binary);
+    B.Job.Modules.push_back(Input.Binary);
     P.AllowsNonUniformGroups &= Input.AllowsNonUniformGroups;
   }
   B.compileTo(CL_PROGRAM_BINARY_TYPE_LIBRARY |

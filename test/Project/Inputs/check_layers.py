@@ -28,7 +28,8 @@ ALLOWED = {
     **{stage: BELOW_STAGES for stage in STAGES},
     "Target": BELOW_STAGES | STAGES | IR | {"IR", "Passes", "Builtins"},
     "sim": set(),
-    "opencl": {"sim"},
+    "job": set(),
+    "opencl": {"job", "sim"},
 }
 
 
@@ -53,7 +54,7 @@ def included_part(source, name, root):
 
 def main():
     root = Path(sys.argv[1]).resolve()
-    sources = [path for folder in ("Target", "utils/sim", "utils/opencl")
+    sources = [path for folder in ("Target", "utils/job", "utils/sim", "utils/opencl")
                for path in sorted((root / folder).rglob("*"))
                if path.suffix in (".cpp", ".h", ".def", ".inc")]
     faults = 0

@@ -1,6 +1,6 @@
 // Turns a build request into a command line for gen-clang, and runs it.
 
-#include "Compiler.h"
+#include "CompileJob.h"
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
@@ -13,18 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-using namespace gensim;
-using namespace gensim::opencl;
+using namespace genjob;
 namespace fs = std::filesystem;
-
-/// Resolved when the library loads, before the host can change directory.
-static const fs::path CompilerPath = [] {
-  Dl_info Library = {};
-  dladdr(reinterpret_cast<void *>(&opencl::compile), &Library);
-  std::error_code Ignored;
-  return fs::canonical(Library.dli_fname, Ignored).parent_path().parent_path() /
-         "bin/gen-clang";
-}();
 
 /// gen-clang's exit status when it refuses its command line.
 static constexpr int BadOptionsStatus = 2;
@@ -80,8 +70,16 @@ private:
 
 } // namespace
 
+std::string genjob::findFromLibrary(std::string_view Relative) {
+  Dl_info Library = {};
+  dladdr(reinterpret_cast<void *>(&findFromLibrary), &Library);
+  std::error_code Ignored;
+  fs::path Directory = fs::canonical(Library.dli_fname, Ignored).parent_path();
+  return (Directory / Relative).lexically_normal();
+}
+
 std::optional<std::vector<std::string>>
-opencl::splitOptions(std::string_view Text) {
+genjob::splitOptions(std::string_view Text) {
   std::vector<std::string> Words;
   bool InWord = false;
   bool InQuotes = false;
@@ -133,18 +131,24 @@ static int runChild(std::vector<std::string> Command, const std::string &Input,
 }
 
 static std::vector<std::string> makeCommand(const CompileJob &Job,
-                                            std::string_view DeviceName,
                                             const TemporaryDirectory &Folder) {
-  std::vector<std::string> Command = {
-      CompilerPath, "-c", "-target", "spir64-intel-" + std::string(DeviceName)};
+  std::vector<std::string> Command = {Job.Compiler, "-c", "-target",
+                                      "spir64-intel-" + Job.DeviceName};
   auto Append = [&](const std::vector<std::string> &Words) {
     Command.insert(Command.end(), Words.begin(), Words.end());
   };
   // Our pipeline drops the functions that no kernel calls, so it must wait.
   if (Job.StopsBeforeLink)
     Append({"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-  for (size_t I = 0; I != Job.Objects.size(); ++I)
-    Append({Folder.write(std::to_string(I) + ".bc", Job.Objects[I])});
+  for (size_t I = 0; I != Job.Modules.size(); ++I) {
+    const std::string &Module = Job.Modules[I];
+    bool IsSPIRV = Module.rfind("\x03\x02\x23\x07", 0) == 0;
+    Append(
+        {Folder.write(std::to_string(I) + (IsSPIRV ? ".spv" : ".bc"), Module)});
+  }
+  for (auto [ID, Bits] : Job.SpecConstants)
+    Append(
+        {"-spec-constant=" + std::to_string(ID) + "=" + std::to_string(Bits)});
   // In reverse, because the first header of a name counts.
   for (auto Header = Job.Headers.rbegin(); Header != Job.Headers.rend();
        ++Header) {
@@ -157,21 +161,20 @@ static std::vector<std::string> makeCommand(const CompileJob &Job,
     Append({"-I", Folder.pathOf("include"), "-ivfsoverlay",
             Folder.write("overlay", HeaderOverlay)});
   // Reading standard input makes the host's directory the one for includes.
-  if (Job.Objects.empty())
+  if (Job.Modules.empty())
     Append({"-x", "cl", "-"});
   Append({"-o", Folder.pathOf("output")});
   Append(Job.Options);
   return Command;
 }
 
-CompileResult opencl::compile(const CompileJob &Job,
-                              std::string_view DeviceName) {
+CompileResult genjob::compile(const CompileJob &Job) {
   CompileResult Result;
   try {
     TemporaryDirectory Folder;
     int Status =
-        runChild(makeCommand(Job, DeviceName, Folder),
-                 Folder.write("source", Job.Source), Folder.pathOf("log"));
+        runChild(makeCommand(Job, Folder), Folder.write("source", Job.Source),
+                 Folder.pathOf("log"));
     Result.Log = Folder.read("log").value_or("");
     if (WIFSIGNALED(Status))
       Result.Log +=
