@@ -4,8 +4,11 @@
 set(header ${PROJECT_SOURCE_DIR}/Target/Builtins/gen-opencl.h)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gen/include)
 configure_file(${header} ${PROJECT_BINARY_DIR}/share/gen/include/ COPYONLY)
-configure_file(${PROJECT_SOURCE_DIR}/Target/Builtins/hlsl.h
-  ${PROJECT_BINARY_DIR}/share/gen/include/ COPYONLY)
+set(builtins ${PROJECT_SOURCE_DIR}/Target/Builtins)
+file(GLOB hlsl_parts RELATIVE ${builtins} CONFIGURE_DEPENDS ${builtins}/hlsl/*.h)
+foreach(part IN LISTS hlsl_parts ITEMS hlsl.h)
+  configure_file(${builtins}/${part} ${PROJECT_BINARY_DIR}/share/gen/include/${part} COPYONLY)
+endforeach()
 add_custom_command(OUTPUT OpenCLDeclarations.inc
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -target spir64 -cl-std=CL2.0
     -cl-no-stdinc -w -E -P -D__GEN_LISTS_ALL -x cl ${header} -o declarations.i
@@ -18,7 +21,10 @@ add_library(GenCompilerObjects OBJECT
   CommandLine.cpp
   Compile.cpp
   Driver.cpp
-  HLSLBuiltins.cpp
+  HLSL/HeaderParts.cpp
+  HLSL/Repairer.cpp
+  HLSL/Repairs.cpp
+  HLSL/Verify.cpp
   IntelOptions.cpp
   OpenCLBuiltins.cpp
   OpenCLDeclarations.inc

@@ -2,7 +2,7 @@
 // consumers that may change the AST before it becomes IR.
 
 #include "Base/Device.h"
-#include "HLSL.h"
+#include "HLSL/HLSL.h"
 #include "OpenCL.h"
 #include "Unit.h"
 #include "clang/AST/Attr.h"
@@ -179,7 +179,10 @@ MakeModule::CreateASTConsumer(CompilerInstance &Clang, StringRef File) {
                           Options.ASTDumpDeclTypes, Options.ASTDumpFormat));
   if (makesOutput(Clang))
     Generator = addConsumer(List, clang::CreateLLVMCodeGen(Clang, File, Ctx));
-  return std::make_unique<clang::MultiplexConsumer>(std::move(List));
+  auto All = std::make_unique<clang::MultiplexConsumer>(std::move(List));
+  if (Clang.getLangOpts().HLSL)
+    return createRepairer(Clang, std::move(All), Generator);
+  return All;
 }
 
 void MakeModule::EndSourceFileAction() {

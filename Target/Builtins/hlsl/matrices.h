@@ -1,0 +1,51 @@
+// The functions on matrices.
+
+// clang-format off
+template <typename T, int R, int C> matrix<T, C, R> transpose(matrix<T, R, C> m) {
+  matrix<T, C, R> result = (T)0;
+  __GEN_FOR(r, R) __GEN_FOR(c, C) result[c][r] = m[r][c];
+  return result;
+}
+
+// With a scalar, mul works by component. A vector is a row on the left and a
+// column on the right.
+template <typename A, typename B> __decltype((A)0 * (B)0) mul(A a, B b) {
+  return a * b;
+}
+template <typename A, typename B, int N>
+__common<A, B> mul(vector<A, N> a, vector<B, N> b) {
+  return dot(a, b);
+}
+template <typename A, typename B, int R, int C, typename T = __common<A, B> >
+vector<T, R> mul(matrix<A, R, C> m, vector<B, C> v) {
+  vector<T, R> result = 0;
+  __GEN_FOR(r, R) __GEN_FOR(c, C) result[r] += m[r][c] * v[c];
+  return result;
+}
+template <typename A, typename B, int R, int C, typename T = __common<A, B> >
+vector<T, C> mul(vector<A, R> v, matrix<B, R, C> m) {
+  return mul(transpose(m), v);
+}
+template <typename A, typename B, int R, int K, int C, typename T = __common<A, B> >
+matrix<T, R, C> mul(matrix<A, R, K> a, matrix<B, K, C> b) {
+  matrix<T, R, C> result = (T)0;
+  __GEN_FOR(r, R) __GEN_FOR(c, C) {
+    T sum = 0;
+    __GEN_FOR(k, K) sum += a[r][k] * b[k][c];
+    result[r][c] = sum;
+  }
+  return result;
+}
+
+template <typename T> T determinant(matrix<T, 1, 1> m) { return m[0][0]; }
+template <typename T, int N> T determinant(matrix<T, N, N> m) {
+  T sum = 0;
+  __GEN_FOR(skipped, N) {
+    matrix<T, N - 1, N - 1> minor = (T)0;
+    __GEN_FOR(r, N - 1) __GEN_FOR(c, N - 1)
+      minor[r][c] = m[r + 1][c < skipped ? c : c + 1];
+    T term = m[0][skipped] * determinant(minor);
+    sum += skipped % 2 ? -term : term;
+  }
+  return sum;
+}

@@ -1,0 +1,155 @@
+// Runs each repair at its time, and holds back code generation until the whole
+// source is repaired.
+
+#include "HLSL.h"
+#include "Repair.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/PrettyStackTrace.h"
+
+using namespace clang;
+using namespace llvm::Gen;
+
+void Shader::refuse(SourceLocation Loc, const Twine &Construct) const {
+  DiagnosticsEngine &Diags = Clang.getDiagnostics();
+  Diags.Report(Loc, Diags.getCustomDiagID(
+                        DiagnosticsEngine::Error,
+                        "Gen cannot compile %0 from source; compile the shader "
+                        "with DXC, and give gen-dxc its DXIL instead"))
+      << Construct.str();
+}
+
+namespace {
+class Repairer final : public MultiplexConsumer {
+public:
+  Repairer(CompilerInstance &Clang, std::unique_ptr<ASTConsumer> Next,
+           CodeGenerator *Generator)
+      : MultiplexConsumer(std::move(Next)), Clang(Clang), Generator(Generator) {
+  }
+
+private:
+  void InitializeSema(Sema &Actions) override;
+  void HandleTagDeclDefinition(TagDecl *Tag) override;
+  bool HandleTopLevelDecl(DeclGroupRef Group) override;
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *Var) override;
+  void HandleTranslationUnit(ASTContext &AST) override;
+
+  template <typename Kind, typename... Operands> void run(Operands &...Ops);
+  void repairTokens(Token &First);
+  Stmt *repairExpressions(Stmt *Node);
+  void repairExpressions(Decl &D);
+  bool hasFailed() const { return Clang.getDiagnostics().hasErrorOccurred(); }
+
+  CompilerInstance &Clang;
+  CodeGenerator *Generator;
+  std::optional<Shader> S;
+  std::vector<Token> Tokens;
+  std::vector<DeclGroupRef> Held;
+  /// What has become of each node, as some have several parents.
+  llvm::DenseMap<Stmt *, Stmt *> Repaired;
+};
+} // namespace
+
+template <typename Kind, typename... Operands>
+void Repairer::run(Operands &...Ops) {
+  for (const Repair &Row : getRepairs())
+    if (Kind *const *Function = std::get_if<Kind *>(&Row.Function)) {
+      llvm::PrettyStackTraceString Doing(Row.Fault);
+      (*Function)(*S, Ops...);
+    }
+}
+
+void Repairer::InitializeSema(Sema &Actions) {
+  MultiplexConsumer::InitializeSema(Actions);
+  S.emplace(Clang, Actions, Clang.getASTContext(), Generator);
+  run<SetupRepair>();
+  // The parser has installed its pragmas by the time it asks for a token.
+  Clang.getPreprocessor().setTokenWatcher([this](const Token &T) {
+    if (Tokens.empty())
+      repairTokens(const_cast<Token &>(T));
+  });
+}
+
+/// Reads the source from \p First to its end, and hands it back repaired.
+void Repairer::repairTokens(Token &First) {
+  Preprocessor &PP = Clang.getPreprocessor();
+  for (Tokens.push_back(First); Tokens.back().isNot(tok::eof);)
+    PP.Lex(Tokens.emplace_back());
+  run<TokenRepair>(Tokens);
+  First = Tokens.front();
+  // Tokens can be entered only while a file is open.
+  PP.EnterSourceFile(
+      Clang.getSourceManager().createFileID(llvm::MemoryBufferRef("", "")),
+      /*Dir=*/nullptr, SourceLocation());
+  PP.EnterTokenStream(ArrayRef(Tokens).drop_front(),
+                      /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+}
+
+void Repairer::HandleTagDeclDefinition(TagDecl *Tag) {
+  if (!Tag->isInvalidDecl())
+    run<TagRepair>(*Tag);
+  MultiplexConsumer::HandleTagDeclDefinition(Tag);
+}
+
+bool Repairer::HandleTopLevelDecl(DeclGroupRef Group) {
+  for (Decl *D : Group)
+    if (!D->isInvalidDecl())
+      run<DeclRepair>(*D);
+  Held.push_back(Group);
+  return true;
+}
+
+void Repairer::HandleCXXStaticMemberVarInstantiation(VarDecl *Var) {
+  HandleTopLevelDecl(DeclGroupRef(Var));
+}
+
+Stmt *Repairer::repairExpressions(Stmt *Node) {
+  if (!Node)
+    return nullptr;
+  if (Stmt *Known = Repaired.lookup(Node))
+    return Known;
+  for (Stmt *&Child : Node->children())
+    Child = repairExpressions(Child);
+  Stmt *Result = Node;
+  if (isa<Expr>(Node))
+    for (const Repair &Row : getRepairs())
+      if (auto *const *Function = std::get_if<ExprRepair *>(&Row.Function))
+        Result = (*Function)(*S, *cast<Expr>(Result));
+  return Repaired[Node] = Result;
+}
+
+void Repairer::repairExpressions(Decl &D) {
+  if (D.isTemplated())
+    return;
+  if (auto *Var = dyn_cast<VarDecl>(&D); Var && Var->hasInit())
+    *Var->getInitAddress() = repairExpressions(Var->getInit());
+  if (auto *F = dyn_cast<FunctionDecl>(&D);
+      F && F->doesThisDeclarationHaveABody())
+    repairExpressions(F->getBody());
+  if (auto *Scope = dyn_cast<DeclContext>(&D))
+    for (Decl *Inner : Scope->decls())
+      repairExpressions(*Inner);
+}
+
+void Repairer::HandleTranslationUnit(ASTContext &AST) {
+  // A repair may instantiate a template, which adds to the list.
+  for (size_t I = 0; I != Held.size() && !hasFailed(); ++I)
+    for (Decl *D : DeclGroupRef(Held[I]))
+      repairExpressions(*D);
+  for (DeclGroupRef Group : Held)
+    MultiplexConsumer::HandleTopLevelDecl(Group);
+  MultiplexConsumer::HandleTranslationUnit(AST);
+  if (Generator && !hasFailed())
+    run<ModuleRepair>(*Generator->GetModule());
+}
+
+std::unique_ptr<ASTConsumer>
+llvm::Gen::createRepairer(CompilerInstance &Clang,
+                          std::unique_ptr<ASTConsumer> Next,
+                          CodeGenerator *Generator) {
+  return std::make_unique<Repairer>(Clang, std::move(Next), Generator);
+}
