@@ -44,4 +44,5 @@ gen_add_component(GenIR USES_TABLES
   Resources/PromoteResources.cpp
   Resources/Shader.cpp
   Resources/TextureFacts.cpp
+  Resources/TextureOps.cpp
   Resources/Tracing.cpp)
