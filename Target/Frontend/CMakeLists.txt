@@ -14,6 +14,7 @@ gen_add_component(GenFrontend USES_TABLES
   OpenCL/GroupBuiltins.cpp
   OpenCL/ImageBuiltins.cpp
   OpenCL/IntegerBuiltins.cpp
+  OpenCL/IntelBuiltins.cpp
   OpenCL/LowerBuiltins.cpp
   OpenCL/MathBuiltins.cpp
   OpenCL/MatrixBuiltins.cpp

@@ -44,6 +44,7 @@ ArrayRef<Builtin> getConversionBuiltins();
 ArrayRef<Builtin> getGroupBuiltins();
 ArrayRef<Builtin> getImageBuiltins();
 ArrayRef<Builtin> getIntegerBuiltins();
+ArrayRef<Builtin> getIntelBuiltins();
 ArrayRef<Builtin> getMathBuiltins();
 ArrayRef<Builtin> getMatrixBuiltins();
 ArrayRef<Builtin> getWorkItemBuiltins();

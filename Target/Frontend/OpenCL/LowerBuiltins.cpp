@@ -23,7 +23,7 @@ static SmallVector<const Builtin *> findBuiltins(StringRef Name) {
   for (ArrayRef<Builtin> Table :
        {getWorkItemBuiltins(), getMathBuiltins(), getIntegerBuiltins(),
         getConversionBuiltins(), getAtomicBuiltins(), getGroupBuiltins(),
-        getMatrixBuiltins(), getImageBuiltins()})
+        getMatrixBuiltins(), getImageBuiltins(), getIntelBuiltins()})
     for (const Builtin &Entry : Table)
       if (StringRef Key = Entry.Name;
           Key.consume_back("*") ? Name.starts_with(Key) : Name == Key)
@@ -45,11 +45,15 @@ static bool lowerCall(CallInst &Call, const Signature &Sig,
   return false;
 }
 
-/// Clang does not mangle the built-ins that it knows itself.
+/// Clang does not mangle the built-ins that it knows itself, nor those that a
+/// program declares.
 static std::optional<Signature> getSignature(const Function &F) {
   if (is_contained({"__to_global", "__to_local", "__to_private"}, F.getName()))
     return Signature{
         "", F.getName().drop_front(2).str(), false, {ParameterType()}};
+  if (F.getName().starts_with("__builtin_IB_"))
+    return Signature{"", F.getName().str(), false,
+                     SmallVector<ParameterType, 4>(F.arg_size())};
   std::optional<Signature> Sig = parseSignature(F.getName());
   return Sig && Sig->Context.empty() && !Sig->IsTemplate ? Sig : std::nullopt;
 }

@@ -94,6 +94,9 @@ static std::string checkCall(CallInst &Call) {
   if (Callee->getName() == "printf")
     return "the format of printf, and each of its %s, must be a string that "
            "the program defines as a constant";
+  if (Callee->getName().starts_with("__builtin_IB_"))
+    return "the built-in " + quote(*Callee) +
+           " of Intel's compiler is not supported, or has other types";
   return "call of undefined function " + quote(*Callee);
 }
 
