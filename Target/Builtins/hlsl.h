@@ -27,6 +27,12 @@ inline bool CheckAccessFullyMapped(uint status) { return status != 0; }
 #ifndef __GEN_NO_WAVES
 #include "hlsl/waves.h"
 #endif
+#ifndef __GEN_NO_QUADS
+#include "hlsl/quads.h"
+#endif
+#ifndef __GEN_NO_PACKING
+#include "hlsl/packing.h"
+#endif
 #ifndef __GEN_NO_ATOMICS
 #include "hlsl/atomics.h"
 #endif

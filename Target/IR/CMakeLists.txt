@@ -33,9 +33,13 @@ gen_add_component(GenIR USES_TABLES
   Ops/Matrices.cpp
   Ops/Memory.cpp
   Ops/OpCall.cpp
+  Ops/Packing.cpp
   Ops/Printf.cpp
+  Ops/Quads.cpp
   Ops/Reductions.cpp
   Ops/SubGroups.cpp
+  Ops/TotalArithmetic.cpp
+  Ops/Waves.cpp
   Ops/WorkItems.cpp
   Pipeline.cpp
   Resources/FoldTextures.cpp

@@ -70,6 +70,7 @@ template <typename T> using __uints = __like<T, uint>;
 template <typename T> using __floats = __like<T, float>;
 template <typename T> using __doubles = __like<T, double>;
 
+#define __GEN_PURE __attribute__((const))
 #define __GEN_FOR(I, N) [unroll] for (int I = 0; I < N; ++I)
 
 // HLSL has no syntax for pointers or references, but expressions have them.

@@ -34,3 +34,26 @@ __GEN_ATOMICS_ON(int)
 __GEN_ATOMICS_ON(uint)
 __GEN_ATOMICS_ON(int64_t)
 __GEN_ATOMICS_ON(uint64_t)
+
+// A float is exchanged and compared by its bits. AT is a pointer to those.
+#define __GEN_FLOAT_ATOMICS(EXCHANGE, TARGET, AT)                              \
+  inline void EXCHANGE(TARGET, float value, out float original) {              \
+    original = asfloat(__atomic_exchange_n(AT, asuint(value), __ATOMIC_RELAXED)); \
+  }                                                                            \
+  inline void InterlockedCompareExchangeFloatBitwise(                          \
+      TARGET, float expected, float value, out float original) {               \
+    uint bits = asuint(expected);                                              \
+    __atomic_compare_exchange_n(AT, __builtin_addressof(bits), asuint(value),  \
+                                false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);    \
+    original = asfloat(bits);                                                  \
+  }                                                                            \
+  inline void InterlockedCompareStoreFloatBitwise(TARGET, float expected, float value) { \
+    InterlockedCompareExchangeFloatBitwise(x, expected, value, expected);      \
+  }
+#define __GEN_FLOAT_ATOMICS_ON(FLOAT, UINT)                                    \
+  __GEN_FLOAT_ATOMICS(InterlockedExchange, __decltype(FLOAT) x,                \
+                      (__decltype(__builtin_addressof(UINT)))__builtin_addressof(x))
+extern groupshared float __shared_float;
+__GEN_FLOAT_ATOMICS_ON((__shared_float), __shared_uint)
+__GEN_FLOAT_ATOMICS_ON(__value<RWStructuredBuffer<float> >()[0],
+                       __value<RWStructuredBuffer<uint> >()[0])

@@ -46,9 +46,10 @@ __GEN_UNARY(T, round, __single, __builtin_elementwise_roundeven(x))
 __GEN_UNARY(T, trunc, __single, __builtin_elementwise_trunc(x))
 __GEN_UNARY(T, frac, __single, __builtin_hlsl_elementwise_frac(x))
 __GEN_BINARY(T, fmod, __single, __builtin_elementwise_fmod(x, y))
-template <typename T> T modf(T x, out T whole) {
-  whole = trunc(x);
-  return x - whole;
+template <typename A, typename B> A modf(A x, out B whole) {
+  A part = trunc(x);
+  whole = part;
+  return x - part;
 }
 
 __GEN_UNARY(__bools<T>, isinf, __single,
@@ -56,6 +57,8 @@ __GEN_UNARY(__bools<T>, isinf, __single,
 __GEN_UNARY(__bools<T>, isnan, __single,
             __builtin_hlsl_elementwise_isnan((__packed<T>)x))
 __GEN_UNARY(__bools<T>, isfinite, __single, !or(isinf(x), isnan(x)))
+__GEN_UNARY(__bools<T>, isnormal, __single,
+            and(isfinite(x), abs(x) >= (T)(sizeof(__scalar<T>) == 2 ? 0x1p-14f : 0x1p-126f)))
 
 __GEN_TERNARY(T, lerp, __single, __builtin_hlsl_lerp(x, y, z))
 __GEN_BINARY(T, step, __single,
@@ -87,7 +90,8 @@ __GEN_BINARY(T, atan2, __single, __builtin_elementwise_atan2(x, y))
 __GEN_UNARY(T, sinh, __single, __builtin_elementwise_sinh(x))
 __GEN_UNARY(T, cosh, __single, __builtin_elementwise_cosh(x))
 __GEN_UNARY(T, tanh, __single, __builtin_elementwise_tanh(x))
-template <typename A, typename T> void sincos(A x, out T sine, out T cosine) {
+template <typename A, typename B, typename C>
+void sincos(A x, out B sine, out C cosine) {
   sine = sin(x);
   cosine = cos(x);
 }
@@ -165,7 +169,7 @@ void asuint(T x, out __uints<T> low, out __uints<T> high) {
   high = (__uints<T>)(bits >> 32);
 }
 
-uint __gen_half_bits(float x);
+__GEN_PURE uint __gen_half_bits(float x);
 inline uint f32tof16(float x) { return __gen_half_bits(x); }
 template <typename T, int N> vector<uint, N> f32tof16(vector<T, N> x) {
   vector<uint, N> result = 0;
@@ -173,6 +177,19 @@ template <typename T, int N> vector<uint, N> f32tof16(vector<T, N> x) {
   return result;
 }
 __GEN_UNARY(__floats<T>, f16tof32, __uints, __builtin_hlsl_elementwise_f16tof32(x))
+
+// As in DXC, the mantissa has no sign.
+template <typename T> T __exponent(T x) {
+  return select(x != 0, (T)(asint(x) >> 23 & 255) - 126, 0);
+}
+template <typename T> T __mantissa(T x) {
+  return select(x != 0, asfloat(asuint(x) & 0x7fffff | 0x3f000000), 0);
+}
+template <typename A, typename B, typename T = __floats<A> >
+T frexp(A x, out B exponent) {
+  exponent = __exponent((T)x);
+  return __mantissa((T)x);
+}
 
 __GEN_UNARY(__uints<T>, countbits, __number,
             (__uints<T>)__builtin_elementwise_popcount(x))

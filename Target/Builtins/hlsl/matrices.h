@@ -8,33 +8,42 @@ template <typename T, int R, int C> matrix<T, C, R> transpose(matrix<T, R, C> m)
 }
 
 // With a scalar, mul works by component. A vector is a row on the left and a
-// column on the right.
+// column on the right. The longer of the two inner dimensions is cut.
+#define __GEN_INNER(K, L) __GEN_FOR(k, (K < L ? K : L))
 template <typename A, typename B> __decltype((A)0 * (B)0) mul(A a, B b) {
   return a * b;
 }
-template <typename A, typename B, int N>
-__common<A, B> mul(vector<A, N> a, vector<B, N> b) {
+template <typename A, typename B, int K, int L>
+__common<A, B> mul(vector<A, K> a, vector<B, L> b) {
   return dot(a, b);
 }
-template <typename A, typename B, int R, int C, typename T = __common<A, B> >
-vector<T, R> mul(matrix<A, R, C> m, vector<B, C> v) {
+template <typename A, typename B, int R, int K, int L, typename T = __common<A, B> >
+vector<T, R> mul(matrix<A, R, K> m, vector<B, L> v) {
   vector<T, R> result = 0;
-  __GEN_FOR(r, R) __GEN_FOR(c, C) result[r] += m[r][c] * v[c];
+  __GEN_FOR(r, R) __GEN_INNER(K, L) result[r] += m[r][k] * v[k];
   return result;
 }
-template <typename A, typename B, int R, int C, typename T = __common<A, B> >
-vector<T, C> mul(vector<A, R> v, matrix<B, R, C> m) {
+template <typename A, typename B, int K, int L, int C, typename T = __common<A, B> >
+vector<T, C> mul(vector<A, K> v, matrix<B, L, C> m) {
   return mul(transpose(m), v);
 }
-template <typename A, typename B, int R, int K, int C, typename T = __common<A, B> >
-matrix<T, R, C> mul(matrix<A, R, K> a, matrix<B, K, C> b) {
+template <typename A, typename B, int R, int K, int L, int C, typename T = __common<A, B> >
+matrix<T, R, C> mul(matrix<A, R, K> a, matrix<B, L, C> b) {
   matrix<T, R, C> result = (T)0;
   __GEN_FOR(r, R) __GEN_FOR(c, C) {
     T sum = 0;
-    __GEN_FOR(k, K) sum += a[r][k] * b[k][c];
+    __GEN_INNER(K, L) sum += a[r][k] * b[k][c];
     result[r][c] = sum;
   }
   return result;
+}
+
+// gen-dxc gives a component-wise function the elements of a matrix as a vector,
+// but cannot do so for an out parameter.
+template <typename T, int R, int C>
+matrix<float, R, C> frexp(matrix<T, R, C> x, out matrix<float, R, C> exponent) {
+  exponent = __exponent((vector<float, R * C>)x);
+  return __mantissa((vector<float, R * C>)x);
 }
 
 template <typename T> T determinant(matrix<T, 1, 1> m) { return m[0][0]; }

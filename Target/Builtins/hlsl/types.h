@@ -44,3 +44,24 @@ __GEN_SHAPES(int16_t)
 __GEN_SHAPES(uint16_t)
 __GEN_SHAPES(float16_t)
 #endif
+
+#ifndef __GEN_NO_RARE_TYPES
+// These have at least the precision that they name, and 32 bits in memory
+// unless 16-bit types are enabled.
+typedef half min16float;
+typedef half min10float;
+#ifdef __HLSL_ENABLE_16_BIT
+typedef int16_t min16int;
+typedef uint16_t min16uint;
+#else
+typedef int min16int;
+typedef uint min16uint;
+#endif
+typedef min16int min12int;
+__GEN_SHAPES(min16float)
+__GEN_SHAPES(min10float)
+__GEN_SHAPES(min16int)
+__GEN_SHAPES(min16uint)
+__GEN_SHAPES(min12int)
+__GEN_SHAPES(dword)
+#endif

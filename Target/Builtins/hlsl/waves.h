@@ -27,7 +27,7 @@ template <typename T> T WaveReadLaneAt(T x, uint lane) {
 }
 template <typename T> T WaveReadLaneFirst(T x) { return __gen_read_first(x); }
 template <typename T> __bools<T> WaveActiveAllEqual(T x) {
-  return __gen_reduce_and((__uints<T>)(x == WaveReadLaneFirst(x))) != 0;
+  return __gen_reduce_and((__uints<T>)(x == WaveReadLaneFirst(x))) != 0u;
 }
 
 __GEN_UNARY(T, WaveActiveSum, __number,
@@ -45,3 +45,20 @@ __GEN_UNARY(T, WaveActiveBitOr, __number, __gen_reduce_or(x | (T)0))
 __GEN_UNARY(T, WaveActiveBitXor, __number, __gen_reduce_xor(x | (T)0))
 __GEN_UNARY(T, WavePrefixSum, __number, __gen_prefix_add(x))
 __GEN_UNARY(T, WavePrefixProduct, __number, __gen_prefix_mul(x))
+
+template <typename T> uint __gen_match(T x);
+template <typename T> uint4 WaveMatch(T x) { return uint4(__gen_match(x), 0, 0, 0); }
+
+#define __GEN_PARTITION(NAME, OPERATION)                                       \
+  template <typename T> T OPERATION(T x, uint lanes);                          \
+  template <typename A, typename T = __number<A> > T NAME(A a, uint4 lanes) {  \
+    return OPERATION((T)a, lanes.x);                                           \
+  }
+__GEN_PARTITION(WaveMultiPrefixSum, __gen_partition_add)
+__GEN_PARTITION(WaveMultiPrefixProduct, __gen_partition_mul)
+__GEN_PARTITION(WaveMultiPrefixBitAnd, __gen_partition_and)
+__GEN_PARTITION(WaveMultiPrefixBitOr, __gen_partition_or)
+__GEN_PARTITION(WaveMultiPrefixBitXor, __gen_partition_xor)
+inline uint WaveMultiPrefixCountBits(bool x, uint4 lanes) {
+  return countbits(WaveActiveBallot(x).x & lanes.x & ((1u << WaveGetLaneIndex()) - 1));
+}

@@ -9,8 +9,12 @@
 #include "IR/Ops/Integers.h"
 #include "IR/Ops/Maths.h"
 #include "IR/Ops/Memory.h"
+#include "IR/Ops/Packing.h"
+#include "IR/Ops/Quads.h"
 #include "IR/Ops/Reductions.h"
 #include "IR/Ops/SubGroups.h"
+#include "IR/Ops/TotalArithmetic.h"
+#include "IR/Ops/Waves.h"
 #include "IR/Ops/WorkItems.h"
 #include "IR/Resources/Shader.h"
 #include "llvm/IR/Module.h"
@@ -23,6 +27,37 @@ static Value *byDimension(ShaderCall &C, function_ref<Value *(unsigned)> Get) {
   if (!Dim || Dim->uge(3))
     return nullptr;
   return C.CreateZExtOrTrunc(Get(Dim->getZExtValue()), C.getResultType());
+}
+
+static Value *getLocalId(ShaderCall &C, unsigned Dim) {
+  return hasSquareQuads(*C.Call.getFunction(), C.GroupSize)
+             ? createQuadLocalId(C, Dim, C.GroupSize)
+             : createLocalId(C, Dim, C.GroupSize);
+}
+
+static Value *getDispatchId(ShaderCall &C, unsigned Dim) {
+  Value *Start =
+      C.CreateMul(createGroupId(C, Dim), C.getInt32(C.GroupSize[Dim]));
+  return C.CreateAdd(Start, getLocalId(C, Dim));
+}
+
+static Value *getGroupIndex(ShaderCall &C) {
+  Value *Id = getLocalId(C, 2);
+  for (unsigned Dim : {1, 0}) {
+    Id = C.CreateNUWMul(Id, C.getInt32(C.GroupSize[Dim]));
+    Id = C.CreateNUWAdd(Id, getLocalId(C, Dim));
+  }
+  return Id;
+}
+
+static Value *scanPartition(ShaderCall &C, ReduceOp Op) {
+  std::optional<ReduceOp> Typed = getReduceOp(Op, C[0]->getType());
+  return Typed ? createPartitionScan(C, *Typed, C[0], C[1]) : nullptr;
+}
+
+static Value *packBytes(ShaderCall &C, ByteOverflow Overflow) {
+  return getLength(C[0]->getType()) == 4 ? createPackBytes(C, C[0], Overflow)
+                                         : nullptr;
 }
 
 static Value *reduce(ShaderCall &C, ReduceOp Op, Span Kind = Span::Reduce) {
@@ -87,21 +122,15 @@ template <typename KeyType> struct Row {
   {KEY, ARGUMENTS, [](ShaderCall &C) -> Value * { return __VA_ARGS__; }}
 
 static constexpr Row<Intrinsic::ID> Intrinsics[] = {
-    GEN_ROW(Intrinsic::dx_thread_id, "s",
-            byDimension(C,
-                        [&](unsigned Dim) {
-                          return createDispatchId(C, Dim, C.GroupSize);
-                        })),
+    GEN_ROW(
+        Intrinsic::dx_thread_id, "s",
+        byDimension(C, [&](unsigned Dim) { return getDispatchId(C, Dim); })),
     GEN_ROW(Intrinsic::dx_thread_id_in_group, "s",
-            byDimension(C,
-                        [&](unsigned Dim) {
-                          return createLocalId(C, Dim, C.GroupSize);
-                        })),
+            byDimension(C, [&](unsigned Dim) { return getLocalId(C, Dim); })),
     GEN_ROW(
         Intrinsic::dx_group_id, "s",
         byDimension(C, [&](unsigned Dim) { return createGroupId(C, Dim); })),
-    GEN_ROW(Intrinsic::dx_flattened_thread_id_in_group, "",
-            createLinearLocalId(C, C.GroupSize)),
+    GEN_ROW(Intrinsic::dx_flattened_thread_id_in_group, "", getGroupIndex(C)),
     GEN_ROW(Intrinsic::dx_group_memory_barrier_with_group_sync, "",
             createBarrier(C, FenceLocal), C.done()),
     // Promotion finds out for itself whether an index is uniform.
@@ -147,8 +176,7 @@ static constexpr Row<Intrinsic::ID> Intrinsics[] = {
 
     GEN_ROW(Intrinsic::dx_nclamp, "fff", createFloatClamp(C, C[0], C[1], C[2])),
     GEN_ROW(Intrinsic::dx_saturate, "f", createSaturate(C, C[0])),
-    GEN_ROW(Intrinsic::dx_frac, "f",
-            C.CreateFSub(C[0], C.apply(Intrinsic::floor))),
+    GEN_ROW(Intrinsic::dx_frac, "f", createUnitFraction(C, C[0])),
     GEN_ROW(Intrinsic::dx_degrees, "f", createDegrees(C, C[0])),
     GEN_ROW(Intrinsic::dx_radians, "f", createRadians(C, C[0])),
     GEN_ROW(Intrinsic::dx_isinf, "f", C.createIsFPClass(C[0], fcInf)),
@@ -191,7 +219,18 @@ static constexpr Row<StringLiteral> Functions[] = {
             C.done()),
     GEN_ROW("__gen_fence_device", "",
             createFence(C, FenceGlobal | FenceImage, Scope::Device), C.done()),
-    GEN_ROW("__gen_half_bits", "f", createHalfBits(C, C[0])),
+    GEN_ROW("__gen_half_bits", "f", createTruncatedHalfBits(C, C[0])),
+    GEN_ROW("__gen_pack", "i", packBytes(C, ByteOverflow::Wrap)),
+    GEN_ROW("__gen_pack_unsigned", "i",
+            packBytes(C, ByteOverflow::ClampUnsigned)),
+    GEN_ROW("__gen_pack_signed", "i", packBytes(C, ByteOverflow::ClampSigned)),
+    GEN_ROW("__gen_unpack_unsigned", "s",
+            createUnpackBytes(C, C[0], C.getInt32Ty(), false)),
+    GEN_ROW("__gen_unpack_signed", "s",
+            createUnpackBytes(C, C[0], C.getInt32Ty(), true)),
+    GEN_ROW("__gen_masked_distance", "sss",
+            createMaskedDistance(C, C[0], C[1], C[2])),
+
     GEN_ROW("__gen_read_first", "b", createFirstLane(C, C[0])),
     GEN_ROW("__gen_reduce_mul", "b", reduce(C, ReduceOp::Mul)),
     GEN_ROW("__gen_reduce_umin", "b", reduce(C, ReduceOp::UMin)),
@@ -201,6 +240,24 @@ static constexpr Row<StringLiteral> Functions[] = {
     GEN_ROW("__gen_reduce_xor", "b", reduce(C, ReduceOp::Xor)),
     GEN_ROW("__gen_prefix_add", "b", reduce(C, ReduceOp::Add, Span::Exclusive)),
     GEN_ROW("__gen_prefix_mul", "b", reduce(C, ReduceOp::Mul, Span::Exclusive)),
+    GEN_ROW("__gen_match", "b", createMatchingLanes(C, C[0])),
+    GEN_ROW("__gen_partition_add", "vs", scanPartition(C, ReduceOp::Add)),
+    GEN_ROW("__gen_partition_mul", "vs", scanPartition(C, ReduceOp::Mul)),
+    GEN_ROW("__gen_partition_and", "vs", scanPartition(C, ReduceOp::And)),
+    GEN_ROW("__gen_partition_or", "vs", scanPartition(C, ReduceOp::Or)),
+    GEN_ROW("__gen_partition_xor", "vs", scanPartition(C, ReduceOp::Xor)),
+
+    GEN_ROW("__gen_quad_read", "bs", createQuadRead(C, C[0], C[1])),
+    GEN_ROW("__gen_quad_x", "b", createQuadSwap(C, C[0], Across::X)),
+    GEN_ROW("__gen_quad_y", "b", createQuadSwap(C, C[0], Across::Y)),
+    GEN_ROW("__gen_quad_diagonal", "b",
+            createQuadSwap(C, C[0], Across::Diagonal)),
+    GEN_ROW("__gen_quad_any", "s", createQuadVote(C, C[0], false)),
+    GEN_ROW("__gen_quad_all", "s", createQuadVote(C, C[0], true)),
+    GEN_ROW("__gen_coarse_x", "f", createDerivative(C, C[0], Across::X, false)),
+    GEN_ROW("__gen_coarse_y", "f", createDerivative(C, C[0], Across::Y, false)),
+    GEN_ROW("__gen_fine_x", "f", createDerivative(C, C[0], Across::X, true)),
+    GEN_ROW("__gen_fine_y", "f", createDerivative(C, C[0], Across::Y, true)),
     // Clang calls this in the Vulkan form.
     GEN_ROW("__hlsl_wave_get_lane_index", "", createLaneId(C)),
 };

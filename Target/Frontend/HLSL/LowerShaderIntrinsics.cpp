@@ -4,8 +4,11 @@
 #include "Base/Device.h"
 #include "Base/Diagnostics.h"
 #include "Frontend/HLSL/Intrinsics.h"
+#include "IR/Ops/Quads.h"
+#include "IR/Ops/Waves.h"
 #include "IR/Passes.h"
 #include "IR/Resources/Shader.h"
+#include "IR/Resources/TextureOps.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -80,6 +83,8 @@ static void dropConvergenceTokens(Function &F) {
 
 /// Direct3D flushes the denormals of float, and keeps those of other types.
 static void flushDenormals(Function &F) {
+  if (F.getFnAttribute("denormal-fp-math-f32").getValueAsString() == "ieee")
+    return;
   F.addFnAttr("denormal-fp-math-f32", DenormalMode::getPreserveSign().str());
   // These may give back a tiny argument without any arithmetic on it.
   static constexpr Intrinsic::ID NearIdentity[] = {
@@ -91,6 +96,19 @@ static void flushDenormals(Function &F) {
         I.getType()->getScalarType()->isFloatTy())
       I.setOperand(0, IRBuilder<>(&I).CreateUnaryIntrinsic(
                           Intrinsic::canonicalize, I.getOperand(0)));
+}
+
+static bool takesGradientsFromQuad(const CallInst *Call) {
+  std::optional<TextureAccess> Access = TextureAccess::match(Call);
+  return Access && (Access->Op == TextureOp::Sample ||
+                    Access->Op == TextureOp::LevelOfDetail);
+}
+
+static bool isThreadId(const CallInst *Call) {
+  return is_contained({Intrinsic::dx_thread_id,
+                       Intrinsic::dx_thread_id_in_group,
+                       Intrinsic::dx_flattened_thread_id_in_group},
+                      getShaderIntrinsic(Call));
 }
 
 /// Reports an error, and gives false, if compute shaders lack the operation.
@@ -127,18 +145,25 @@ PreservedAnalyses LowerShaderIntrinsicsPass::run(Function &F,
   applyWaveSize(F);
   flushDenormals(F);
   dropConvergenceTokens(F);
+  lowerStaysInLoops(F);
 
   DenseMap<const Function *, std::optional<ShaderOperation>> Operations;
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
+  SmallVector<CallInst *> Calls, Ids;
+  for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
     if (!Call || !Call->getCalledFunction())
       continue;
     auto [Entry, IsNew] = Operations.try_emplace(Call->getCalledFunction());
     if (IsNew)
       Entry->second = findShaderOperation(*Call);
-    if (Entry->second && !lowerCall(*Call, *Entry->second, *GroupSize))
-      break;
+    if (Entry->second)
+      (isThreadId(Call) ? Ids : Calls).push_back(Call);
+    else if (takesGradientsFromQuad(Call))
+      markQuads(F);
   }
-  PreservedAnalyses Preserved;
-  return Preserved.preserveSet<CFGAnalyses>();
+  // The IDs depend on whether any other operation has quads.
+  for (CallInst *Call : concat<CallInst *>(Calls, Ids))
+    if (!lowerCall(*Call, *Operations[Call->getCalledFunction()], *GroupSize))
+      break;
+  return PreservedAnalyses::none();
 }

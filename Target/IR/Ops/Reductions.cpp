@@ -30,6 +30,7 @@ public:
   Collective(IRBuilderBase &B, ReduceOp Op, llvm::Type *Ty)
       : B(B), Op(Op), Ty(Ty) {}
   Value *overSubGroup(Span Kind, Value *X, Value *Cluster = nullptr) const;
+  Value *overLanes(Span Kind, Value *X, Value *Lanes, bool Native) const;
   Value *overWorkGroup(Span Kind, Value *X) const;
 };
 } // namespace
@@ -146,6 +147,12 @@ Value *Collective::overSubGroup(Span Kind, Value *X, Value *Cluster) const {
     Lanes = B.CreateAnd(Lanes,
                         B.CreateShl(Mask, B.CreateAnd(createLaneId(B), Start)));
   }
+  return overLanes(Kind, X, Lanes, Native);
+}
+
+/// \p Lanes are enabled ones, and all of those if the scan may be \p Native.
+Value *Collective::overLanes(Span Kind, Value *X, Value *Lanes,
+                             bool Native) const {
   Value *Previous = createHighestLane(
       B, B.CreateAnd(Lanes, createLaneMask(B, LaneSet::Below)));
   X = Native ? createNative(G_GEN_SCAN, X) : scanByShuffles(X, Previous);
@@ -226,6 +233,15 @@ Value *Gen::createSubGroupReduction(IRBuilderBase &B, ReduceOp Op, Span Kind,
   Collective Operation(B, Op, X->getType()->getScalarType());
   return mapElements(B, X, [&](ArrayRef<Value *> Element) {
     return Operation.overSubGroup(Kind, Element[0], Cluster);
+  });
+}
+
+Value *Gen::createPartitionScan(IRBuilderBase &B, ReduceOp Op, Value *X,
+                                Value *Lanes) {
+  Collective Operation(B, Op, X->getType()->getScalarType());
+  Lanes = B.CreateAnd(Lanes, createBallot(B, B.getTrue()));
+  return mapElements(B, X, [&](ArrayRef<Value *> Element) {
+    return Operation.overLanes(Span::Exclusive, Element[0], Lanes, false);
   });
 }
 

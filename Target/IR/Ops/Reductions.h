@@ -18,6 +18,9 @@ std::optional<ReduceOp> getReduceOp(ReduceOp Op, const llvm::Type *Ty);
 /// null, is the i32 number of lanes that work together.
 Value *createSubGroupReduction(IRBuilderBase &B, ReduceOp Op, Span Kind,
                                Value *X, Value *Cluster = nullptr);
+/// An exclusive scan in each of the disjoint sets that the lanes name.
+Value *createPartitionScan(IRBuilderBase &B, ReduceOp Op, Value *X,
+                           Value *Lanes);
 
 // These take a scalar, and all work-items of the group must reach them.
 Value *createGroupReduction(IRBuilderBase &B, ReduceOp Op, Span Kind, Value *X);

@@ -36,6 +36,18 @@ static bool isMatrixType(StringRef Name) {
 
 static constexpr Part Parts[] = {
     {"__GEN_NO_MATRIX_TYPES", isMatrixType},
+    {"__GEN_NO_RARE_TYPES",
+     [](StringRef Name) {
+       return Name.starts_with("min1") || Name.starts_with("dword");
+     }},
+    {"__GEN_NO_QUADS",
+     [](StringRef Name) {
+       return Name.starts_with("Quad") || Name.starts_with("ddx") ||
+              Name.starts_with("ddy") || Name == "fwidth" ||
+              Name == "IsHelperLane";
+     }},
+    {"__GEN_NO_PACKING",
+     [](StringRef Name) { return Name.contains("pack") || Name == "msad4"; }},
     {"__GEN_NO_ATOMICS",
      [](StringRef Name) { return Name.starts_with("Interlocked"); }},
     {"__GEN_NO_BYTE_ADDRESS_BUFFERS",
