@@ -24,7 +24,7 @@ void LLVMInitializeGenTarget() {
 /// A shader keeps its own layout until gen-lower-shader has run.
 static std::string chooseDataLayout(const Triple &TT) {
   if (Gen::isShaderTriple(TT))
-    return TT.computeDataLayout();
+    return Gen::getShaderDataLayout(TT);
   return Gen::SPIRDataLayout.str();
 }
 

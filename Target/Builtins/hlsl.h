@@ -36,10 +36,11 @@ inline bool CheckAccessFullyMapped(uint status) { return status != 0; }
 #ifndef __GEN_NO_ATOMICS
 #include "hlsl/atomics.h"
 #endif
-#ifndef __GEN_NO_BYTE_ADDRESS_BUFFERS
 #include "hlsl/buffers.h"
-#endif
 
 } // namespace hlsl
+
+#define sizeof(...)                                                            \
+  ((::hlsl::uint)::hlsl::__size_of<__typeof(__VA_ARGS__)>::value)
 
 #endif

@@ -102,6 +102,7 @@ static void addShaderPasses(ModulePassManager &MPM) {
   SROAPass SROA(SROAOptions::PreserveCFG);
   Guarded<Module> Shader(isShader);
   Shader.Passes.addPass(RepairClangPass());
+  Shader.Passes.addPass(CheckClangPass());
   Shader.Passes.addPass(LowerCBuffersPass());
   addShaderFlattening(Shader.Passes);
   // Pointers to copies must leave memory before their types can be found.

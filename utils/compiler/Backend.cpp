@@ -99,7 +99,7 @@ void Gen::emitOutput(CompilerInstance &Clang, Module &M,
 
   const Triple &TT = M.getTargetTriple();
   std::string Layout =
-      isShaderTriple(TT) ? TT.computeDataLayout() : SPIRDataLayout.str();
+      isShaderTriple(TT) ? getShaderDataLayout(TT) : SPIRDataLayout.str();
   Options.LinkBitcodePostopt = false;
   clang::emitBackendOutput(Clang, Options, Layout, &M, *getBackendAction(Clang),
                            Clang.getVirtualFileSystemPtr(), std::move(OS));

@@ -21,9 +21,16 @@ add_library(GenCompilerObjects OBJECT
   CommandLine.cpp
   Compile.cpp
   Driver.cpp
+  HLSL/Buffers.cpp
+  HLSL/Globals.cpp
   HLSL/HeaderParts.cpp
+  HLSL/Layout.cpp
+  HLSL/Modifiers.cpp
+  HLSL/MoveAccesses.cpp
   HLSL/Repairer.cpp
   HLSL/Repairs.cpp
+  HLSL/StructResources.cpp
+  HLSL/Target.cpp
   HLSL/Verify.cpp
   IntelOptions.cpp
   OpenCLBuiltins.cpp

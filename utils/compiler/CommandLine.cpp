@@ -143,6 +143,16 @@ Error Parser::takeClangOption() {
   case OPT_target:
     Result.NamesTriple = true;
     break;
+  // Clang's driver knows these, but does not pass them on.
+  case OPT_fvk_use_dx_layout:
+    Result.DriverArguments.emplace_back("-D__GEN_VK_USE_DX_LAYOUT");
+    return Error::success();
+  case OPT_fvk_use_gl_layout:
+    Result.DriverArguments.emplace_back("-D__GEN_VK_USE_GL_LAYOUT");
+    return Error::success();
+  case OPT_fvk_use_scalar_layout:
+    Result.DriverArguments.emplace_back("-D__GEN_VK_USE_SCALAR_LAYOUT");
+    return Error::success();
   case OPT_o:
   case OPT_dxc_Fo:
     NamesOutput = true;

@@ -65,6 +65,12 @@ public:
         Headers(std::move(Headers)) {}
 
 private:
+  bool BeginInvocation(CompilerInstance &Clang) override {
+    if (Clang.getLangOpts().HLSL)
+      repairTarget(Clang);
+    return WrapperFrontendAction::BeginInvocation(Clang);
+  }
+
   bool BeginSourceFileAction(CompilerInstance &Clang) override {
     std::string Prelude;
     raw_string_ostream OS(Prelude);

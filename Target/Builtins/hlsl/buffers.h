@@ -1,8 +1,44 @@
-// The byte-address buffers.
+// ConstantBuffer and the byte-address buffers. gen-dxc lays out what __contents
+// and __at point to.
 
 // clang-format off
+// gen-dxc puts DXC's size here.
+template <typename T> struct __size_of { enum : uint { value = sizeof(T) }; };
+
+// Clang binds a resource by calling one of the __create methods. A plain copy
+// would turn the handle into an integer.
+#define __GEN_CREATE(NAME, METHOD, BUILTIN)                                    \
+  static NAME METHOD(uint first, uint second, int size, uint index,            \
+                     __decltype(+"") name) {                                   \
+    NAME made;                                                                 \
+    made.__handle = BUILTIN(made.__handle, first, second, size, index, name);  \
+    return made;                                                               \
+  }
+#define __GEN_BUFFER(NAME)                                                     \
+  NAME() {}                                                                    \
+  NAME(__decltype((__some<const NAME>::object)) other) { __handle = other.__handle; } \
+  void operator=(__decltype((__some<const NAME>::object)) other) { __handle = other.__handle; } \
+  __GEN_CREATE(NAME, __createFromBinding,                                      \
+               __builtin_hlsl_resource_handlefrombinding)                      \
+  __GEN_CREATE(NAME, __createFromImplicitBinding,                              \
+               __builtin_hlsl_resource_handlefromimplicitbinding)
+
+#ifndef __GEN_NO_CONSTANT_BUFFERS
+struct __constants { uint first; };
+// gen-dxc replaces each use of the base by *__contents().
+template <typename T> struct ConstantBuffer : T {
+  __hlsl_resource_t [[hlsl::resource_class(CBuffer)]]
+      [[hlsl::contained_type(__constants)]] __handle;
+  __GEN_BUFFER(ConstantBuffer)
+  __pointer<T> __contents() const {
+    return (__pointer<T>)__builtin_hlsl_resource_getpointer(__handle, 0u);
+  }
+};
+#endif
+
+#ifndef __GEN_NO_BYTE_ADDRESS_BUFFERS
 template <typename T, typename H> __pointer<T> __at(H buffer, uint address) {
-  uint alignment = sizeof(__scalar<T>) % 4 ? 2 : 4;
+  uint alignment = __alignof(__scalar<T>) % 4 ? 2 : 4;
   return (__pointer<T>)__builtin_hlsl_resource_getpointer(buffer.__handle, address & -alignment);
 }
 // These copy bytes, as one type may be stored and another loaded.
@@ -16,14 +52,7 @@ template <typename T, typename H> void __store(H buffer, uint address, T x) {
 }
 
 // Clang's byte-address buffers can only report their size, so these definitions
-// take their place. It binds a resource by calling one of the __create methods.
-#define __GEN_CREATE(NAME, METHOD, BUILTIN)                                    \
-  static NAME METHOD(uint first, uint second, int size, uint index,            \
-                     __decltype(+"") name    ) {                               \
-    NAME made;                                                                 \
-    made.__handle = BUILTIN(made.__handle, first, second, size, index, name);  \
-    return made;                                                               \
-  }
+// take their place.
 #define __GEN_LOAD(NAME, T)                                                    \
   T NAME(uint address) { return __load<T>(this, address); }                \
   T NAME(uint address, out uint status) {                                      \
@@ -33,10 +62,7 @@ template <typename T, typename H> void __store(H buffer, uint address, T x) {
 #define __GEN_BYTE_ADDRESS_BUFFER(NAME, CLASS)                                 \
   __hlsl_resource_t [[hlsl::resource_class(CLASS)]] [[hlsl::raw_buffer]]       \
       [[hlsl::contained_type(char)]] __handle;                                 \
-  __GEN_CREATE(NAME, __createFromBinding,                                      \
-               __builtin_hlsl_resource_handlefrombinding)                      \
-  __GEN_CREATE(NAME, __createFromImplicitBinding,                              \
-               __builtin_hlsl_resource_handlefromimplicitbinding)              \
+  __GEN_BUFFER(NAME)                                                           \
   void GetDimensions(out uint bytes) {                                         \
     __builtin_hlsl_resource_getdimensions_x(__handle, bytes);                  \
   }                                                                            \
@@ -62,3 +88,4 @@ struct RWByteAddressBuffer {
   __GEN_ATOMIC(InterlockedMax64, __atomic_fetch_max, int64_t, uint x, __at<int64_t>(this, x))
 #endif
 };
+#endif

@@ -1,152 +1,156 @@
-// Repairs two faults in the code that Clang emits for HLSL, before the
-// optimiser can hide them. Both give wrong results without a warning.
+// Deals with HLSL that Clang has compiled without gen-dxc, whose repairs need
+// the source.
 //
-// - A member of a struct in a cbuffer is addressed by the index that it has
-//   outside cbuffers, where the struct's IR type is padded differently.
-// - In the Vulkan form, GetDimensions stores a stride of 64 bits to a uint.
-//
-// Only IR that names a release known to have these faults is touched.
+// gen-repair-clang mends the one fault that the optimiser would hide.
+// gen-check-clang refuses the layouts that Clang is known to get wrong, and
+// warns of the faults that leave no trace.
 
+#include "Base/Diagnostics.h"
 #include "Frontend/Signature.h"
 #include "IR/Passes.h"
 #include "IR/Resources/Shader.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
+using namespace llvm::Gen;
 
-static constexpr StringLiteral RepairedFlag = "gen-repaired";
+static constexpr StringLiteral Advice =
+    "compile the source with gen-dxc, or give gen-dxc the DXIL from DXC";
 
-static bool needsRepair(const Module &M) {
+static bool isUnrepaired(const Module &M) {
   const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
-  if (!Gen::isShaderTriple(M.getTargetTriple()) || !Producers ||
-      M.getModuleFlag(RepairedFlag))
+  const Triple &TT = M.getTargetTriple();
+  if (!Producers || !isShaderTriple(TT) || TT.getVendor() == Triple::Intel)
     return false;
-  Regex Faulty(R"(clang version 22\.1\.[0-8]([^0-9]|$))");
-  return any_of(Producers->operands(), [&](const MDNode *Node) {
-    return Faulty.match(cast<MDString>(Node->getOperand(0))->getString());
+  return any_of(Producers->operands(), [](const MDNode *Node) {
+    StringRef Name = cast<MDString>(Node->getOperand(0))->getString();
+    // DXC is a fork of Clang 3.7, and may say so.
+    return Name.contains("clang version") && !Name.contains("version 3.7");
   });
 }
 
-namespace {
-/// How Clang lays out, outside a cbuffer, what has a given type inside one.
-struct PlainLayout {
-  /// In the source a 3-vector is as long as a 4-vector. In DXIL it is not.
-  uint64_t SourceSize = 0, IRSize = 0;
-  Align IRAlign;
-  /// For each member of a struct's IR type, the index inside a cbuffer. Padding
-  /// has none.
-  SmallVector<std::optional<unsigned>> Members;
-
-  PlainLayout(Type *Ty, const DataLayout &DL);
-};
-} // namespace
-
-PlainLayout::PlainLayout(Type *Ty, const DataLayout &DL) {
-  auto *Struct = dyn_cast<StructType>(Ty);
-  // A padded array is an unnamed struct: all elements but the last, and that.
-  bool IsPaddedArray = Struct && Struct->isLiteral() &&
-                       Struct->getNumElements() == 2 &&
-                       Struct->getElementType(0)->isArrayTy();
-  if (IsPaddedArray || Ty->isArrayTy()) {
-    uint64_t Count = IsPaddedArray
-                         ? Ty->getContainedType(0)->getArrayNumElements() + 1
-                         : Ty->getArrayNumElements();
-    PlainLayout Element(Ty->subtypes().back(), DL);
-    SourceSize = Count * Element.SourceSize;
-    IRSize = Count * Element.IRSize;
-    IRAlign = Element.IRAlign;
-    return;
-  }
-  if (!Struct) {
-    IRSize = DL.getTypeAllocSize(Ty);
-    SourceSize = PowerOf2Ceil(IRSize);
-    IRAlign = DL.getABITypeAlign(Ty);
-    return;
-  }
-
-  // Members follow each other without gaps in the source. The IR type is packed
-  // unless they all happen to be aligned.
-  SmallVector<std::pair<unsigned, PlainLayout>, 0> Fields;
-  bool IsPacked = false;
-  for (auto [Index, Member] : enumerate(Struct->elements())) {
-    if (Gen::isPadding(Member))
-      continue;
-    PlainLayout &Field =
-        Fields.emplace_back(Index, PlainLayout(Member, DL)).second;
-    IsPacked |= !isAligned(Field.IRAlign, SourceSize);
-    IRAlign = std::max(IRAlign, Field.IRAlign);
-    SourceSize += Field.SourceSize;
-  }
-  IsPacked |= !isAligned(IRAlign, SourceSize);
-  if (IsPacked)
-    IRAlign = Align(1);
-  IRSize = SourceSize;
-
-  uint64_t Offset = 0, End = 0;
-  for (auto &[Index, Field] : Fields) {
-    if (Offset != (IsPacked ? End : alignTo(End, Field.IRAlign)))
-      Members.emplace_back();
-    Members.push_back(Index);
-    End = Offset + Field.IRSize;
-    Offset += Field.SourceSize;
-  }
-}
-
-static void correctMember(GetElementPtrInst &GEP) {
-  // Clang gives a member expression this form. The GEPs of its copies of whole
-  // arrays and structs, which are right, lack the nuw.
-  auto *Struct = dyn_cast<StructType>(GEP.getSourceElementType());
-  if (!Struct || Struct->isLiteral() || GEP.getNumIndices() != 2 ||
-      !GEP.hasNoUnsignedWrap() || !GEP.hasAllConstantIndices())
-    return;
-  PlainLayout Plain(Struct, GEP.getDataLayout());
-  auto *Old = cast<ConstantInt>(GEP.getOperand(2));
-  if (Old->getValue().uge(Plain.Members.size()))
-    return;
-  if (std::optional<unsigned> New = Plain.Members[Old->getZExtValue()]) {
-    GEP.setOperand(2, ConstantInt::get(Old->getType(), *New));
-    GEP.setResultElementType(Struct->getElementType(*New));
-  }
-}
-
 static bool isSizeQuery(const Function &F) {
-  std::optional<Gen::Signature> Sig = Gen::parseSignature(F.getName());
+  std::optional<Signature> Sig = parseSignature(F.getName());
   return Sig && Sig->Name == "GetDimensions" &&
          StringRef(Sig->Context).split("::").first == "hlsl";
 }
 
-static void narrowStride(StoreInst &Store) {
-  auto *Stride = dyn_cast<ConstantInt>(Store.getValueOperand());
-  if (Stride && Stride->getBitWidth() == 64)
-    Store.setOperand(
-        0, ConstantInt::get(Store.getContext(), Stride->getValue().trunc(32)));
+/// In the Vulkan form, GetDimensions stores a stride of 64 bits to a uint.
+PreservedAnalyses RepairClangPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!isUnrepaired(M))
+    return PreservedAnalyses::all();
+  for (Function &F : make_filter_range(M, isSizeQuery))
+    for (Instruction &I : instructions(F))
+      if (auto *Stride = isa<StoreInst>(I)
+                             ? dyn_cast<ConstantInt>(I.getOperand(0))
+                             : nullptr;
+          Stride && Stride->getBitWidth() == 64)
+        I.setOperand(
+            0, ConstantInt::get(M.getContext(), Stride->getValue().trunc(32)));
+  return PreservedAnalyses::none();
 }
 
-PreservedAnalyses Gen::RepairClangPass::run(Module &M,
-                                            ModuleAnalysisManager &) {
-  if (!needsRepair(M))
-    return PreservedAnalyses::all();
-  M.addModuleFlag(Module::Max, RepairedFlag, 1);
+static bool hasThreeVector(Type *Ty) {
+  auto *Vector = dyn_cast<FixedVectorType>(Ty);
+  return Vector ? Vector->getNumElements() == 3
+                : any_of(Ty->subtypes(), hasThreeVector);
+}
 
-  // The members of cbuffers are the globals that have no definition.
-  for (GlobalVariable &Global : M.globals())
-    if (Global.isDeclaration())
-      convertUsersOfConstantsToInstructions(&Global);
-  unsigned CBufferSpace = M.getTargetTriple().isDXIL() ? 2 : 12;
-  for (Function &F : M) {
-    bool IsSizeQuery = isSizeQuery(F);
-    for (Instruction &I : instructions(F)) {
-      if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-          GEP && GEP->getAddressSpace() == CBufferSpace)
-        correctMember(*GEP);
-      else if (auto *Store = dyn_cast<StoreInst>(&I); Store && IsSizeQuery)
-        narrowStride(*Store);
+/// Whether Clang addresses \p Ty in a cbuffer as DXC does.
+static bool isRightInCBuffer(Type *Ty, const DataLayout &DL, bool IsOutermost) {
+  // An array of scalars would be padded, so this is a matrix. Only the columns
+  // of a 4x4 are sure to fill their rows.
+  if (auto *Array = dyn_cast<ArrayType>(Ty);
+      Array && Array->getNumElements() > 1 &&
+      Array->getElementType()->isSingleValueType() &&
+      !Array->getElementType()->isVectorTy())
+    return Array->getNumElements() == 16 &&
+           Array->getElementType()->getScalarSizeInBits() >= 32;
+
+  if (auto *Struct = dyn_cast<StructType>(Ty); Struct && !Struct->isLiteral()) {
+    // Clang numbers the members as it does outside a cbuffer.
+    if (!IsOutermost && (any_of(Struct->elements(), isPadding) ||
+                         any_of(drop_end(Struct->elements(), !Ty->isEmptyTy()),
+                                hasThreeVector)))
+      return false;
+    // It aligns a vector as a whole, where DXC aligns its scalars.
+    uint64_t End = 0;
+    for (auto [Member, Offset] :
+         zip(Struct->elements(),
+             DL.getStructLayout(Struct)->getMemberOffsets())) {
+      if (isPadding(Member))
+        continue;
+      uint64_t Size = DL.getTypeStoreSize(Member);
+      if (Member->isVectorTy()) {
+        uint64_t Right = alignTo(End, Member->getScalarSizeInBits() / 8);
+        if (Right % 16 + Size > 16)
+          Right = alignTo(Right, 16);
+        if (Offset != Right &&
+            Offset == alignTo(Right, DL.getABITypeAlign(Member)))
+          return false;
+      }
+      End = Offset + Size;
     }
   }
-  return PreservedAnalyses::none();
+  return all_of(Ty->subtypes(), [&](Type *Part) {
+    return isRightInCBuffer(Part, DL, /*IsOutermost=*/false);
+  });
+}
+
+/// The alignment that DXC gives \p Ty in a structured buffer, unless it would
+/// put a member elsewhere than Clang has.
+static std::optional<Align> getStructuredAlignment(Type *Ty, const Module &M) {
+  const DataLayout &DL = M.getDataLayout();
+  if (Ty->isArrayTy())
+    return getStructuredAlignment(Ty->getArrayElementType(), M);
+  auto *Struct = dyn_cast<StructType>(Ty);
+  if (!Struct)
+    return DL.getABITypeAlign(M.getTargetTriple().isDXIL() ? Ty->getScalarType()
+                                                           : Ty);
+  const StructLayout &Layout = *DL.getStructLayout(Struct);
+  Align Largest;
+  for (auto [Member, Offset] :
+       zip(Struct->elements(), Layout.getMemberOffsets())) {
+    std::optional<Align> Own = getStructuredAlignment(Member, M);
+    if (!Own || !isAligned(*Own, Offset) || hasThreeVector(Member))
+      return std::nullopt;
+    Largest = std::max(Largest, *Own);
+  }
+  if (!isAligned(Largest, Layout.getSizeInBytes()))
+    return std::nullopt;
+  return Largest;
+}
+
+static bool hasRightLayout(Type *Handle, const Module &M) {
+  std::optional<ResourceType> Resource = ResourceType::get(Handle);
+  if (Resource && Resource->Kind == ResourceType::Constant)
+    return isRightInCBuffer(Resource->Element, M.getDataLayout(),
+                            /*IsOutermost=*/true);
+  return !Resource || Resource->Kind != ResourceType::Structured ||
+         getStructuredAlignment(Resource->Element, M);
+}
+
+PreservedAnalyses CheckClangPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!isUnrepaired(M))
+    return PreservedAnalyses::all();
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      if (!isBindingCall(&I) || hasRightLayout(I.getType(), M))
+        continue;
+      StringRef Name;
+      reportError(M, "Clang does not lay out " +
+                         (getConstantStringInfo(I.getOperand(4), Name)
+                              ? "'" + Name.str() + "'"
+                              : "a buffer") +
+                         " as DXC does; " + Advice);
+      return PreservedAnalyses::all();
+    }
+  reportWarning(M, "this shader comes from Clang without Gen's repairs, and "
+                   "may not mean what it does in Direct3D; " +
+                       Advice);
+  return PreservedAnalyses::all();
 }

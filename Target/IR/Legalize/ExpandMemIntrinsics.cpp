@@ -113,7 +113,9 @@ static TypedPlace findPlace(Value *Pointer, const DataLayout &DL) {
     Value *Handle = cast<CallInst>(Pointer)->getArgOperand(0);
     if (auto Resource = Gen::ResourceType::get(Handle->getType())) {
       SetType(Resource->Element);
-      if (Resource->Kind == Gen::ResourceType::Structured)
+      // Only the type that a handle is created with has the true stride.
+      if (Resource->Kind == Gen::ResourceType::Structured &&
+          Gen::isBindingCall(Handle))
         Place.Alignment =
             commonAlignment(commonAlignment(std::min(Steps, Align(4)), Offset),
                             DL.getTypeAllocSize(Resource->Element));

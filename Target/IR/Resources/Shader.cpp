@@ -9,6 +9,29 @@
 using namespace llvm;
 using Gen::ResourceType;
 
+static constexpr StringLiteral CoherentList = "gen.coherent";
+
+std::string Gen::getShaderDataLayout(const Triple &TT) {
+  std::string Layout = TT.computeDataLayout();
+  // DXIL's last entries take the padding from 3-vectors, which Clang's AST has.
+  if (TT.isDXIL() && TT.getVendor() == Triple::Intel)
+    return StringRef(Layout).split("-v").first.str();
+  return Layout;
+}
+
+void Gen::markCoherent(Module &M, StringRef Name) {
+  LLVMContext &Ctx = M.getContext();
+  M.getOrInsertNamedMetadata(CoherentList)
+      ->addOperand(MDNode::get(Ctx, MDString::get(Ctx, Name)));
+}
+
+bool Gen::isCoherent(const Module &M, StringRef Name) {
+  LLVMContext &Ctx = M.getContext();
+  const NamedMDNode *List = M.getNamedMetadata(CoherentList);
+  return List && is_contained(List->operands(),
+                              MDNode::get(Ctx, MDString::get(Ctx, Name)));
+}
+
 static Intrinsic::ID getTwin(Intrinsic::ID ID) {
 #define GEN_TWIN(NAME)                                                         \
   {                                                                            \

@@ -19,6 +19,18 @@ inline bool isShaderTriple(const Triple &TT) {
   return TT.isDXIL() || TT.isSPIRVLogical();
 }
 
+/// gen-dxc names Intel as the vendor of the IR that it has repaired.
+inline Triple getRepairedTriple(Triple TT) {
+  TT.setVendor(Triple::Intel);
+  return TT;
+}
+
+std::string getShaderDataLayout(const Triple &TT);
+
+/// Has every access to the resource named \p Name go past the L1 cache.
+void markCoherent(Module &M, StringRef Name);
+bool isCoherent(const Module &M, StringRef Name);
+
 inline bool isShaderEntry(const Function &F) {
   return !F.isDeclaration() && F.hasFnAttribute("hlsl.shader");
 }

@@ -1,4 +1,4 @@
-// RUN: %exec %s -d bmg,pvc --flags=-enable-16bit-types %all-forms
+// RUN: %exec %s -d bmg,pvc '--flags=-enable-16bit-types -fvk-use-dx-layout' %all-forms
 
 struct Light {
   float2 Position;

@@ -1,4 +1,4 @@
-// RUN: %exec %s %all-forms
+// RUN: %exec %s --flags=-fvk-use-dx-layout %all-forms
 // RUN: gen-dxc -T cs_6_5 -Fo %t.zebin %s
 // RUN: llvm-readelf -p .ze_info %t.zebin | FileCheck %s --implicit-check-not=scratch
 // RUN: gen-dxc -T cs_6_5 -Od -DDIRECT -Fo %t.zebin %s

@@ -12,7 +12,7 @@ RWStructuredBuffer<Whole> Out;
 // CHECK: load double, {{.*}} align 4
 // CHECK: load <2 x float>, {{.*}} align 4
 // CHECK: load double, {{.*}} align 4
-// CHECK-COUNT-4: store {{.*}} align 4
+// CHECK-COUNT-4: store {{.*}} align 8
 // CHECK-NEXT: ret void
 [numthreads(8, 1, 1)]
 void main(uint I : SV_GroupIndex) { Out[I].Parts = In[I].Parts; }

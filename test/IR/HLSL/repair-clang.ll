@@ -1,5 +1,6 @@
 ; RUN: %gen-opt -passes=gen-repair-clang -S %s | FileCheck %s -DSTRIDE=i32
-; RUN: sed 's/22[.]1[.]0/23.1.0/' %s | %gen-opt -passes=gen-repair-clang -S | FileCheck %s -DSTRIDE=i64
+; RUN: sed 's/22[.]1[.]0/23.1.0/' %s | %gen-opt -passes=gen-repair-clang -S | FileCheck %s -DSTRIDE=i32
+; RUN: sed /llvm.ident/d %s | %gen-opt -passes=gen-repair-clang -S | FileCheck %s -DSTRIDE=i64
 
 target triple = "spirv-unknown-vulkan1.3-compute"
 

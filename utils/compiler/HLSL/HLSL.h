@@ -18,6 +18,9 @@ namespace llvm::Gen {
 /// names. Reading all of it would take longer than compiling a small shader.
 std::string skipUnusedBuiltins(clang::CompilerInstance &Clang);
 
+/// Runs the repairs that must come before the preprocessor is made.
+void repairTarget(clang::CompilerInstance &Clang);
+
 /// Runs the table of repairs, and gives \p Next the repaired declarations.
 /// \p Generator is the part of \p Next that makes IR, if any does.
 std::unique_ptr<clang::ASTConsumer>

@@ -52,6 +52,8 @@ static constexpr Part Parts[] = {
      [](StringRef Name) { return Name.starts_with("Interlocked"); }},
     {"__GEN_NO_BYTE_ADDRESS_BUFFERS",
      [](StringRef Name) { return Name.ends_with("ByteAddressBuffer"); }},
+    {"__GEN_NO_CONSTANT_BUFFERS",
+     [](StringRef Name) { return Name == "ConstantBuffer"; }},
     {"__GEN_NO_WAVES",
      [](StringRef Name) { return Name.starts_with("Wave"); }}};
 

@@ -38,6 +38,11 @@ public:
 
   /// Reports that Gen cannot compile \p Construct, which is a noun phrase.
   void refuse(clang::SourceLocation Loc, const Twine &Construct) const;
+  /// These report what DXC too takes to be wrong, or doubtful.
+  void reject(clang::SourceLocation Loc, const Twine &Message) const;
+  void warn(clang::SourceLocation Loc, const Twine &Message) const;
+
+  bool isVulkan() const;
 
   /// The shader's one \p State, in which a repair leaves notes for a later one.
   template <typename State> State &get() {
@@ -60,6 +65,8 @@ private:
 
 // The type of a repair says when it runs. These are in the order of time.
 
+/// Before there is a preprocessor or an AST.
+using TargetRepair = void(clang::CompilerInstance &);
 /// Before the first token is read.
 using SetupRepair = void(Shader &);
 /// On all the preprocessed tokens, hlsl.h's included, before any is parsed.
@@ -78,8 +85,8 @@ using ModuleRepair = void(Shader &, Module &);
 struct Repair {
   /// What Clang gets wrong.
   const char *Fault;
-  std::variant<SetupRepair *, TokenRepair *, TagRepair *, DeclRepair *,
-               ExprRepair *, ModuleRepair *>
+  std::variant<TargetRepair *, SetupRepair *, TokenRepair *, TagRepair *,
+               DeclRepair *, ExprRepair *, ModuleRepair *>
       Function;
 };
 

@@ -5,6 +5,7 @@
 #include "Repair.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -21,6 +22,28 @@ void Shader::refuse(SourceLocation Loc, const Twine &Construct) const {
                         "Gen cannot compile %0 from source; compile the shader "
                         "with DXC, and give gen-dxc its DXIL instead"))
       << Construct.str();
+}
+
+void Shader::reject(SourceLocation Loc, const Twine &Message) const {
+  DiagnosticsEngine &Diags = Clang.getDiagnostics();
+  Diags.Report(Loc, Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+      << Message.str();
+}
+
+void Shader::warn(SourceLocation Loc, const Twine &Message) const {
+  DiagnosticsEngine &Diags = Clang.getDiagnostics();
+  Diags.Report(Loc, Diags.getCustomDiagID(DiagnosticsEngine::Warning, "%0"))
+      << Message.str();
+}
+
+bool Shader::isVulkan() const {
+  return Clang.getTarget().getTriple().isSPIRV();
+}
+
+void llvm::Gen::repairTarget(CompilerInstance &Clang) {
+  for (const Repair &Row : getRepairs())
+    if (auto *const *Function = std::get_if<TargetRepair *>(&Row.Function))
+      (*Function)(Clang);
 }
 
 namespace {
