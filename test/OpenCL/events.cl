@@ -61,7 +61,7 @@ expect(icd.clGetPipeInfo(Handle(memory.int_ptr), cl.pipe_info.PACKET_SIZE, 0, No
        cl.status_code.INVALID_MEM_OBJECT)
 expect_error("PROFILING_INFO_NOT_AVAILABLE", lambda: first.profile.end)
 expect_error("INVALID_CONTEXT", store, queue, 0, cl.UserEvent(cl.Context(context.devices)))
-unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-expect_error("INVALID_QUEUE_PROPERTIES", cl.CommandQueue, context, properties=unordered)
+on_device = cl.command_queue_properties.ON_DEVICE
+expect_error("INVALID_QUEUE_PROPERTIES", cl.CommandQueue, context, properties=on_device)
 expect_error("INVALID_OPERATION", cl.Pipe, context, cl.mem_flags.READ_WRITE, 4, 4)
 */

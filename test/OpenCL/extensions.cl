@@ -1,4 +1,5 @@
-// The device reports exactly the extensions and features that the compiler defines.
+// The device reports exactly the extensions and features that the compiler defines, and
+// those that add nothing to OpenCL C.
 // RUN: %exec %s -d bmg,pvc
 
 /* HOST
@@ -7,7 +8,9 @@ command = ["gen-clang", "-target", f"spir64-intel-{device}", "-cl-std=CL3.0", "-
 macros = subprocess.run(command, input="", capture_output=True, text=True, check=True).stdout
 defined = set(re.findall(r"#define ((?:cl_(?:khr|intel|ext)|__opencl_c)_\w+) 1", macros))
 gpu = context.devices[0]
-reported = {*gpu.extensions.split(), *(feature.name for feature in gpu.opencl_c_features)}
+host_only = r"cl_\w+_(spirv_\w+|il_program|query|variable_access|shared_memory|local_work_size)"
+extensions = [name for name in gpu.extensions.split() if not re.fullmatch(host_only, name)]
+reported = {*extensions, *(feature.name for feature in gpu.opencl_c_features)}
 expect(" ".join(sorted(defined - reported)), "", what="defined only:")
 expect(" ".join(sorted(reported - defined)), "", what="reported only:")
 import ctypes
@@ -20,6 +23,6 @@ for bits, query in (32, 0x4231), (64, 0x4232), (16, 0x4233):
 for version in "1.1", "1.2", "2.0":
     command[3] = f"-cl-std=CL{version}"
     older = subprocess.run(command, input="", capture_output=True, text=True, check=True).stdout
-    expect(sorted(re.findall(r"#define (cl_(?:khr|intel|ext)_\w+) 1", older)), sorted(gpu.extensions.split()))
+    expect(sorted(re.findall(r"#define (cl_(?:khr|intel|ext)_\w+) 1", older)), sorted(extensions))
 expect("__IMAGE_SUPPORT__" in macros, bool(gpu.image_support))
 */

@@ -9,6 +9,7 @@
 #include <CL/cl_icd.h>
 #include <functional>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -57,13 +58,23 @@ struct Entry<Function> {
   }
 };
 
-const cl_icd_dispatch &getDispatchTable();
-void addKernelEntries(cl_icd_dispatch &Table);
-void addMemoryEntries(cl_icd_dispatch &Table);
-void addPlatformEntries(cl_icd_dispatch &Table);
-void addProgramEntries(cl_icd_dispatch &Table);
-void addQueueEntries(cl_icd_dispatch &Table);
-void addTransferEntries(cl_icd_dispatch &Table);
+/// The loader's table, and the functions that hosts ask for by name.
+struct EntryTable : cl_icd_dispatch {
+  std::unordered_map<std::string_view, void *> ByName;
+
+  template <auto Function> void add(std::string_view Name) {
+    ByName[Name] = reinterpret_cast<void *>(Entry<Function>::call);
+  }
+};
+
+const EntryTable &getDispatchTable();
+void addKernelEntries(EntryTable &Table);
+void addMemoryEntries(EntryTable &Table);
+void addPlatformEntries(EntryTable &Table);
+void addPointerEntries(EntryTable &Table);
+void addProgramEntries(EntryTable &Table);
+void addQueueEntries(EntryTable &Table);
+void addTransferEntries(EntryTable &Table);
 
 /// The base of what a handle points to. The ICD loader wants the dispatch table
 /// first, so no such class has virtual functions.

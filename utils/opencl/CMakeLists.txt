@@ -5,8 +5,10 @@ add_library(GenOpenCL SHARED
   Kernel.cpp
   Memory.cpp
   Platform.cpp
+  Pointers.cpp
   Program.cpp
   Queue.cpp
+  SpecConstants.cpp
   Transfer.cpp)
 target_compile_definitions(GenOpenCL PRIVATE
   CL_TARGET_OPENCL_VERSION=300)

@@ -118,18 +118,13 @@ template <typename R, typename... Ts> static void refuse(R (*&Slot)(Ts...)) {
 /// that the loader exports whether or not a platform has them.
 static void addRefusals(cl_icd_dispatch &T) {
   auto Refuse = [](auto &...Slots) { (refuse(Slots), ...); };
-  Refuse(T.clSVMAlloc, T.clSVMFree, T.clEnqueueSVMFree, T.clEnqueueSVMMap,
-         T.clEnqueueSVMMemFill, T.clEnqueueSVMMemcpy, T.clEnqueueSVMMigrateMem,
-         T.clEnqueueSVMUnmap, T.clSetKernelArgSVMPointer,
-         T.clSetKernelExecInfo);
   // No memory object is a pipe.
   T.clGetPipeInfo = [](cl_mem, cl_pipe_info, size_t, void *, size_t *) {
     return CL_INVALID_MEM_OBJECT;
   };
   Refuse(T.clCreatePipe, T.clSetDefaultDeviceCommandQueue,
-         T.clSetCommandQueueProperty, T.clEnqueueNativeKernel, T.clGetHostTimer,
-         T.clGetDeviceAndHostTimer, T.clCreateProgramWithIL,
-         T.clSetProgramSpecializationConstant, T.clSetProgramReleaseCallback);
+         T.clSetCommandQueueProperty, T.clEnqueueNativeKernel,
+         T.clSetProgramReleaseCallback);
   Refuse(T.clCreateSubDevicesEXT, T.clRetainDeviceEXT, T.clReleaseDeviceEXT);
   Refuse(T.clCreateFromGLBuffer, T.clCreateFromGLRenderbuffer,
          T.clCreateFromGLTexture, T.clCreateFromGLTexture2D,
@@ -152,20 +147,18 @@ static cl_int listPlatforms(cl_uint Capacity, cl_platform_id *Out,
 }
 
 static void *findExtensionFunction(const char *Name) {
-  std::string_view Wanted = Name ? Name : "";
-  if (Wanted == "clIcdGetPlatformIDsKHR")
-    return reinterpret_cast<void *>(listPlatforms);
-  if (Wanted == "clGetPlatformInfo")
-    return reinterpret_cast<void *>(getDispatchTable().clGetPlatformInfo);
-  if (Wanted == "clGetKernelSubGroupInfoKHR")
-    return reinterpret_cast<void *>(getDispatchTable().clGetKernelSubGroupInfo);
-  return nullptr;
+  const auto &ByName = getDispatchTable().ByName;
+  auto Found = ByName.find(Name ? Name : "");
+  return Found == ByName.end() ? nullptr : Found->second;
 }
 
-const cl_icd_dispatch &opencl::getDispatchTable() {
-  static const cl_icd_dispatch Table = [] {
-    cl_icd_dispatch T = {};
+const EntryTable &opencl::getDispatchTable() {
+  // Never destroyed, like the lock.
+  static const EntryTable &Table = []() -> EntryTable & {
+    EntryTable &T = *new EntryTable();
     T.clGetPlatformIDs = listPlatforms;
+    T.ByName["clIcdGetPlatformIDsKHR"] =
+        reinterpret_cast<void *>(listPlatforms);
     T.clGetExtensionFunctionAddress = findExtensionFunction;
     T.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id Platform,
                                                     const char *Name) {
@@ -175,6 +168,7 @@ const cl_icd_dispatch &opencl::getDispatchTable() {
     addKernelEntries(T);
     addMemoryEntries(T);
     addPlatformEntries(T);
+    addPointerEntries(T);
     addProgramEntries(T);
     addQueueEntries(T);
     addTransferEntries(T);

@@ -11,13 +11,6 @@ using ParameterKind = ParameterInfo::Kind;
 
 namespace {
 
-/// Keeps a program, and the executable that it has now, alive.
-struct ProgramUse : Ref<ProgramObject> {
-  ProgramUse(ProgramObject &P) : Ref(P) { ++P.Users; }
-  ProgramUse(const ProgramUse &Other) : ProgramUse(*Other) {}
-  ~ProgramUse() { --(*this)->Users; }
-};
-
 struct Kernel : Object<Kernel, cl_kernel, CL_INVALID_KERNEL> {
   Kernel(ProgramObject &Home, const KernelInfo &Info)
       : Home(Home), Info(Info), Arguments(Info.Parameters.size()),
@@ -135,6 +128,42 @@ static void setArgument(cl_kernel Handle, cl_uint Index, size_t Size,
   }
   K.Arguments[Index] = Arg;
   K.IsSet[Index] = true;
+}
+
+/// Any pointer will do: it may lie past the end of an array, or go unused.
+static void setPointerArgument(cl_kernel Handle, cl_uint Index,
+                               const void *Pointer) {
+  Kernel &K = Kernel::from(Handle);
+  require(Index < K.Arguments.size(), CL_INVALID_ARG_INDEX);
+  ParameterKind Kind = K.Info.Parameters[Index].Is;
+  require(Kind == ParameterKind::Buffer || Kind == ParameterKind::Unused,
+          CL_INVALID_ARG_VALUE);
+  Argument &Arg = K.Arguments[Index];
+  Arg.Address = toAddress(Pointer);
+  const Region *Home = K.Home->Owner->Addresses.find(Arg.Address);
+  Arg.Size = Home ? Home->Address + Home->Size - Arg.Address : 0;
+  K.Memories[Index] = nullptr;
+  K.IsSet[Index] = true;
+}
+
+/// A kernel can reach all memory of its context, so these change nothing.
+static void setExecutionInfo(cl_kernel Handle, cl_kernel_exec_info Name,
+                             size_t Size, const void *Value) {
+  Kernel::from(Handle);
+  switch (Name) {
+  case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    return require((Value || !Size) && Size % sizeof(void *) == 0);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    return require(Value && Size == sizeof(cl_bool));
+  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    require(Value && Size == sizeof(cl_bool));
+    return require(!*static_cast<const cl_bool *>(Value), CL_INVALID_OPERATION);
+  default:
+    throw Failure{CL_INVALID_VALUE};
+  }
 }
 
 static void getKernelInfo(cl_kernel Handle, cl_kernel_info Name,
@@ -318,6 +347,19 @@ static NDRange makeRange(const Kernel &K, cl_uint Dimensions,
   return Range;
 }
 
+static void suggestGroupSize(cl_command_queue QueueHandle, cl_kernel Handle,
+                             cl_uint Dimensions, const size_t *Offset,
+                             const size_t *Global, size_t *Local) {
+  Queue &Q = Queue::from(QueueHandle);
+  Kernel &K = Kernel::from(Handle);
+  require(K.Home->Owner == Q.Owner, CL_INVALID_CONTEXT);
+  NDRange Range = makeRange(K, Dimensions, Offset, Global, nullptr);
+  require(Global && !std::count(Global, Global + Dimensions, 0),
+          CL_INVALID_GLOBAL_WORK_SIZE);
+  require(Local);
+  std::copy_n(Range.Local.begin(), Dimensions, Local);
+}
+
 static void enqueueKernel(cl_command_type Type, Queue &Q, Kernel &K,
                           const NDRange &Range, Events Sync) {
   require(K.Home->Owner == Q.Owner, CL_INVALID_CONTEXT);
@@ -338,8 +380,7 @@ static void enqueueKernel(cl_command_type Type, Queue &Q, Kernel &K,
           std::fflush(stdout);
         }
         if (!Result.Error.empty())
-          Home->Owner->report(Result.Error);
-        require(Result.Error.empty(), CL_OUT_OF_RESOURCES);
+          Home->Owner->refuse(Result.Error, CL_OUT_OF_RESOURCES);
         return Result.Stats.Cycles;
       });
 }
@@ -364,18 +405,23 @@ static void enqueueTask(cl_command_queue QueueHandle, cl_kernel Handle,
                 {Count, Waits, Out});
 }
 
-void opencl::addKernelEntries(cl_icd_dispatch &T) {
+void opencl::addKernelEntries(EntryTable &T) {
   T.clCreateKernel = Entry<createKernel>::call;
   T.clCreateKernelsInProgram = Entry<createKernels>::call;
   T.clCloneKernel = Entry<cloneKernel>::call;
   T.clRetainKernel = Entry<Kernel::retainHandle>::call;
   T.clReleaseKernel = Entry<Kernel::releaseHandle>::call;
   T.clSetKernelArg = Entry<setArgument>::call;
+  T.clSetKernelArgSVMPointer = Entry<setPointerArgument>::call;
+  T.add<setPointerArgument>("clSetKernelArgMemPointerINTEL");
+  T.clSetKernelExecInfo = Entry<setExecutionInfo>::call;
   T.clGetKernelInfo = Entry<getKernelInfo>::call;
   T.clGetKernelArgInfo = Entry<getArgumentInfo>::call;
   T.clGetKernelWorkGroupInfo = Entry<getGroupInfo>::call;
   T.clGetKernelSubGroupInfo = T.clGetKernelSubGroupInfoKHR =
       Entry<getSubGroupInfo>::call;
+  T.add<getSubGroupInfo>("clGetKernelSubGroupInfoKHR");
+  T.add<suggestGroupSize>("clGetKernelSuggestedLocalWorkSizeKHR");
   T.clEnqueueNDRangeKernel = Entry<enqueueRange>::call;
   T.clEnqueueTask = Entry<enqueueTask>::call;
 }

@@ -41,8 +41,15 @@ static void checkHostPointer(cl_mem_flags Flags, const void *Host) {
 
 static void allocate(Memory &M, size_t Size, void *Host) {
   M.Size = Size;
-  M.Storage = Allocation::create(
-      M.Owner->Addresses, Size, M.Flags & CL_MEM_USE_HOST_PTR ? Host : nullptr);
+  Host = M.Flags & CL_MEM_USE_HOST_PTR ? Host : nullptr;
+  // Over an allocation, a buffer has the addresses that its pointers have.
+  if (const PointerMemory *Home = M.Owner->findPointer(Host)) {
+    M.Storage = Home->Storage;
+    M.Offset = toAddress(Host) - M.Storage->address();
+    M.UsesVirtualPointer = Home->isVirtual();
+    return;
+  }
+  M.Storage = Allocation::create(M.Owner->Addresses, Size, Host);
   require(bool(M.Storage), CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }
 
@@ -63,6 +70,7 @@ static void makeView(Memory &View, cl_mem_flags Flags, Memory &Parent,
   View.Storage = Parent.Storage;
   View.Offset = Parent.Offset + Offset;
   View.Size = Size;
+  View.UsesVirtualPointer = Parent.UsesVirtualPointer;
 }
 
 static cl_mem createBufferWithProperties(cl_context Owner,
@@ -72,9 +80,11 @@ static cl_mem createBufferWithProperties(cl_context Owner,
   Ref Result = newMemory(Owner, List, Flags);
   require(Size && Size <= MaxAllocationBytes, CL_INVALID_BUFFER_SIZE);
   checkHostPointer(Flags, Host);
+  const uint8_t *Initial =
+      Result->Owner->reach("new buffer", Host, Size, CL_INVALID_BUFFER_SIZE);
   allocate(*Result, Size, Host);
   if (Flags & CL_MEM_COPY_HOST_PTR)
-    std::memcpy(Result->data(), Host, Size);
+    std::memcpy(Result->data(), Initial, Size);
   return Result.giveToHost();
 }
 
@@ -151,7 +161,6 @@ static Texture getHostLayout(Texture Texels, const cl_image_desc &Desc,
               Slice <= MaxAllocationBytes,
           CL_INVALID_IMAGE_DESCRIPTOR);
   ImageLevel Packed = Texels.level(0);
-  Texels.Data = static_cast<uint8_t *>(Host);
   Texels.RowPitch =
       Texels.Type == ImageType::Image1DArray && Slice ? Slice : Row;
   Texels.SlicePitch = Texels.dimensions() + Texels.isArray() == 3 ? Slice : 0;
@@ -165,6 +174,8 @@ static Texture getHostLayout(Texture Texels, const cl_image_desc &Desc,
 
 static void allocateImage(Memory &M, const cl_image_desc &Desc, void *Host) {
   Texture Source = getHostLayout(M.Texels, Desc, Host);
+  Source.Data = M.Owner->reach("new image", Host, Source.sizeInBytes(),
+                               CL_INVALID_IMAGE_SIZE);
   if (M.Flags & CL_MEM_USE_HOST_PTR)
     M.Texels = Source;
   require(M.Texels.sizeInBytes() <= MaxAllocationBytes, CL_INVALID_IMAGE_SIZE);
@@ -288,9 +299,10 @@ static void getMemoryInfo(cl_mem Handle, cl_mem_info Name, size_t Capacity,
   case CL_MEM_ASSOCIATED_MEMOBJECT:
     return R.value(M.Parent.handle());
   case CL_MEM_OFFSET:
-    return R.value<size_t>(M.isImage() ? 0 : M.Offset);
+    return R.value<size_t>(
+        M.isImage() || !M.Parent ? 0 : M.Offset - M.Parent->Offset);
   case CL_MEM_USES_SVM_POINTER:
-    return R.value<cl_bool>(CL_FALSE);
+    return R.value<cl_bool>(M.UsesVirtualPointer);
   case CL_MEM_PROPERTIES:
     return R.list(M.Properties);
   default:
@@ -417,7 +429,7 @@ static void getSamplerInfo(cl_sampler Handle, cl_sampler_info Name,
   }
 }
 
-void opencl::addMemoryEntries(cl_icd_dispatch &T) {
+void opencl::addMemoryEntries(EntryTable &T) {
   T.clCreateBuffer = Entry<createBuffer>::call;
   T.clCreateBufferWithProperties = Entry<createBufferWithProperties>::call;
   T.clCreateSubBuffer = Entry<createSubBuffer>::call;

@@ -4,6 +4,7 @@
 #define GEN_OPENCL_OBJECTS_H
 
 #include "Api.h"
+#include "SpecConstants.h"
 #include "sim/driver/Launch.h"
 
 namespace gensim::opencl {
@@ -13,6 +14,10 @@ constexpr uint64_t MaxAllocationBytes = uint64_t(2) << 30;
 constexpr size_t BaseAlignment = 128;
 constexpr size_t MaxImageSize = 16384, MaxImage3DSize = 2048;
 constexpr size_t MaxImageLayers = 2048, MaxBufferImageSize = 1 << 27;
+constexpr cl_command_queue_properties HostQueueProperties =
+    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+constexpr cl_mem_migration_flags AllMigrationFlags =
+    CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
 
 cl_platform_id getPlatformHandle();
 cl_device_id getDeviceHandle();
@@ -30,6 +35,20 @@ struct DestructorCallbacks : std::vector<std::function<void()>> {
   }
 };
 
+inline uint64_t toAddress(const void *Pointer) {
+  return reinterpret_cast<uintptr_t>(Pointer);
+}
+
+/// Unified shared memory or, with no type, shared virtual memory.
+struct PointerMemory {
+  cl_unified_shared_memory_type_intel Type = CL_MEM_TYPE_UNKNOWN_INTEL;
+  cl_mem_alloc_flags_intel Flags = 0;
+  cl_device_id Dev = nullptr;
+  std::shared_ptr<Allocation> Storage;
+
+  bool isVirtual() const { return Type == CL_MEM_TYPE_UNKNOWN_INTEL; }
+};
+
 struct Context : Object<Context, cl_context, CL_INVALID_CONTEXT> {
   using ErrorCallback = void (*)(const char *, const void *, size_t, void *);
 
@@ -37,11 +56,31 @@ struct Context : Object<Context, cl_context, CL_INVALID_CONTEXT> {
   ErrorCallback OnError = nullptr;
   void *OnErrorData = nullptr;
   AddressSpace Addresses;
+  /// By their addresses.
+  std::unordered_map<uint64_t, PointerMemory> Pointers;
+  /// Messages tell allocations apart by their numbers.
+  uint64_t AllocationCount = 0;
+  /// How many commands of all queues are held back.
+  size_t WaitingCommands = 0;
   DestructorCallbacks OnDestroy;
 
   /// Tells the host's callback, and standard error, why something failed.
   void report(const std::string &Message) const;
+  /// Reports, and fails the call.
+  [[noreturn]] void refuse(const std::string &Message,
+                           cl_int Code = CL_INVALID_VALUE) const {
+    report(Message);
+    throw Failure{Code};
+  }
+  /// Returns the allocation that \p Pointer points into, or null.
+  const PointerMemory *findPointer(const void *Pointer) const;
+  /// Returns where the bytes at a host's \p Pointer are kept. Refuses the
+  /// \p Access if they overrun an allocation, or if that has been freed.
+  uint8_t *reach(const char *Access, const void *Pointer, size_t Size,
+                 cl_int Code = CL_INVALID_VALUE) const;
 };
+
+struct Event;
 
 struct Queue : Object<Queue, cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
   Ref<Context> Owner;
@@ -49,6 +88,10 @@ struct Queue : Object<Queue, cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
   std::vector<cl_queue_properties> Properties;
   /// The first error of a command that ran after its call had returned.
   cl_int UnreportedError = CL_SUCCESS;
+  /// Of the commands that are held back: the last that all later ones follow,
+  /// and those that no later one is known to follow.
+  Event *Barrier = nullptr;
+  std::unordered_set<Event *> Latest;
 };
 
 /// The last three parameters of a clEnqueue* function.
@@ -61,7 +104,7 @@ struct Events {
 /// Does a command's work and returns the nanoseconds it took.
 using Action = std::function<uint64_t()>;
 
-/// Commands run in order: at once, unless a user event holds them back.
+/// A command runs at once, unless a user event holds back what it must follow.
 void enqueue(Queue &Target, cl_command_type Type, Events Sync, Action Work,
              bool Blocking = false);
 
@@ -76,6 +119,7 @@ struct Memory : Object<Memory, cl_mem, CL_INVALID_MEM_OBJECT> {
   std::shared_ptr<Allocation> Storage;
   /// Within Storage.
   size_t Offset = 0, Size = 0;
+  bool UsesVirtualPointer = false;
   Texture Texels;
   /// The pointers that are mapped, each once for every mapping.
   std::vector<void *> Mapped;
@@ -99,6 +143,10 @@ struct SamplerObject : Object<SamplerObject, cl_sampler, CL_INVALID_SAMPLER> {
 struct ProgramObject : Object<ProgramObject, cl_program, CL_INVALID_PROGRAM> {
   Ref<Context> Owner;
   std::optional<std::string> Source;
+  /// The SPIR-V that the program was made from, if any.
+  std::string IL;
+  SpecConstantSizes SpecSizes;
+  std::map<uint32_t, uint64_t> SpecValues;
   /// A zebin for an executable, else LLVM bitcode.
   std::string Binary;
   cl_program_binary_type BinaryType = CL_PROGRAM_BINARY_TYPE_NONE;
@@ -109,15 +157,24 @@ struct ProgramObject : Object<ProgramObject, cl_program, CL_INVALID_PROGRAM> {
   /// A program cannot be built again while its kernels are in use.
   unsigned Users = 0;
 
+  bool hasSourceOrIL() const { return Source || !IL.empty(); }
   Module &getExecutable() const {
     require(bool(Executable), CL_INVALID_PROGRAM_EXECUTABLE);
     return *Executable;
   }
+  Mapping getVariable(const char *Name) const;
   /// A binary that is built with no options keeps those that it records.
   bool allowsNonUniformGroups() const {
     return AllowsNonUniformGroups ||
            (Options.empty() && getExecutable().allowsNonUniformGroups());
   }
+};
+
+/// Keeps a program, and the executable that it has now, alive.
+struct ProgramUse : Ref<ProgramObject> {
+  ProgramUse(ProgramObject &P) : Ref(P) { ++P.Users; }
+  ProgramUse(const ProgramUse &Other) : ProgramUse(*Other) {}
+  ~ProgramUse() { --(*this)->Users; }
 };
 
 } // namespace gensim::opencl

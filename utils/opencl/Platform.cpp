@@ -25,8 +25,25 @@ static NameList listNames(std::string_view Common, std::string_view ForImages) {
   return Names;
 }
 
+/// These add nothing to OpenCL C.
+constexpr std::string_view HostExtensions[] = {
+    "cl_intel_device_attribute_query",
+    "cl_intel_global_variable_access",
+    "cl_intel_spirv_subgroups",
+    "cl_intel_unified_shared_memory",
+    "cl_khr_il_program",
+    "cl_khr_spirv_linkonce_odr",
+    "cl_khr_spirv_no_integer_wrap_decoration",
+    "cl_khr_suggested_local_work_size"};
+
+constexpr unsigned LastSPIRVMinorVersion = 6;
+
 static NameList getExtensions() {
-  return listNames(GEN_OPENCL_EXTENSIONS, GEN_OPENCL_IMAGE_EXTENSIONS);
+  NameList Names =
+      listNames(GEN_OPENCL_EXTENSIONS, GEN_OPENCL_IMAGE_EXTENSIONS);
+  Names.insert(Names.end(), std::begin(HostExtensions),
+               std::end(HostExtensions));
+  return Names;
 }
 
 static NameList getFeatures() {
@@ -117,7 +134,7 @@ static void getPlatformInfo(cl_platform_id Handle, cl_platform_info Name,
   case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
     return R.list(withVersion({"cl_khr_icd"}, CL_MAKE_VERSION(1, 0, 0)));
   case CL_PLATFORM_HOST_TIMER_RESOLUTION:
-    return R.value<cl_ulong>(0);
+    return R.value<cl_ulong>(1);
   default:
     throw Failure{CL_INVALID_VALUE};
   }
@@ -174,22 +191,39 @@ enum : cl_device_info { SingleAtomics = 0x4231, DoubleAtomics, HalfAtomics };
 constexpr cl_bitfield FloatAtomics = 0b110 | 0b110 << 16;
 constexpr cl_bitfield AtomicLoadsAndStores = 1 | 1 << 16;
 
+/// The host cannot use memory while a kernel runs, so no access is concurrent.
+constexpr cl_bitfield UnifiedAccess =
+    CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+    CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
+
+/// DPC++ hides a GPU unless it has Intel's vendor ID, and a driver version in
+/// Intel's form. This is the release whose rules the launcher follows.
+constexpr cl_uint IntelVendorID = 0x8086;
+constexpr const char *DriverVersion = "26.27.0 (Gen Simulator " GEN_VERSION ")";
+
 constexpr Limit Limits[] = {
     {CL_DEVICE_TYPE, U64, CL_DEVICE_TYPE_GPU},
-    {CL_DEVICE_VENDOR_ID, U32, 0},
+    {CL_DEVICE_VENDOR_ID, U32, IntelVendorID},
     {CL_DEVICE_NUMERIC_VERSION, U32, OpenCL3},
     {CL_DEVICE_AVAILABLE, U32, CL_TRUE},
     {CL_DEVICE_COMPILER_AVAILABLE, U32, CL_TRUE},
     {CL_DEVICE_LINKER_AVAILABLE, U32, CL_TRUE},
     {CL_DEVICE_REFERENCE_COUNT, U32, 1},
     {CL_DEVICE_EXECUTION_CAPABILITIES, U64, CL_EXEC_KERNEL},
-    {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, U64, CL_QUEUE_PROFILING_ENABLE},
+    {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, U64, HostQueueProperties},
     {CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, U32, CL_TRUE},
     // One modelled cycle is reported as one nanosecond.
     {CL_DEVICE_MAX_CLOCK_FREQUENCY, U32, 1000},
     {CL_DEVICE_PROFILING_TIMER_RESOLUTION, Word, 1},
 
     {CL_DEVICE_MAX_COMPUTE_UNITS, U32, EnginesPerCore},
+    {CL_DEVICE_NUM_SLICES_INTEL, U32, 1},
+    {CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL, U32, 1},
+    {CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL, U32, EnginesPerCore},
+    // With the flag for DPAS, OpenVINO turns to oneDNN, which cannot start
+    // here.
+    {CL_DEVICE_FEATURE_CAPABILITIES_INTEL, U64,
+     CL_DEVICE_FEATURE_FLAG_DP4A_INTEL},
     {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, U32, 3},
     {CL_DEVICE_MAX_WORK_GROUP_SIZE, Word, MaxGroupSize},
     {CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, Word, 32},
@@ -222,6 +256,10 @@ constexpr Limit Limits[] = {
     {CL_DEVICE_ENDIAN_LITTLE, U32, CL_TRUE},
     {CL_DEVICE_ERROR_CORRECTION_SUPPORT, U32, CL_FALSE},
     {CL_DEVICE_HOST_UNIFIED_MEMORY, U32, CL_TRUE},
+    {CL_DEVICE_SVM_CAPABILITIES, U64, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER},
+    {CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, U64, UnifiedAccess},
+    {CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, U64, UnifiedAccess},
+    {CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, U64, UnifiedAccess},
     {CL_DEVICE_GLOBAL_MEM_SIZE, U64, 2 * MaxAllocationBytes},
     {CL_DEVICE_MAX_MEM_ALLOC_SIZE, U64, MaxAllocationBytes},
     {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, U64, MaxAllocationBytes},
@@ -256,7 +294,8 @@ constexpr Limit Limits[] = {
     {CL_DEVICE_PARTITION_PROPERTIES, Word, 0},
     {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, U64, 0},
     {CL_DEVICE_PARTITION_TYPE, Word, 0},
-    {CL_DEVICE_SVM_CAPABILITIES, U64, 0},
+    {CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, U64, 0},
+    {CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, U64, 0},
     {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, U64, 0},
     {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, U64, 0},
     {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, U32, 0},
@@ -269,7 +308,6 @@ constexpr Limit Limits[] = {
     {CL_DEVICE_PIPE_MAX_PACKET_SIZE, U32, 0},
     {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, U32, 0},
     {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, U32, 0},
-    {CL_DEVICE_ILS_WITH_VERSION, 0, 0},
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0, 0}};
 
 /// These are zero on a device that has no sampler.
@@ -305,7 +343,7 @@ static void getDeviceInfo(cl_device_id Handle, cl_device_info Name,
   case CL_DEVICE_VENDOR:
     return R.text("Gen");
   case CL_DRIVER_VERSION:
-    return R.text(GEN_VERSION);
+    return R.text(DriverVersion);
   case CL_DEVICE_PROFILE:
     return R.text("FULL_PROFILE");
   case CL_DEVICE_VERSION:
@@ -314,7 +352,24 @@ static void getDeviceInfo(cl_device_id Handle, cl_device_info Name,
     return R.text("OpenCL C 1.2 Gen");
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
     return R.text("v0000-01-01-00");
-  case CL_DEVICE_IL_VERSION:
+  case CL_DEVICE_ID_INTEL:
+    return R.value<cl_uint>(getDevice().PCIDeviceID);
+  case CL_DEVICE_IP_VERSION_INTEL:
+    return R.value<cl_version>(getDevice().ProductConfig);
+  case CL_DEVICE_NUM_THREADS_PER_EU_INTEL:
+    return R.value<cl_uint>(getDevice().getMaxThreadsPerEngine());
+  case CL_DEVICE_IL_VERSION: {
+    std::string Text = "SPIR-V_1.0";
+    for (unsigned Minor = 1; Minor <= LastSPIRVMinorVersion; ++Minor)
+      Text += " SPIR-V_1." + std::to_string(Minor);
+    return R.text(Text);
+  }
+  case CL_DEVICE_ILS_WITH_VERSION: {
+    std::vector<cl_name_version> List;
+    for (unsigned Minor = 0; Minor <= LastSPIRVMinorVersion; ++Minor)
+      List.push_back({CL_MAKE_VERSION(1, Minor, 0), "SPIR-V"});
+    return R.list(List);
+  }
   case CL_DEVICE_BUILT_IN_KERNELS:
     return R.text("");
   case CL_DEVICE_PLATFORM:
@@ -414,8 +469,9 @@ static void setDestructorCallback(cl_context Handle,
   C.OnDestroy.push_back([=] { Callback(Handle, Data); });
 }
 
-void opencl::addPlatformEntries(cl_icd_dispatch &T) {
+void opencl::addPlatformEntries(EntryTable &T) {
   T.clGetPlatformInfo = Entry<getPlatformInfo>::call;
+  T.add<getPlatformInfo>("clGetPlatformInfo");
   T.clUnloadPlatformCompiler = Entry<checkPlatform>::call;
   T.clUnloadCompiler = [] { return CL_SUCCESS; };
   T.clGetDeviceIDs = Entry<getDeviceIDs>::call;

@@ -1,4 +1,5 @@
-// Programs: creation from source or binary, building, compiling and linking.
+// Programs: creation from source, SPIR-V or binary; building, compiling and
+// linking.
 
 #include "Objects.h"
 #include "job/CompileJob.h"
@@ -38,6 +39,29 @@ static cl_program createWithSource(cl_context Owner, cl_uint Count,
                                   : std::strlen(Strings[I]));
   }
   return Result.giveToHost();
+}
+
+static cl_program createWithIL(cl_context Owner, const void *IL, size_t Size) {
+  Ref Result = *new ProgramObject;
+  Result->Owner = Context::from(Owner);
+  require(IL && Size);
+  Result->IL.assign(static_cast<const char *>(IL), Size);
+  std::optional<SpecConstantSizes> Sizes = findSpecConstants(Result->IL);
+  if (!Sizes)
+    Result->Owner->refuse("invalid IL: it is not a whole SPIR-V module");
+  Result->SpecSizes = std::move(*Sizes);
+  return Result.giveToHost();
+}
+
+static void setSpecConstant(cl_program Handle, cl_uint ID, size_t Size,
+                            const void *Value) {
+  ProgramObject &P = ProgramObject::from(Handle);
+  require(!P.IL.empty(), CL_INVALID_PROGRAM);
+  require(P.SpecSizes.count(ID), CL_INVALID_SPEC_ID);
+  uint64_t Bits = 0;
+  require(Value && Size == P.SpecSizes[ID] && Size <= sizeof(Bits));
+  std::memcpy(&Bits, Value, Size);
+  P.SpecValues[ID] = Bits;
 }
 
 /// Returns null and sets \p Error if the program's binary cannot be loaded.
@@ -140,6 +164,9 @@ Build::Build(ProgramObject &P, cl_uint DeviceCount, const cl_device_id *Devices,
   Job.DeviceName = getDevice().Name;
   Job.Options = *Words;
   Job.Source = P.Source.value_or("");
+  if (!P.IL.empty())
+    Job.Modules = {P.IL};
+  Job.SpecConstants = P.SpecValues;
 }
 
 /// From here on, the call changes the program and the host hears how it ended.
@@ -195,11 +222,11 @@ static void buildProgram(cl_program Handle, cl_uint DeviceCount,
   ProgramObject &P = ProgramObject::from(Handle);
   Build B(P, DeviceCount, Devices, Options, Callback, Data,
           CL_INVALID_BUILD_OPTIONS);
-  require(P.Source || !P.Binary.empty(), CL_INVALID_BINARY);
-  P.AllowsNonUniformGroups &= !P.Source;
-  if (!P.Source && isLinkable(P))
+  require(P.hasSourceOrIL() || !P.Binary.empty(), CL_INVALID_BINARY);
+  P.AllowsNonUniformGroups &= !P.hasSourceOrIL();
+  if (!P.hasSourceOrIL() && isLinkable(P))
     B.Job.Modules.push_back(P.Binary);
-  if (P.Source || isLinkable(P))
+  if (P.hasSourceOrIL() || isLinkable(P))
     B.compileTo(CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_BUILD_PROGRAM_FAILURE);
   B.finish(CL_BUILD_PROGRAM_FAILURE);
 }
@@ -213,8 +240,8 @@ static void compileProgram(cl_program Handle, cl_uint DeviceCount,
   Build B(P, DeviceCount, Devices, Options, Callback, Data,
           CL_INVALID_COMPILER_OPTIONS);
   require(!HeaderCount == !Headers && !HeaderCount == !HeaderNames);
-  require(bool(P.Source), CL_INVALID_OPERATION);
-  for (cl_uint I = 0; I != HeaderCount; ++I) {
+  require(P.hasSourceOrIL(), CL_INVALID_OPERATION);
+  for (cl_uint I = 0; P.Source && I != HeaderCount; ++I) {
     ProgramObject &Header = ProgramObject::from(Headers[I]);
     require(HeaderNames[I]);
     require(bool(Header.Source), CL_INVALID_OPERATION);
@@ -287,7 +314,7 @@ static void getProgramInfo(cl_program Handle, cl_program_info Name,
   case CL_PROGRAM_SOURCE:
     return R.text(P.Source.value_or(""));
   case CL_PROGRAM_IL:
-    return R.bytes(nullptr, 0);
+    return R.bytes(P.IL.data(), P.IL.size());
   case CL_PROGRAM_BINARY_SIZES:
     return R.value(P.Binary.size());
   case CL_PROGRAM_BINARIES: {
@@ -337,8 +364,30 @@ static void getBuildInfo(cl_program Handle, cl_device_id Dev,
   }
 }
 
-void opencl::addProgramEntries(cl_icd_dispatch &T) {
+Mapping ProgramObject::getVariable(const char *Name) const {
+  require(Name);
+  std::optional<Mapping> Found = getExecutable().findVariable(Name);
+  if (!Found)
+    Owner->refuse("the program has no variable '" + std::string(Name) + "'",
+                  CL_INVALID_ARG_VALUE);
+  return *Found;
+}
+
+static void getVariablePointer(cl_device_id Dev, cl_program Handle,
+                               const char *Name, size_t *Size, void **Pointer) {
+  checkDevice(Dev);
+  Mapping Variable = ProgramObject::from(Handle).getVariable(Name);
+  require(Pointer, CL_INVALID_ARG_VALUE);
+  *Pointer = reinterpret_cast<void *>(Variable.Address);
+  if (Size)
+    *Size = Variable.Size;
+}
+
+void opencl::addProgramEntries(EntryTable &T) {
   T.clCreateProgramWithSource = Entry<createWithSource>::call;
+  T.clCreateProgramWithIL = Entry<createWithIL>::call;
+  T.add<createWithIL>("clCreateProgramWithILKHR");
+  T.clSetProgramSpecializationConstant = Entry<setSpecConstant>::call;
   T.clCreateProgramWithBinary = Entry<createWithBinary>::call;
   T.clCreateProgramWithBuiltInKernels = Entry<createWithBuiltInKernels>::call;
   T.clRetainProgram = Entry<ProgramObject::retainHandle>::call;
@@ -348,4 +397,5 @@ void opencl::addProgramEntries(cl_icd_dispatch &T) {
   T.clLinkProgram = linkProgram;
   T.clGetProgramInfo = Entry<getProgramInfo>::call;
   T.clGetProgramBuildInfo = Entry<getBuildInfo>::call;
+  T.add<getVariablePointer>("clGetDeviceGlobalVariablePointerINTEL");
 }

@@ -2,18 +2,15 @@
 // call that enqueues it, or in the one that completes its last user event.
 
 #include "Objects.h"
-#include <algorithm>
-#include <list>
-#include <unordered_map>
+#include <deque>
 
 using namespace gensim;
 using namespace gensim::opencl;
 
-namespace {
-
 using EventCallback = void (*)(cl_event, cl_int, void *);
 
-struct Event : Object<Event, cl_event, CL_INVALID_EVENT> {
+/// A user event, or a command and its state.
+struct opencl::Event : Object<Event, cl_event, CL_INVALID_EVENT> {
   struct Listener {
     cl_int Status;
     EventCallback Callback;
@@ -27,36 +24,25 @@ struct Event : Object<Event, cl_event, CL_INVALID_EVENT> {
   cl_int Status = CL_SUBMITTED;
   cl_ulong Queued = 0, Started = 0, Ended = 0;
   std::vector<Listener> Listeners;
-  /// The queues whose next command waits for this event.
-  std::vector<Queue *> Blocked;
+
+  /// Until the command runs: what it does, the events that must succeed, and
+  /// how many of those and of the earlier commands that it follows are not
+  /// over.
+  Action Work;
+  std::vector<Ref<Event>> WaitList;
+  size_t BlockerCount = 0;
+  /// The commands that count this event among their blockers.
+  std::vector<Ref<Event>> Followers;
 
   bool isOver() const { return Status <= CL_COMPLETE; }
   void notify(Listener L);
   void finish(cl_int Result);
+  void follow(Event &Earlier);
+  void execute();
 };
-
-struct Command {
-  Ref<Event> Done;
-  std::vector<Ref<Event>> WaitsFor;
-  Action Work;
-  /// How many at the start of WaitsFor are known to be over.
-  size_t NumOver = 0;
-
-  Event *findBlocker();
-};
-
-} // namespace
 
 /// The device's time in nanoseconds. It passes only while commands run.
 static cl_ulong Clock = 1;
-
-/// The commands that a user event holds back, for each queue that has any.
-static std::unordered_map<Queue *, std::list<Command>> &getWaiting() {
-  static auto *Waiting = new std::unordered_map<Queue *, std::list<Command>>;
-  return *Waiting;
-}
-
-static bool isIdle(Queue &Q) { return !getWaiting().count(&Q); }
 
 /// Calls \p L if the event has got far enough, or else keeps it.
 void Event::notify(Listener L) {
@@ -75,10 +61,11 @@ void Event::finish(cl_int Result) {
     notify(L);
 }
 
-Event *Command::findBlocker() {
-  while (NumOver != WaitsFor.size() && WaitsFor[NumOver]->isOver())
-    ++NumOver;
-  return NumOver == WaitsFor.size() ? nullptr : &*WaitsFor[NumOver];
+void Event::follow(Event &Earlier) {
+  if (Earlier.isOver())
+    return;
+  Earlier.Followers.emplace_back(*this);
+  ++BlockerCount;
 }
 
 static void requireSuccess(const std::vector<Ref<Event>> &List) {
@@ -87,40 +74,63 @@ static void requireSuccess(const std::vector<Ref<Event>> &List) {
             CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
-static void execute(Command &C) {
-  Event &Done = *C.Done;
-  Done.Started = Clock;
+void Event::execute() {
+  Started = Clock;
   cl_int Result = CL_COMPLETE;
+  Action Task = std::exchange(Work, nullptr);
   try {
-    requireSuccess(C.WaitsFor);
-    Clock += C.Work ? C.Work() : 0;
+    requireSuccess(std::exchange(WaitList, {}));
+    Clock += Task ? Task() : 0;
   } catch (const Failure &Error) {
     Result = Error.Code;
   }
-  Done.Ended = Clock;
-  Done.finish(Result);
+  Ended = Clock;
+  finish(Result);
 }
 
 /// Runs all that waited only for \p Over, or for the commands that then run.
-static void resumeQueues(Event &Over) {
-  std::vector<Queue *> Ready = std::exchange(Over.Blocked, {});
-  for (size_t Next = 0; Next != Ready.size(); ++Next) {
-    Ref Q = *Ready[Next];
-    std::list<Command> &Commands = getWaiting().at(&*Q);
-    for (; !Commands.empty(); Commands.pop_front()) {
-      if (Event *Blocker = Commands.front().findBlocker()) {
-        Blocker->Blocked.push_back(&*Q);
-        break;
-      }
-      execute(Commands.front());
-      Event &Done = *Commands.front().Done;
-      if (Done.Status == CL_OUT_OF_RESOURCES)
-        Q->UnreportedError = CL_OUT_OF_RESOURCES;
-      Ready.insert(Ready.end(), Done.Blocked.begin(), Done.Blocked.end());
+static void runFollowers(Event &Over) {
+  for (std::deque<Ref<Event>> Ended = {Over}; !Ended.empty();
+       Ended.pop_front()) {
+    for (const Ref<Event> &Next : std::exchange(Ended.front()->Followers, {})) {
+      if (--Next->BlockerCount)
+        continue;
+      Next->execute();
+      Queue &Q = *Next->Source;
+      --Q.Owner->WaitingCommands;
+      Q.Latest.erase(&*Next);
+      if (Q.Barrier == &*Next)
+        Q.Barrier = nullptr;
+      if (!Q.UnreportedError &&
+          Next->Status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        Q.UnreportedError = Next->Status;
+      Ended.push_back(Next);
     }
-    if (Commands.empty())
-      getWaiting().erase(&*Q);
   }
+}
+
+/// Runs a new command, or holds it back. In an in-order queue each command is
+/// a barrier that follows all before it.
+static void schedule(Event &Command) {
+  Queue &Q = *Command.Source;
+  bool InOrder = !(Q.Flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  bool IsBarrier = InOrder || Command.Type == CL_COMMAND_BARRIER;
+  bool FollowsAll =
+      InOrder || (Command.WaitList.empty() &&
+                  (IsBarrier || Command.Type == CL_COMMAND_MARKER));
+  for (const Ref<Event> &Earlier : Command.WaitList)
+    Command.follow(*Earlier);
+  if (FollowsAll)
+    for (Event *Earlier : std::exchange(Q.Latest, {}))
+      Command.follow(*Earlier);
+  else if (Q.Barrier)
+    Command.follow(*Q.Barrier);
+  if (!Command.BlockerCount)
+    return Command.execute();
+  ++Q.Owner->WaitingCommands;
+  Q.Latest.insert(&Command);
+  if (IsBarrier)
+    Q.Barrier = &Command;
 }
 
 void opencl::enqueue(Queue &Target, cl_command_type Type, Events Sync,
@@ -131,21 +141,15 @@ void opencl::enqueue(Queue &Target, cl_command_type Type, Events Sync,
   Done->Type = Type;
   Done->Status = CL_QUEUED;
   Done->Queued = Clock;
-  Command C = {Done, {}, std::move(Work)};
+  Done->Work = std::move(Work);
   require(!Sync.WaitCount == !Sync.WaitList, CL_INVALID_EVENT_WAIT_LIST);
   for (cl_uint I = 0; I != Sync.WaitCount; ++I) {
-    C.WaitsFor.push_back(
+    Done->WaitList.push_back(
         Event::from(Sync.WaitList[I], CL_INVALID_EVENT_WAIT_LIST));
-    require(C.WaitsFor.back()->Owner == Target.Owner, CL_INVALID_CONTEXT);
+    require(Done->WaitList.back()->Owner == Target.Owner, CL_INVALID_CONTEXT);
   }
 
-  Event *Blocker = C.findBlocker();
-  if (Blocker && isIdle(Target))
-    Blocker->Blocked.push_back(&Target);
-  if (Blocker || !isIdle(Target))
-    getWaiting()[&Target].push_back(std::move(C));
-  else
-    execute(C);
+  schedule(*Done);
   if (Blocking)
     waitUntil([&] { return Done->isOver(); });
   // A fault in a kernel is reported at once, so that no host can miss it.
@@ -161,7 +165,7 @@ static cl_command_queue createQueue(cl_context Owner, cl_device_id Dev,
   Result->Owner = Context::from(Owner);
   checkDevice(Dev);
   require(Flags < 2 * CL_QUEUE_ON_DEVICE_DEFAULT);
-  require(!(Flags & ~CL_QUEUE_PROFILING_ENABLE), CL_INVALID_QUEUE_PROPERTIES);
+  require(!(Flags & ~HostQueueProperties), CL_INVALID_QUEUE_PROPERTIES);
   Result->Flags = Flags;
   return Result.giveToHost();
 }
@@ -208,7 +212,7 @@ static void flush(cl_command_queue Handle) { Queue::from(Handle); }
 
 static void finish(cl_command_queue Handle) {
   Ref Q = Queue::from(Handle);
-  waitUntil([&] { return isIdle(*Q); });
+  waitUntil([&] { return Q->Latest.empty(); });
   if (cl_int Error = std::exchange(Q->UnreportedError, CL_SUCCESS))
     throw Failure{Error};
 }
@@ -223,6 +227,10 @@ static void enqueueMarker(cl_command_queue Handle, cl_event *Out) {
   Queue::from(Handle);
   require(Out);
   enqueueNothing<CL_COMMAND_MARKER>(Handle, 0, nullptr, Out);
+}
+
+static void enqueueBarrier(cl_command_queue Handle) {
+  enqueueNothing<CL_COMMAND_BARRIER>(Handle, 0, nullptr, nullptr);
 }
 
 static void enqueueWait(cl_command_queue Handle, cl_uint Count,
@@ -255,7 +263,7 @@ static void setUserEventStatus(cl_event Handle, cl_int Status) {
   require(Status <= CL_COMPLETE);
   require(!E.isOver(), CL_INVALID_OPERATION);
   E.finish(Status);
-  resumeQueues(E);
+  runFollowers(E);
 }
 
 static void setEventCallback(cl_event Handle, cl_int Status,
@@ -306,14 +314,28 @@ static void getProfilingInfo(cl_event Handle, cl_profiling_info Name,
   }
 }
 
-void opencl::addQueueEntries(cl_icd_dispatch &T) {
+/// The host's timer is the device's too. A run time that converts between the
+/// two then agrees with the times of events.
+static void getTimer(cl_device_id Dev, cl_ulong *Time) {
+  checkDevice(Dev);
+  require(Time);
+  *Time = Clock;
+}
+
+static void getBothTimers(cl_device_id Dev, cl_ulong *OnDevice,
+                          cl_ulong *OnHost) {
+  getTimer(Dev, OnDevice);
+  getTimer(Dev, OnHost);
+}
+
+void opencl::addQueueEntries(EntryTable &T) {
   T.clCreateCommandQueue = Entry<createQueue>::call;
   T.clCreateCommandQueueWithProperties = Entry<createQueueWithProperties>::call;
   T.clRetainCommandQueue = Entry<Queue::retainHandle>::call;
   T.clReleaseCommandQueue = Entry<Queue::releaseHandle>::call;
   T.clGetCommandQueueInfo = Entry<getQueueInfo>::call;
-  // An in-order queue needs no barrier.
-  T.clFlush = T.clEnqueueBarrier = Entry<flush>::call;
+  T.clFlush = Entry<flush>::call;
+  T.clEnqueueBarrier = Entry<enqueueBarrier>::call;
   T.clFinish = Entry<finish>::call;
   T.clEnqueueMarker = Entry<enqueueMarker>::call;
   T.clEnqueueWaitForEvents = Entry<enqueueWait>::call;
@@ -329,4 +351,6 @@ void opencl::addQueueEntries(cl_icd_dispatch &T) {
   T.clReleaseEvent = Entry<Event::releaseHandle>::call;
   T.clGetEventInfo = Entry<getEventInfo>::call;
   T.clGetEventProfilingInfo = Entry<getProfilingInfo>::call;
+  T.clGetHostTimer = Entry<getTimer>::call;
+  T.clGetDeviceAndHostTimer = Entry<getBothTimers>::call;
 }

@@ -1,5 +1,5 @@
 // Reads, writes, copies, fills and mappings. Each side of a transfer is a Box,
-// whether it lies in a buffer, in an image or on the host.
+// whether it lies in a buffer, in an image or at a pointer of the host.
 
 #include "Objects.h"
 #include <algorithm>
@@ -14,7 +14,7 @@ namespace {
 using Extent = std::array<size_t, 3>;
 
 struct Box {
-  /// Null on the host.
+  /// Null at a pointer.
   Ref<Memory> Owner;
   uint8_t *Start;
   size_t RowPitch, SlicePitch;
@@ -23,6 +23,14 @@ struct Box {
   size_t countRows() const { return Size[1] * Size[2]; }
   uint8_t *getRow(size_t Index) const {
     return Start + Index % Size[1] * RowPitch + Index / Size[1] * SlicePitch;
+  }
+  /// A pointer may be one of the device. It is checked as the command runs.
+  Box resolve(const Context &C, const char *Access) const {
+    Box Result = *this;
+    if (!Owner)
+      Result.Start =
+          C.reach(Access, Start, getRow(countRows() - 1) + Size[0] - Start);
+    return Result;
   }
 };
 
@@ -137,9 +145,11 @@ static bool overlap(const Box &A, const Box &B) {
 static void enqueueCopy(Queue &Q, cl_command_type Type, const Box &From,
                         const Box &To, Events Sync, bool Blocking = false) {
   require(!overlap(From, To), CL_MEM_COPY_OVERLAP);
-  Action Copy = [From, To] {
+  Action Copy = [&Q, From, To] {
+    Box Read = From.resolve(*Q.Owner, "source of a copy");
+    Box Written = To.resolve(*Q.Owner, "destination of a copy");
     for (size_t I = 0; I != To.countRows(); ++I)
-      std::memmove(To.getRow(I), From.getRow(I), To.Size[0]);
+      std::memmove(Written.getRow(I), Read.getRow(I), To.Size[0]);
     return 0;
   };
   enqueue(Q, Type, Sync, Copy, Blocking);
@@ -147,10 +157,11 @@ static void enqueueCopy(Queue &Q, cl_command_type Type, const Box &From,
 
 static void enqueueFill(Queue &Q, cl_command_type Type, const Box &To,
                         std::string Pattern, Events Sync) {
-  enqueue(Q, Type, Sync, [To, Pattern] {
+  enqueue(Q, Type, Sync, [&Q, To, Pattern] {
+    Box Written = To.resolve(*Q.Owner, "fill");
     for (size_t I = 0; I != To.countRows(); ++I)
       for (size_t At = 0; At != To.Size[0]; At += Pattern.size())
-        std::memcpy(To.getRow(I) + At, Pattern.data(), Pattern.size());
+        std::memcpy(Written.getRow(I) + At, Pattern.data(), Pattern.size());
     return 0;
   });
 }
@@ -256,17 +267,22 @@ static void copyBufferToImage(cl_command_queue Q, cl_mem Source, cl_mem Dest,
               From.range(Offset, Written.Size), Written, {Count, Waits, Out});
 }
 
+static std::string readPattern(const void *Pattern, size_t PatternSize,
+                               size_t Offset, size_t Size) {
+  require(Pattern && __builtin_popcountll(PatternSize) == 1 &&
+          PatternSize <= sizeof(cl_long16) &&
+          (Offset | Size) % PatternSize == 0);
+  return {static_cast<const char *>(Pattern), PatternSize};
+}
+
 static void fillBuffer(cl_command_queue Q, cl_mem Buffer, const void *Pattern,
                        size_t PatternSize, size_t Offset, size_t Size,
                        cl_uint Count, const cl_event *Waits, cl_event *Out) {
   Target T(Q, Buffer);
-  require(Pattern && __builtin_popcountll(PatternSize) == 1 &&
-          PatternSize <= sizeof(cl_long16) &&
-          (Offset | Size) % PatternSize == 0);
+  std::string Bytes = readPattern(Pattern, PatternSize, Offset, Size);
   if (!Size)
     return enqueue(T.Q, CL_COMMAND_FILL_BUFFER, {Count, Waits, Out}, nullptr);
-  enqueueFill(T.Q, CL_COMMAND_FILL_BUFFER, T.range(Offset, {Size, 1, 1}),
-              {static_cast<const char *>(Pattern), PatternSize},
+  enqueueFill(T.Q, CL_COMMAND_FILL_BUFFER, T.range(Offset, {Size, 1, 1}), Bytes,
               {Count, Waits, Out});
 }
 
@@ -283,6 +299,63 @@ static void fillImage(cl_command_queue Q, cl_mem Img, const void *Colour,
   Format.encode(Value, reinterpret_cast<uint8_t *>(Pattern.data()));
   enqueueFill(T.Q, CL_COMMAND_FILL_IMAGE, Written, Pattern,
               {Count, Waits, Out});
+}
+
+template <cl_command_type Type>
+static void copyPointer(cl_command_queue Handle, cl_bool Blocking, void *Dest,
+                        const void *Source, size_t Size, cl_uint Count,
+                        const cl_event *Waits, cl_event *Out) {
+  Queue &Q = Queue::from(Handle);
+  if (!Size)
+    return enqueue(Q, Type, {Count, Waits, Out}, nullptr, Blocking);
+  Box From = hostBox(Source, {Size, 1, 1}), To = hostBox(Dest, From.Size);
+  auto [Low, High] = std::minmax({toAddress(Source), toAddress(Dest)});
+  if (High - Low < Size) {
+    // So large a size is more likely an overrun, which has the better message.
+    From.resolve(*Q.Owner, "source of a copy");
+    To.resolve(*Q.Owner, "destination of a copy");
+    Q.Owner->refuse("the source and the destination of a copy overlap",
+                    CL_MEM_COPY_OVERLAP);
+  }
+  enqueueCopy(Q, Type, From, To, {Count, Waits, Out}, Blocking);
+}
+
+template <cl_command_type Type>
+static void fillPointer(cl_command_queue Handle, void *Dest,
+                        const void *Pattern, size_t PatternSize, size_t Size,
+                        cl_uint Count, const cl_event *Waits, cl_event *Out) {
+  Queue &Q = Queue::from(Handle);
+  std::string Bytes = readPattern(Pattern, PatternSize, toAddress(Dest), Size);
+  if (!Size)
+    return enqueue(Q, Type, {Count, Waits, Out}, nullptr);
+  enqueueFill(Q, Type, hostBox(Dest, {Size, 1, 1}), Bytes, {Count, Waits, Out});
+}
+
+static void setBytes(cl_command_queue Q, void *Dest, cl_int Value, size_t Size,
+                     cl_uint Count, const cl_event *Waits, cl_event *Out) {
+  fillPointer<CL_COMMAND_MEMFILL_INTEL>(Q, Dest, &Value, 1, Size, Count, Waits,
+                                        Out);
+}
+
+template <typename Void>
+static void transferVariable(cl_command_queue Handle, cl_program ProgramHandle,
+                             const char *Name, cl_bool Blocking, size_t Size,
+                             size_t Offset, Void *Host, cl_uint Count,
+                             const cl_event *Waits, cl_event *Out) {
+  constexpr bool Writes = std::is_const_v<Void>;
+  Queue &Q = Queue::from(Handle);
+  ProgramObject &P = ProgramObject::from(ProgramHandle);
+  require(P.Owner == Q.Owner, CL_INVALID_CONTEXT);
+  Mapping Variable = P.getVariable(Name);
+  require(Host && Offset <= Variable.Size && Size <= Variable.Size - Offset);
+  require(!Writes || Variable.Writable, CL_INVALID_OPERATION);
+  uint8_t *Data = Variable.Data + Offset;
+  Action Copy = [Use = ProgramUse(P), Data, Host, Size] {
+    uint8_t *Other = Use->Owner->reach("copy", Host, Size);
+    std::memmove(Writes ? Data : Other, Writes ? Other : Data, Size);
+    return 0;
+  };
+  enqueue(Q, CL_COMMAND_MEMCPY_INTEL, {Count, Waits, Out}, Copy, Blocking);
 }
 
 /// Device memory is host memory, so a mapping copies nothing.
@@ -331,14 +404,13 @@ static void migrate(cl_command_queue Q, cl_uint MemoryCount, const cl_mem *List,
                     cl_mem_migration_flags Flags, cl_uint Count,
                     const cl_event *Waits, cl_event *Out) {
   Queue &Into = Queue::from(Q);
-  require(MemoryCount && List &&
-          Flags < 2 * CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+  require(MemoryCount && List && Flags <= AllMigrationFlags);
   for (cl_uint I = 0; I != MemoryCount; ++I)
     require(Memory::from(List[I]).Owner == Into.Owner, CL_INVALID_CONTEXT);
   enqueue(Into, CL_COMMAND_MIGRATE_MEM_OBJECTS, {Count, Waits, Out}, nullptr);
 }
 
-void opencl::addTransferEntries(cl_icd_dispatch &T) {
+void opencl::addTransferEntries(EntryTable &T) {
   T.clEnqueueReadBuffer =
       Entry<transferBuffer<CL_COMMAND_READ_BUFFER, void>>::call;
   T.clEnqueueWriteBuffer =
@@ -362,4 +434,11 @@ void opencl::addTransferEntries(cl_icd_dispatch &T) {
   T.clEnqueueMapImage = Entry<mapImage>::call;
   T.clEnqueueUnmapMemObject = Entry<unmap>::call;
   T.clEnqueueMigrateMemObjects = Entry<migrate>::call;
+  T.clEnqueueSVMMemcpy = Entry<copyPointer<CL_COMMAND_SVM_MEMCPY>>::call;
+  T.clEnqueueSVMMemFill = Entry<fillPointer<CL_COMMAND_SVM_MEMFILL>>::call;
+  T.add<copyPointer<CL_COMMAND_MEMCPY_INTEL>>("clEnqueueMemcpyINTEL");
+  T.add<fillPointer<CL_COMMAND_MEMFILL_INTEL>>("clEnqueueMemFillINTEL");
+  T.add<setBytes>("clEnqueueMemsetINTEL");
+  T.add<transferVariable<void>>("clEnqueueReadGlobalVariableINTEL");
+  T.add<transferVariable<const void>>("clEnqueueWriteGlobalVariableINTEL");
 }

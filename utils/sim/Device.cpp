@@ -27,10 +27,10 @@ unsigned Device::getThreadsPerEngine(unsigned GRFCount) const {
 
 const std::array<Device, 4> &gensim::getDevices() {
   static const std::array<Device, 4> Devices = {{
-      {"bmg", Generation::Xe2, 1274, 0x0C09, 0x05004000},
-      {"lnl", Generation::Xe2, 1275, 0x0C09, 0x05010004},
-      {"ptl", Generation::Xe3, 1300, 0x1E00, 0x07800004},
-      {"pvc", Generation::XeHPC, 1271, 0x0C08, 0x030F0007},
+      {"bmg", Generation::Xe2, 1274, 0x0C09, 0x05004000, 0xE20B},
+      {"lnl", Generation::Xe2, 1275, 0x0C09, 0x05010004, 0x64A0},
+      {"ptl", Generation::Xe3, 1300, 0x1E00, 0x07800004, 0xB080},
+      {"pvc", Generation::XeHPC, 1271, 0x0C08, 0x030F0007, 0x0BD5},
   }};
   return Devices;
 }

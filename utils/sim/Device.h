@@ -26,11 +26,16 @@ struct Device {
   uint32_t ProductFamily;
   uint32_t CoreFamily;
   uint32_t ProductConfig;
+  /// That of one product which has this GPU.
+  uint16_t PCIDeviceID;
 
   bool hasSampler() const { return Gen != Generation::XeHPC; }
 
   /// Returns 0 if the device has no mode with \p GRFCount registers.
   unsigned getThreadsPerEngine(unsigned GRFCount) const;
+  unsigned getMaxThreadsPerEngine() const {
+    return Gen == Generation::Xe3 ? 10 : 8;
+  }
   unsigned getTokenCount(unsigned GRFCount) const {
     return Gen == Generation::Xe3 || GRFCount == 256 ? 32 : 16;
   }

@@ -96,10 +96,9 @@ uint8_t *MessageUnit::translate(uint64_t Address, unsigned Bytes, bool Writes,
                                 unsigned Lane) {
   findMapping(Address);
   if (!Recent.contains(Address, Bytes))
-    failInLane(Lane,
-               "out-of-bounds %s: %u bytes at 0x%" PRIx64
-               " lie outside every buffer",
-               Writes ? "store" : "load", Bytes, Address);
+    failInLane(
+        Lane, "%s",
+        Memory.explainMiss(Writes ? "store" : "load", Address, Bytes).c_str());
   if (Writes && !Recent.Writable)
     failInLane(Lane, "store to read-only memory at 0x%" PRIx64, Address);
   Timing.touchMemory(Address, Bytes);

@@ -151,9 +151,10 @@ void RaceChecker::report(Space In, const Access &Later,
       In == ImageSpace ? format("byte %" PRIu64 " of an image", Address)
                        : format("%s memory at 0x%" PRIx64,
                                 In == LocalSpace ? "local" : "global", Address);
-  if (const Mapping *Map = In == GlobalSpace ? Buffers.find(Address) : nullptr)
-    Place += format(" (byte %" PRIu64 " of %" PRIu64 ")",
-                    Address - Map->Address, Map->Size);
+  if (const Region *Map = In == GlobalSpace ? Buffers.find(Address) : nullptr)
+    Place +=
+        format(" (byte %" PRIu64 " of %" PRIu64 "%s%s)", Address - Map->Address,
+               Map->Size, Map->Name.empty() ? "" : " in ", Map->Name.c_str());
 
   const Access &Earlier = *Found.Earlier;
   const char *Cause =

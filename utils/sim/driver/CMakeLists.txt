@@ -1,6 +1,7 @@
 find_library(GEN_YAML_LIBRARY yaml REQUIRED)
 
 add_library(GenSimDriver STATIC
+  Allocation.cpp
   Launch.cpp
   LineTable.cpp
   LocalIDs.cpp

@@ -171,7 +171,7 @@ bool Launcher::allocateBuffers() {
   AddressSpace &Memory = Program.getMemory();
   // Kernels index private memory by the hardware's thread IDs.
   unsigned Threads =
-      EnginesPerCore * (Program.getDevice().Gen == Generation::Xe3 ? 10 : 8);
+      EnginesPerCore * Program.getDevice().getMaxThreadsPerEngine();
   if (Kernel.PrivateBytes && !(PrivateMemory = Allocation::create(
                                    Memory, Kernel.PrivateBytes * Threads)))
     return false;

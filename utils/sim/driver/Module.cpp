@@ -11,31 +11,6 @@ using namespace gensim;
 /// Where code lies in the instruction heap. Zero would be a null function.
 constexpr uint64_t CodeAddress = 0x10000;
 
-std::unique_ptr<Allocation> Allocation::create(AddressSpace &Memory,
-                                               uint64_t Size, void *HostData,
-                                               bool Writable) {
-  std::unique_ptr<Allocation> Result(new Allocation(Memory));
-  if (!HostData) {
-    // Hosts may use a mapped buffer as long16. calloc, unlike an aligned
-    // allocation, leaves large blocks untouched until they are used.
-    constexpr size_t Alignment = 128;
-    size_t Space = Size + Alignment;
-    if (Space < Size || !(HostData = Result->Owned = std::calloc(Space, 1)))
-      return nullptr;
-    std::align(Alignment, Size, HostData, Space);
-  }
-  Result->Data = static_cast<uint8_t *>(HostData);
-  Result->Size = Size;
-  Result->Address = Memory.map(HostData, Size, Writable);
-  return Result;
-}
-
-Allocation::~Allocation() {
-  if (Address)
-    Memory.unmap(Address);
-  std::free(Owned);
-}
-
 std::unique_ptr<Module> Module::load(Zebin Binary, const Device &Dev,
                                      AddressSpace &Memory, std::string &Error) {
   if (!Binary.runsOn(Dev)) {
@@ -46,8 +21,13 @@ std::unique_ptr<Module> Module::load(Zebin Binary, const Device &Dev,
   for (SegmentKind Kind :
        {SegmentKind::Constants, SegmentKind::Globals, SegmentKind::Strings}) {
     uint64_t Size = Result->Binary.getShared(Kind).size();
-    if (Size && !(Result->Data[Kind] = Allocation::create(
-                      Memory, Size, nullptr, Kind == SegmentKind::Globals))) {
+    if (!Size)
+      continue;
+    Result->Data[Kind] =
+        Kind == SegmentKind::Globals
+            ? Allocation::createOnDevice(Memory, "a program's variables", Size)
+            : Allocation::create(Memory, Size, nullptr, /*Writable=*/false);
+    if (!Result->Data[Kind]) {
       Error = "there is no memory for the program's data";
       return nullptr;
     }
@@ -78,6 +58,18 @@ Surface Module::getData(SegmentKind Kind) const {
   if (Found == Data.end())
     return {};
   return {nullptr, Found->second->address(), Found->second->size()};
+}
+
+std::optional<Mapping> Module::findVariable(const std::string &Name) const {
+  auto Symbol = Binary.SymbolsByHostName.find(Name);
+  auto Found = Binary.Variables.find(
+      Symbol == Binary.SymbolsByHostName.end() ? Name : Symbol->second);
+  if (Found == Binary.Variables.end())
+    return std::nullopt;
+  auto [Home, Offset, Size] = Found->second;
+  const Allocation &Storage = *Data.at(Home);
+  return Mapping{Storage.address() + Offset, Size, Storage.data() + Offset,
+                 Home == SegmentKind::Globals};
 }
 
 uint32_t Module::getKernelOffset() const {

@@ -3,34 +3,11 @@
 #ifndef GEN_SIM_DRIVER_MODULE_H
 #define GEN_SIM_DRIVER_MODULE_H
 
+#include "Allocation.h"
 #include "Zebin.h"
 #include "sim/Simulator.h"
 
 namespace gensim {
-
-/// Memory that has a device address for as long as this object lives.
-class Allocation {
-public:
-  /// Maps \p HostData, or else new memory that holds zeros. Returns null if
-  /// there is not enough.
-  static std::unique_ptr<Allocation> create(AddressSpace &Memory, uint64_t Size,
-                                            void *HostData = nullptr,
-                                            bool Writable = true);
-  Allocation(const Allocation &) = delete;
-  ~Allocation();
-
-  uint8_t *data() const { return Data; }
-  uint64_t address() const { return Address; }
-  uint64_t size() const { return Size; }
-
-private:
-  explicit Allocation(AddressSpace &Memory) : Memory(Memory) {}
-
-  AddressSpace &Memory;
-  void *Owned = nullptr;
-  uint8_t *Data = nullptr;
-  uint64_t Address = 0, Size = 0;
-};
 
 class Module {
 public:
@@ -47,6 +24,8 @@ public:
 
   /// Returns an empty surface if the program has no such data.
   Surface getData(SegmentKind Kind) const;
+  /// Finds a variable by the name that hosts know it by, or else by its symbol.
+  std::optional<Mapping> findVariable(const std::string &Name) const;
   /// The code of one of getKernels(), after the functions that all share. The
   /// first call warns if not every driver would run the kernel.
   Code &getCode(const KernelInfo &Kernel);

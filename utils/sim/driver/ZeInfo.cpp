@@ -412,7 +412,7 @@ static void checkIsPlain(std::string_view Text) {
   }
 }
 
-static std::vector<KernelInfo> readDocument(std::string_view Text) {
+static ZeInfo readDocument(std::string_view Text) {
   checkIsPlain(Text);
   Parser Input(Text);
   yaml_document_t Document;
@@ -423,7 +423,8 @@ static std::vector<KernelInfo> readDocument(std::string_view Text) {
   Node Root(&Document, 1, "the document");
   if (Root["version"] && Root["version"].text().substr(0, 2) != "1.")
     Root["version"].reject("1.x");
-  std::vector<KernelInfo> Kernels;
+  ZeInfo Info;
+  std::vector<KernelInfo> &Kernels = Info.Kernels;
   auto Find = [&](const Node &Entry) {
     return std::find_if(Kernels.begin(), Kernels.end(), [&](KernelInfo &K) {
       return K.Name == Entry["name"].text();
@@ -439,11 +440,14 @@ static std::vector<KernelInfo> readDocument(std::string_view Text) {
     if (auto Kernel = Find(Entry); Kernel != Kernels.end())
       for (const Node &Argument : Entry["args_info"].items())
         readArgumentInfo(Argument, *Kernel);
-  return Kernels;
+  for (const Node &Entry : Root["global_host_access_table"].items())
+    Info.SymbolsByHostName.emplace(Entry["host_name"].text(),
+                                   Entry["device_name"].text());
+  return Info;
 }
 
-std::optional<std::vector<KernelInfo>>
-gensim::parseZeInfo(std::string_view Text, std::string &Error) {
+std::optional<ZeInfo> gensim::parseZeInfo(std::string_view Text,
+                                          std::string &Error) {
   // Some writers end the section with a NUL.
   Text = Text.substr(0, Text.find_last_not_of('\0') + 1);
   try {

@@ -4,6 +4,7 @@
 #define GEN_SIM_DRIVER_ZEINFO_H
 
 #include "sim/image/Texture.h"
+#include <map>
 #include <optional>
 #include <string>
 
@@ -125,9 +126,14 @@ struct KernelInfo {
 constexpr std::string_view FunctionHolderName =
     "Intel_Symbol_Table_Void_Program";
 
+struct ZeInfo {
+  std::vector<KernelInfo> Kernels;
+  /// The variables that hosts know by a name of their own.
+  std::map<std::string, std::string> SymbolsByHostName;
+};
+
 /// Returns nothing and sets \p Error if \p Text is malformed.
-std::optional<std::vector<KernelInfo>> parseZeInfo(std::string_view Text,
-                                                   std::string &Error);
+std::optional<ZeInfo> parseZeInfo(std::string_view Text, std::string &Error);
 
 } // namespace gensim
 

@@ -67,6 +67,7 @@ private:
   void readNotes(std::string_view Notes);
   void place(Section &S, SegmentKind Kind, Segment &Home);
   void placeByName(Section &S);
+  void readVariables(const Section &Symbols);
   void readRelocations(const Section &Table);
 
   std::vector<Section> Sections;
@@ -111,11 +112,10 @@ void Reader::readKernels() {
     if (S.Header.sh_type != SectionZeInfo)
       continue;
     std::string Error;
-    std::optional<std::vector<KernelInfo>> Kernels =
-        parseZeInfo(S.Bytes, Error);
-    if (!Kernels)
+    std::optional<ZeInfo> Info = parseZeInfo(S.Bytes, Error);
+    if (!Info)
       fail(Error);
-    Result.Kernels = std::move(*Kernels);
+    static_cast<ZeInfo &>(Result) = std::move(*Info);
     Result.KernelCode.resize(Result.Kernels.size());
     return;
   }
@@ -187,6 +187,24 @@ void Reader::placeByName(Section &S) {
   for (size_t I = 0; I != Result.Kernels.size(); ++I)
     if (Result.Kernels[I].Name == Name)
       place(S, SegmentKind::Kernel, Result.KernelCode[I]);
+}
+
+void Reader::readVariables(const Section &Symbols) {
+  std::string_view Names = getSection(Symbols.Header.sh_link).Bytes;
+  for (uint64_t At = 0; At < Symbols.Bytes.size(); At += sizeof(Elf64_Sym)) {
+    auto Symbol = readAt<Elf64_Sym>(Symbols.Bytes, At, "a symbol");
+    if (!Symbol.st_size || Symbol.st_shndx >= Sections.size())
+      continue;
+    const Section &S = Sections[Symbol.st_shndx];
+    if (!S.Home || S.Kind > SegmentKind::Globals)
+      continue;
+    std::string Name(stringAt(Names, Symbol.st_name));
+    if (Symbol.st_value > S.Header.sh_size ||
+        Symbol.st_size > S.Header.sh_size - Symbol.st_value)
+      fail("variable '" + Name + "' is out of bounds");
+    Result.Variables[Name] = {S.Kind, S.OffsetInHome + Symbol.st_value,
+                              Symbol.st_size};
+  }
 }
 
 void Reader::readRelocations(const Section &Table) {
@@ -279,6 +297,8 @@ Zebin Reader::read(std::string_view File) {
   for (const Section &S : Sections)
     if (S.Header.sh_type == SHT_REL || S.Header.sh_type == SHT_RELA)
       readRelocations(S);
+    else if (S.Header.sh_type == SHT_SYMTAB)
+      readVariables(S);
   for (size_t I = 0; I != Result.Kernels.size(); ++I)
     if (Result.KernelCode[I].Bytes.empty())
       fail("kernel '" + Result.Kernels[I].Name + "' has no code");

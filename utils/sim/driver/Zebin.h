@@ -32,11 +32,17 @@ struct Segment {
   uint64_t size() const { return Bytes.size() + ZeroBytes; }
 };
 
-struct Zebin {
-  std::vector<KernelInfo> Kernels;
+struct Variable {
+  SegmentKind Home;
+  uint64_t Offset, Size;
+};
+
+struct Zebin : ZeInfo {
   /// One for each kernel.
   std::vector<Segment> KernelCode;
   std::array<Segment, SharedSegmentCount> Shared;
+  /// By their symbols.
+  std::map<std::string, Variable> Variables;
   LineTable Lines;
   /// From the compatibility notes; zero if absent.
   uint32_t ProductFamily = 0, CoreFamily = 0, ProductConfig = 0;
