@@ -23,7 +23,9 @@ defvar TypeNames = [
   // Immediates that pack a short vector.
   "UV", "V", "VF",
   // Only dpas reads these.
-  "TF32", "U4", "S4", "U2", "S2", "BF8", "HF8"];
+  "TF32", "U4", "S4", "U2", "S2", "BF8", "HF8",
+  // Two halves in each lane, until gen-expand makes them lanes of their own.
+  "HF2"];
 foreach n = !range(TypeNames) in
   def !strconcat("Type", TypeNames[n]) : ElementType<n>;
 

@@ -123,6 +123,14 @@ def G_GEN_DOT_UU : DotIntrinsic<"dot.uu">;
 def G_GEN_DOT_US : DotIntrinsic<"dot.us">;
 def G_GEN_DOT_SS : DotIntrinsic<"dot.ss">;
 
+// A Gen::Half2Op on both halves of each dword. An operand that is one half goes
+// with both, and those that the operation does not take are poison.
+defvar Halves = Scalar<["I32", "F16"]>;
+let Signatures = [[Int32, Halves, Halves, Halves,
+                   Within<"0", "Half2Op::Saturate">]] in
+def G_GEN_HALF2 : GenIntrinsic<"half2", Value,
+    (ins type1:$a, type2:$b, type3:$c, untyped_imm_0:$op), NeverUniform>;
+
 //===-- Across lanes ------------------------------------------------------===//
 
 defvar Movable = ["I32", "I64", "F32", "F64"];

@@ -39,11 +39,11 @@ char GenLowerIR::ID = 0;
 /// lowering, though it uses LLVM's passes that are optional elsewhere.
 static bool isOptimization(StringRef Class) {
   static constexpr StringLiteral Optional[] = {
-      "EarlyCSEPass",       "InstCombinePass",    "LICMPass",
-      "MergeAccessesPass",  "NarrowIntegersPass", "ReduceStrengthPass",
-      "SplitAddressesPass", "SplitIndicesPass",   "PromoteArraysPass",
-      "ShareLocalIDsPass",  "UnrollLoopsPass",    "MergeBlocksPass",
-      "HoistConsumersPass"};
+#define GEN_MODULE_PASS(NAME, CLASS)
+#define GEN_FUNCTION_PASS(NAME, CLASS)
+#define GEN_OPTIONAL_PASS(NAME, CLASS) #CLASS,
+#include "IR/Passes.def"
+      "EarlyCSEPass", "InstCombinePass", "LICMPass"};
   Class.consume_front("Gen::");
   return is_contained(Optional, Class);
 }

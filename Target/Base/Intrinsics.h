@@ -70,6 +70,10 @@ enum class ReduceOp : uint8_t {
   FMax
 };
 
+enum class Half2Op : uint8_t { Add, Multiply, MultiplyAdd, Min, Max, Saturate };
+/// The sign bits of the two halves in a dword.
+constexpr uint32_t Half2Signs = 0x80008000;
+
 #define GET_UniformityKind_DECL
 #include "GenGenSearchableTables.inc"
 

@@ -20,6 +20,7 @@ constexpr unsigned getSize(Type T) {
   case Type::F:
   case Type::VF:
   case Type::TF32:
+  case Type::HF2:
     return 4;
   case Type::UW:
   case Type::W:
@@ -35,7 +36,7 @@ constexpr unsigned getSize(Type T) {
 
 constexpr bool isFloat(Type T) {
   return (T >= Type::HF && T <= Type::BF) || T == Type::VF || T == Type::TF32 ||
-         T == Type::BF8 || T == Type::HF8;
+         T >= Type::BF8;
 }
 
 constexpr bool isSignedInteger(Type T) {

@@ -204,10 +204,10 @@ uint32_t Gen::getDenormalBits(const MachineInstr &MI) {
   for (unsigned Index : getRegionOperands(MI)) {
     Type Ty = getRegion(MI, Index).Ty;
     if (isFloat(Ty))
-      Bits |= Ty == Type::DF   ? DoubleDenormals
-              : Ty == Type::F  ? FloatDenormals
-              : Ty == Type::HF ? HalfDenormals
-                               : BFloatDenormals;
+      Bits |= Ty == Type::DF                      ? DoubleDenormals
+              : Ty == Type::F                     ? FloatDenormals
+              : Ty == Type::HF || Ty == Type::HF2 ? HalfDenormals
+                                                  : BFloatDenormals;
   }
   return Bits;
 }

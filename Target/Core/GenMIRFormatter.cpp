@@ -71,9 +71,9 @@ public:
 } // namespace
 
 static constexpr StringRef TypeNames[] = {
-    "ub",    "b",    "uw",    "w",    "ud",  "d",  "uq", "q",
-    "hf",    "f",    "df",    "bf",   "uv",  "v",  "vf", "tf32",
-    "uint4", "int4", "uint2", "int2", "bf8", "hf8"};
+    "ub",    "b",    "uw",    "w",    "ud",  "d",   "uq", "q",
+    "hf",    "f",    "df",    "bf",   "uv",  "v",   "vf", "tf32",
+    "uint4", "int4", "uint2", "int2", "bf8", "hf8", "hf2"};
 
 static Names getFunctionNames(unsigned Opcode) {
   static constexpr StringRef Math[] = {

@@ -1,5 +1,6 @@
-// Expands the pseudo-instructions that need the accumulator, a0 or a fixed GRF.
-// WAIT stays until the scoreboard turns it into a wait.
+// Expands the pseudo-instructions that need the accumulator, a0 or a fixed GRF,
+// and those on pairs of halves. WAIT stays until the scoreboard turns it into a
+// wait.
 
 #include "Core/Footprint.h"
 #include "Core/GenMachineFunctionInfo.h"
@@ -39,6 +40,20 @@ static void expandMultiply(MachineInstr &Whole) {
     Build.build(MI->getOpcode() == MUL_LO ? MACL : MACH, C, Operand(*MI, 0),
                 {A, B}, getPredicate(*MI));
     MI->eraseFromParent();
+  }
+}
+
+/// The halves of 16 lanes become 32 lanes, which no mask selects.
+static void expandHalves(MachineInstr &Whole) {
+  for (MachineInstr *MI : splitInstruction(Whole)) {
+    Control C = getControl(*MI);
+    C.ExecSize *= 2;
+    setControl(*MI, C);
+    for (unsigned Index : getRegionOperands(*MI)) {
+      Region R = getRegion(*MI, Index);
+      R.Ty = Gen::Type::HF;
+      setRegion(*MI, Index, R);
+    }
   }
 }
 
@@ -182,6 +197,8 @@ void ExpandPseudos::run(MachineFunction &MF) {
         expandShuffle(MI);
       else if (MI.getOpcode() == END)
         expandEnd(MI);
+      else if (getForm(MI).hasDst() && getRegion(MI, 0).Ty == Gen::Type::HF2)
+        expandHalves(MI);
     }
 
   bool ScratchIsKept =

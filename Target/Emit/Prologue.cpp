@@ -166,7 +166,8 @@ static void enableDenormals(MachineBasicBlock &Entry, uint32_t Bits) {
   Gen::Type Ty = isUInt<16>(Bits) ? Gen::Type::UW : Gen::Type::UD;
   Builder(Entry, FollowsSend ? std::next(Place) : Entry.begin())
       .build(OR, Control::scalar(), dstDword(CR0),
-             {srcDword(CR0), Operand::immediate(Ty, Bits)});
+             {srcDword(CR0), Operand::immediate(Ty, Bits)})
+      .setFlag(MachineInstr::FrameSetup);
 }
 
 static uint32_t getNeededDenormalBits(const MachineFunction &MF) {

@@ -89,7 +89,8 @@ static unsigned getPieceLanes(const MachineInstr &MI) {
   if (getPredicate(MI) && C.Predicate != PredicateMode::PerLane)
     return C.ExecSize;
   unsigned Lanes = C.ExecSize;
-  if (MI.getOpcode() == MUL_LO || MI.getOpcode() == MUL_HI)
+  if (MI.getOpcode() == MUL_LO || MI.getOpcode() == MUL_HI ||
+      getRegion(MI, 0).Ty == Gen::Type::HF2)
     Lanes = std::min(Lanes, 16u);
   unsigned Fewest = ignoresChannels(MI) ? 1 : 8;
   while (Lanes > Fewest && !canUsePieces(MI, Lanes))

@@ -38,6 +38,11 @@ static bool canRetarget(const MachineInstr &MI) {
   });
 }
 
+static void setSource(MachineInstr &MI, unsigned Index, const Operand &Source) {
+  MI.getOperand(Index).setReg(Source.getReg());
+  setRegion(MI, Index, Source.Rgn);
+}
+
 /// Gives src2 of a sum a scalar, if it has one, which suits any destination.
 static void putScalarLast(MachineInstr &Sum) {
   Form Operands = getForm(Sum);
@@ -46,10 +51,8 @@ static void putScalarLast(MachineInstr &Sum) {
     Operand Scalar(Sum, Index), Vector(Sum, Last);
     if (!Scalar.isReg() || !Scalar.Rgn.isScalar() || Vector.Rgn.isScalar())
       continue;
-    Sum.getOperand(Index).setReg(Vector.getReg());
-    setRegion(Sum, Index, Vector.Rgn);
-    Sum.getOperand(Last).setReg(Scalar.getReg());
-    setRegion(Sum, Last, Scalar.Rgn);
+    setSource(Sum, Index, Vector);
+    setSource(Sum, Last, Scalar);
   }
 }
 
@@ -83,9 +86,38 @@ static void foldMove(MachineInstr &Move, MachineRegisterInfo &MRI) {
   Move.eraseFromParent();
 }
 
+/// Packed words, as the local IDs are, suit every source of a sum but src2.
+static void foldWords(MachineInstr &Sum, MachineRegisterInfo &MRI) {
+  unsigned Last = getForm(Sum).source(2);
+  Operand Dwords(Sum, Last);
+  auto IsWhole = [](Region R) {
+    return isDwordInteger(R) && R == Region::strided(R.Ty, 1);
+  };
+  auto IsScalar = [&](unsigned N) {
+    Operand Source(Sum, getForm(Sum).source(N));
+    return Source.isReg() && Source.Rgn.isScalar();
+  };
+  if (!Dwords.isReg() || !Dwords.getReg().isVirtual() || !IsWhole(Dwords.Rgn) ||
+      !MRI.hasOneUse(Dwords.getReg()) || !(IsScalar(0) || IsScalar(1)))
+    return;
+  MachineInstr &Move = *MRI.getVRegDef(Dwords.getReg());
+  if (Move.getOpcode() != MOV || !canRetarget(Move) ||
+      Move.getParent() != Sum.getParent() ||
+      getControl(Move).pack() != getControl(Sum).pack() ||
+      !IsWhole(getRegion(Move, 0)) ||
+      getRegion(Move, 2) != Region::strided(Gen::Type::UW, 1))
+    return;
+  ++NumFolded;
+  setSource(Sum, Last, Operand(Move, 2));
+  putScalarLast(Sum);
+  Move.eraseFromParent();
+}
+
 void FoldMoves::run(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (MI.getOpcode() == MOV)
         foldMove(MI, MF.getRegInfo());
+      else if (MI.getOpcode() == ADD3)
+        foldWords(MI, MF.getRegInfo());
 }

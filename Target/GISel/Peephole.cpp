@@ -1,6 +1,6 @@
 // Improves selected code within each block, while it is still in SSA form:
-// shares instructions that selection emitted twice, and lets arithmetic set the
-// flag that a compare with zero would.
+// shares instructions that selection emitted twice, and lets arithmetic
+// saturate its own result, or set the flag that a compare with zero would.
 
 #include "Core/Footprint.h"
 #include "Core/GenSubtarget.h"
@@ -14,6 +14,7 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 STATISTIC(NumShared, "Repeated instructions removed");
+STATISTIC(NumSaturationsFolded, "Saturating moves removed");
 STATISTIC(NumComparesFolded, "Compares that became conditions");
 
 /// Flags are scarce, so one is set at most this many instructions earlier.
@@ -127,6 +128,30 @@ static void foldCompare(MachineInstr &Compare, MachineRegisterInfo &MRI) {
   Def.eraseFromParent();
 }
 
+///   %a = MAD ...; %b = MOV.sat %a  ->  %b = MAD.sat ...
+static void foldSaturation(MachineInstr &Move, MachineRegisterInfo &MRI) {
+  Operand To(Move, 0), From(Move, 2);
+  if (!isFloat(To.Rgn.Ty) || !From.isReg() || !From.getReg().isVirtual() ||
+      From.Rgn.hasModifier() || From.Rgn.Ty != To.Rgn.Ty || From.Rgn.Offset ||
+      !MRI.hasOneUse(From.getReg()) || !isPure(Move, MRI) || getPredicate(Move))
+    return;
+  MachineInstr &Def = *MRI.getVRegDef(From.getReg());
+  if (Def.getParent() != Move.getParent() || !isPure(Def, MRI) ||
+      !getForm(Def).saturates() || getPredicate(Def) ||
+      getRegion(Def, 0) != To.Rgn ||
+      MRI.getRegClass(From.getReg()) != MRI.getRegClass(To.getReg()))
+    return;
+  Control C = getControl(Def);
+  C.Saturate = true;
+  if (C.pack() != getControl(Move).pack() ||
+      (C.ExecSize > 1 && From.Rgn != To.Rgn))
+    return;
+  ++NumSaturationsFolded;
+  setControl(Def, C);
+  Def.getOperand(0).setReg(To.getReg());
+  Move.eraseFromParent();
+}
+
 void Peephole::run(MachineFunction &MF) {
   if (MF.getTarget().getOptLevel() == CodeGenOptLevel::None)
     return;
@@ -136,5 +161,7 @@ void Peephole::run(MachineFunction &MF) {
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (MI.getOpcode() == CMP)
         foldCompare(MI, MRI);
+      else if (MI.getOpcode() == MOV && getControl(MI).Saturate)
+        foldSaturation(MI, MRI);
   }
 }

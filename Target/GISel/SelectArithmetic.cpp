@@ -55,6 +55,70 @@ bool Selection::selectWideSign(MachineInstr &MI) {
   return true;
 }
 
+/// A source of llvm.gen.half2: one half for all lanes, or two for each.
+Operand Selection::getHalves(Register Reg, unsigned Folds) {
+  if (getBytes(Reg) == 2 && !isPerLane(Reg))
+    return getSource(Reg, Type::HF, Folds | FoldNegate | FoldAbs);
+  if (getBytes(Reg) == 2) {
+    Register High = createLike(Reg), Both = createLike(Reg);
+    Operand Half = getWhole(Reg, Type::UW);
+    emit(SHL, getDst(High, Type::UD), {Half, Operand::immediate(Type::UW, 16)});
+    emit(OR, getDst(Both, Type::UD), {Half, getWhole(High, Type::UD)});
+    return getWhole(Both, Type::HF2);
+  }
+
+  auto Strip = [&](unsigned Opcode, int32_t Mask) {
+    const MachineInstr &Def = *MRI.getVRegDef(Reg);
+    bool Matches =
+        Def.getOpcode() == Opcode &&
+        mi_match(Def.getOperand(2).getReg(), MRI, m_SpecificICst(Mask));
+    if (Matches)
+      Reg = Def.getOperand(1).getReg();
+    return Matches;
+  };
+  bool Negate = Strip(G_XOR, int32_t(Half2Signs));
+  bool Abs = Strip(G_AND, ~Half2Signs);
+  Operand Source = getWhole(getInClass(Reg, /*PerLane=*/true), Type::HF2);
+  Source.Rgn.Negate = Negate;
+  Source.Rgn.Abs = Abs;
+  return Source;
+}
+
+void Selection::selectHalves(MachineInstr &MI) {
+  static constexpr struct {
+    unsigned Opcode;
+    /// The operands of the call, in the order of the sources.
+    std::array<uint8_t, 3> Order;
+    Condition Cond = Condition::None;
+  } Forms[] = {{ADD, {1, 2}},
+               {MUL, {1, 2}},
+               {MAD, {3, 1, 2}},
+               {SEL, {1, 2}, Condition::LT},
+               {SEL, {1, 2}, Condition::GE},
+               {MOV, {1}}};
+  auto [Opcode, Order, Cond] = Forms[MI.getOperand(4).getImm()];
+  SmallVector<Operand, 3> Sources;
+  for (auto [N, Index] : enumerate(Order))
+    if (Index)
+      Sources.push_back(getHalves(MI.getOperand(Index).getReg(),
+                                  N == 1 && Opcode != MAD ? FoldImm : 0));
+  Control C = Control::lanes(Width, /*NoMask=*/true);
+  C.Cond = Cond;
+  C.Saturate = Opcode == MOV;
+
+  // Lanes that have left a loop may still need an earlier turn's result, which
+  // a copy can pass on too.
+  Register Dst = MI.getOperand(0).getReg(), Result = Dst;
+  if (InDivergentLoop.contains(MBB) &&
+      any_of(MRI.use_nodbg_instructions(Dst), [&](const MachineInstr &User) {
+        return User.getParent() != MBB || !getForm(User).hasRegions();
+      }))
+    Result = createLike(Dst);
+  build(Opcode, C, getDst(Result, Type::HF2), Sources);
+  if (Result != Dst)
+    emit(MOV, getDst(Dst, Type::UD), getWhole(Result, Type::UD));
+}
+
 namespace {
 /// A tree of and, or and xor over at most three values.
 class BitwiseTree {

@@ -236,6 +236,9 @@ bool Selection::selectInstruction(MachineInstr &MI) {
   case G_FNEG:
   case G_FABS:
     return selectWideSign(MI);
+  case G_GEN_HALF2:
+    selectHalves(MI);
+    return true;
   case G_FPEXT:
   case G_FPTRUNC:
   case G_FPTOSI:

@@ -128,6 +128,8 @@ private:
   bool selectWideConversion(MachineInstr &MI);
   bool selectWideSign(MachineInstr &MI);
   bool selectBitwise(MachineInstr &MI);
+  Operand getHalves(Register Reg, unsigned Folds);
+  void selectHalves(MachineInstr &MI);
 
   // SelectConditions.cpp
   const GAnyCmp *getCompare(Register Cond) const;

@@ -2,6 +2,8 @@
 
 #include "Sched/DependenceGraph.h"
 #include "Core/Footprint.h"
+#include "Core/GenMachineFunctionInfo.h"
+#include "Core/GenSubtarget.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -49,6 +51,7 @@ class GraphBuilder {
   DenseMap<Register, unsigned> Definitions;
   DenseMap<Register, SmallVector<unsigned, 2>> Readers;
   std::array<SmallVector<MemoryAccess>, NumMemories> Accesses;
+  SmallVector<unsigned> Loads;
 
   unsigned getCurrent() const { return Graph.size() - 1; }
   void addEdge(unsigned From, unsigned Latency);
@@ -60,6 +63,7 @@ class GraphBuilder {
   MemoryAccess describe(const MachineInstr &Send, bool Writes);
   void addAccess(Memory M, MemoryAccess New);
   void addMemory(const MachineInstr &MI);
+  void addToken(const MachineInstr &MI);
 
 public:
   DependenceGraph build(ArrayRef<MachineInstr *> Run);
@@ -242,8 +246,22 @@ void GraphBuilder::addMemory(const MachineInstr &MI) {
     addAccess(M, {getCurrent(), /*Writes=*/true, std::nullopt});
 }
 
+/// With every token in use, a load waits for the oldest one.
+void GraphBuilder::addToken(const MachineInstr &MI) {
+  if (!getForm(MI).isSend() || MI.getOperand(0).getReg() == NULLREG)
+    return;
+  const MachineFunction &MF = *MI.getMF();
+  unsigned NumTokens = getDevice(MF).getNumTokens(getInfo(MF).GRFCount);
+  if (Loads.size() >= NumTokens) {
+    unsigned Oldest = Loads[Loads.size() - NumTokens];
+    addEdge(Oldest, Graph[Oldest].Time.Result);
+  }
+  Loads.push_back(getCurrent());
+}
+
 DependenceGraph GraphBuilder::build(ArrayRef<MachineInstr *> Run) {
   Graph.reserve(Run.size());
+  std::optional<unsigned> SetsModes;
   for (MachineInstr *MI : Run) {
     Graph.push_back({MI, getTiming(*MI), {}, {}});
     addVirtualRegisters(*MI);
@@ -252,10 +270,17 @@ DependenceGraph GraphBuilder::build(ArrayRef<MachineInstr *> Run) {
     addMemory(*MI);
     addPhysicalRegisters(*MI);
     addClobber(*MI);
+    addToken(*MI);
     // A write of cr0 drains the pipes, so it stays behind the message before
     // it.
     if (getCurrent() && MI->definesRegister(CR0, nullptr))
       addEdge(getCurrent() - 1, 0);
+    // The prologue's also stays ahead of whatever may wait for the payload.
+    if (SetsModes)
+      addEdge(*SetsModes, 0);
+    else if (MI->definesRegister(CR0, nullptr) &&
+             MI->getFlag(MachineInstr::FrameSetup))
+      SetsModes = getCurrent();
     if (mustBeLast(*MI))
       for (unsigned Node = 0; Node != getCurrent(); ++Node)
         if (Graph[Node].Successors.empty())

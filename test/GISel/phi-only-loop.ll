@@ -11,10 +11,10 @@ target triple = "spir64"
 
 declare i32 @llvm.gen.local.id(i32)
 
-define spir_kernel void @spin(ptr addrspace(1) %out, i32 %n) {
+define spir_kernel void @spin(ptr addrspace(1) %out, i32 %n, i32 %m) {
 entry:
   %id = call i32 @llvm.gen.local.id(i32 0)
-  %again = icmp eq i32 %n, 0
+  %again = icmp eq i32 %n, %m
   br label %loop
 loop:
   %x = phi i32 [ %id, %entry ], [ %n, %loop ]

@@ -1,4 +1,4 @@
-"""Random counted loops, over buffers that may overlap and over private arrays."""
+"""Random counted loops, over buffers that may overlap, private arrays and vectors of halves."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ class Kernel:
         self.name = f"loops{seed}"
         self._random = random.Random(seed)
         self._is_local = self._random.random() < 0.15
-        self._loops = [self._random.choice([self._walk_buffers] * 3 + [self._walk_arrays])()
-                       for _ in range(self._random.randint(1, 3))]
+        walks = [self._walk_buffers] * 3 + [self._walk_arrays, self._walk_halves]
+        self._loops = [self._random.choice(walks)() for _ in range(self._random.randint(1, 3))]
         self._has_blocks = not self._is_local and self._random.random() < 0.2
         if self._has_blocks:
             self._loops.append(self._walk_blocks())
@@ -86,6 +86,31 @@ class Kernel:
                 f" int k = {count}; for (int i = 0; i < k; i++) t[i] = b[i]; {middle}"
                 " for (int i = 0; i < k; i++) c[i] = t[i] + v; }")
 
+    def _make_halves(self, depth: int, leaves: list[str]) -> str:
+        """A half4 that lies between -1 and 1, if the leaves do."""
+        choice = self._random.choice
+        if not depth:
+            return choice(leaves) + choice([""] * 6 + [".yxwz", ".xxzz", ".zwxy"])
+        x, y, z = (self._make_halves(self._random.randrange(depth), leaves) for _ in range(3))
+        return choice([
+            f"({x} * {y})", f"(({x} + {y}) * 0.5h)", f"(({x} - {y}) * 0.5h)", f"(-{x})",
+            f"(fma({x}, {y}, {z}) * 0.5h)", f"fabs({x})", f"fmin({x}, {y})", f"fmax({x}, {y})",
+            f"clamp({x} + {y}, 0.0h, 1.0h)", f"({x} > {y} ? {z} : {x})", f"(v & 4 ? {x} : {y})"])
+
+    def _walk_halves(self) -> str:
+        head, index = self._make_header()
+        load = "as_half4(vload2(0, {}) & 0xBBFFBBFF)".format
+        leaves = ["x", "x", "y", "y", "sum", "sum", "last", "((half4)scale)", "((half4)0.75h)",
+                  "((half4)(0.25h, -0.5h, scale, 1.0h))", "as_half4((int2)(n, m) * 0x1230123 & 0x3BFF3BFF)"]
+        leave = self._random.choice(["", "", "if (x.y > 0.7h) break;", "if (y.x < 0) continue;"])
+        # Adding zero hides which zero fmin and fmax have picked.
+        return (f"{{ half4 sum = 0, last = {load('c')}; half scale = start * 0.125h; for ({head})"
+                f" {{ half4 x = {load(f'a + {index}')}, y = {load(f'b + 2 * {index}')};"
+                f" last = {self._make_halves(2, leaves)}; {leave}"
+                f" sum = {self._make_halves(3, leaves)}; }}"
+                f" vstore2(as_uint2({self._make_halves(2, leaves[4:])} + 0.0h), 0, c);"
+                " v += as_ushort(sum.w + last.x + 0.0h); }")
+
     def _walk_blocks(self) -> str:
         """Reads the first words of each work-item as the rows of a surface. None writes them."""
         choice = self._random.choice
@@ -105,6 +130,8 @@ class Kernel:
         enter += f"{copy} own[i] = home[i];"
         loops = "\n  ".join(self._loops)
         return f"""
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#pragma OPENCL FP_CONTRACT OFF
 {"__attribute__((intel_reqd_sub_group_size(16)))" if self._has_blocks else ""}
 kernel void {self.name}(global uint *memory, global const int *in, global uint *out) {{
   int id = get_global_id(0), pitch = in[3], step = in[4], start = in[5], n = in[6], m = in[7];

@@ -20,10 +20,12 @@ gen_add_component(GenOptimize USES_TABLES
   MovePrivateMemory.cpp
   NarrowIntegers.cpp
   PackVectors.cpp
+  PairHalves.cpp
   Pipeline.cpp
   Polynomial.cpp
   PrepareSelection.cpp
   PromoteArrays.cpp
+  RecomputeOffsets.cpp
   ReduceStrength.cpp
   ShareIndices.cpp
   ShareLocalIDs.cpp

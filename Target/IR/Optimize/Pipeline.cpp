@@ -21,6 +21,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
   FPM.addPass(LowerSwitchPass());
   FPM.addPass(SimplifyFlowPass());
   if (Optimize) {
+    FPM.addPass(RecomputeOffsetsPass());
     FPM.addPass(ShareLocalIDsPass());
     FPM.addPass(UnrollLoopsPass());
     FPM.addPass(MergeBlocksPass());
@@ -52,6 +53,7 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(DCEPass());
     FPM.addPass(NarrowIntegersPass());
     FPM.addPass(EarlyCSEPass());
+    FPM.addPass(PairHalvesPass());
     FPM.addPass(HoistConsumersPass());
   }
 

@@ -55,23 +55,42 @@ static void rebuildPayload(Use &U) {
   U = Payload;
 }
 
+using CopyMap = SmallDenseMap<Instruction *, Instruction *>;
+
+/// Gives \p User its block's own copy of its first operand.
+static void useCopyInBlock(Instruction &User, CopyMap &Copies) {
+  auto *Original = dyn_cast<Instruction>(User.getOperand(0));
+  if (!Original || Original->getParent() == User.getParent())
+    return;
+  Instruction *&Copy = Copies[Original];
+  if (!Copy) {
+    Copy = Original->clone();
+    Copy->insertBefore(User.getIterator());
+  }
+  User.setOperand(0, Copy);
+}
+
 /// Repeats `base + C` in each block that accesses it. Where the constant cannot
 /// be folded, one addition costs less than a register for each such address.
 static void sinkOffsets(BasicBlock &BB) {
-  SmallDenseMap<Instruction *, Instruction *> Copies;
+  CopyMap Copies;
+  for (Instruction &I : BB)
+    if (hasAddressOperands(getIntrinsicOpcode(&I)) &&
+        match(I.getOperand(0), m_Add(m_Value(), m_ConstantInt())))
+      useCopyInBlock(I, Copies);
+}
+
+/// Repeats a compare with a constant in each block that needs it in a flag,
+/// where a boolean would be made in a register and then compared in turn.
+static void sinkCompares(BasicBlock &BB) {
+  CopyMap Copies;
   for (Instruction &I : BB) {
-    if (!hasAddressOperands(getIntrinsicOpcode(&I)))
-      continue;
-    auto *Add = dyn_cast<Instruction>(I.getOperand(0));
-    if (!Add || Add->getParent() == &BB ||
-        !match(Add, m_Add(m_Value(), m_ConstantInt())))
-      continue;
-    Instruction *&Copy = Copies[Add];
-    if (!Copy) {
-      Copy = Add->clone();
-      Copy->insertBefore(I.getIterator());
-    }
-    I.setOperand(0, Copy);
+    auto *Compare = isa<BranchInst, SelectInst>(I)
+                        ? dyn_cast<ICmpInst>(I.getOperand(0))
+                        : nullptr;
+    if (Compare && Compare->getOperand(0)->getType()->isIntegerTy(32) &&
+        isa<Constant>(Compare->getOperand(1)))
+      useCopyInBlock(I, Copies);
   }
 }
 
@@ -121,6 +140,7 @@ PreservedAnalyses PrepareSelectionPass::run(Function &F,
     F.removeFnAttr(Kind);
 
   for_each(F, sinkOffsets);
+  for_each(F, sinkCompares);
   SmallVector<WeakTrackingVH> MaybeDead;
   for (Instruction &I : instructions(F)) {
     if (auto *Call = dyn_cast<CallInst>(&I);

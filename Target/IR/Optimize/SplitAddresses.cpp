@@ -351,7 +351,7 @@ Value *AddressSplitter::rebuildCoordinate(Use &Coordinate) {
   auto &Access = *cast<Instruction>(Coordinate.getUser());
   Ty = cast<IntegerType>(Coordinate->getType());
   Sum Parts = split(Coordinate, Conversion::None, Access, 0);
-  if (!Parts.Lanes || !uint32_t(Parts.Constant))
+  if (!Parts.Lanes)
     return Coordinate;
   B.SetInsertPoint(&Access);
   return B.CreateAdd(Parts.Lanes, B.getInt32(Parts.Constant));

@@ -1,13 +1,14 @@
 // gen-test-wraps: lets neighbouring accesses merge although their 32-bit
 // indices may wrap, as unsigned ones do.
 //
-//   p[i], p[i + 1], p[i + 2]  ->  if (i > UINT_MAX - 2)
-//                                   p[i], p[i + 1], p[i + 2]
-//                                 else
+//   p[i], p[i + 1], p[i + 2]  ->  if (i <= UINT_MAX - 2)
 //                                   q = p + i; q[0], q[1], q[2]
+//                                 if (i > UINT_MAX - 2)
+//                                   p[i], p[i + 1], p[i + 2]
 //
-// No size of a buffer is assumed. Runs of loads that can be issued together
-// share one test.
+// The jump over the rare side thus comes while the message is under way. No
+// size of a buffer is assumed. Runs of loads that can be issued together share
+// one test.
 
 #include "Base/Intrinsics.h"
 #include "IR/Optimize/Motion.h"
@@ -19,7 +20,6 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -212,19 +212,30 @@ static void createVersions(const Batch &Runs) {
                                                 Highest, Index)
                       : Index;
   }
-  Value *Wraps =
-      IsSigned ? B.CreateICmpSGT(Highest, B.getInt32(INT32_MAX - Length))
-               : B.CreateICmpUGT(Highest, B.getInt32(UINT32_MAX - Length));
-  Instruction *Slow, *Fast;
-  SplitBlockAndInsertIfThenElse(
-      Wraps, First, &Slow, &Fast,
-      MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+  Value *Limit = B.getInt32((IsSigned ? INT32_MAX : UINT32_MAX) - Length);
+  CmpInst::Predicate Above = IsSigned ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT;
+  SmallVector<Value *, MaxRunsInBatch> Bases;
+  for (const Run &R : Runs)
+    Bases.push_back(getAddress(B, R, *min_element(R.Steps)));
+  auto CreateSide = [&](CmpInst::Predicate Test) {
+    B.SetInsertPoint(First);
+    return SplitBlockAndInsertIfThen(B.CreateICmp(Test, Highest, Limit), First,
+                                     /*Unreachable=*/false);
+  };
+  Instruction *Fast = CreateSide(CmpInst::getInversePredicate(Above));
+  Instruction *Slow = CreateSide(Above);
+  // The result of the side that ends in \p End, or else \p Other.
+  auto Merge = [&](Instruction *End, Value *Result, Value *Other) {
+    BasicBlock *Side = End->getParent();
+    B.SetInsertPoint(End->getSuccessor(0)->begin());
+    PHINode *Phi = B.CreatePHI(Result->getType(), 2);
+    Phi->addIncoming(Result, Side);
+    Phi->addIncoming(Other, Side->getSinglePredecessor());
+    return Phi;
+  };
 
-  BasicBlock *Join = First->getParent();
-  for (const Run &R : Runs) {
+  for (auto [R, Base] : zip(Runs, Bases)) {
     int64_t Low = *min_element(R.Steps);
-    B.SetInsertPoint(Fast);
-    Value *Base = getAddress(B, R, Low);
     for (auto [Access, Step] : zip(R.Accesses, R.Steps)) {
       unsigned Pointer = isa<StoreInst>(Access);
       Instruction *Copy = Access->clone();
@@ -238,11 +249,10 @@ static void createVersions(const Batch &Runs) {
       Access->moveBefore(Slow->getIterator());
       if (isa<StoreInst>(Access))
         continue;
-      B.SetInsertPoint(Join->begin());
-      PHINode *Phi = B.CreatePHI(Access->getType(), 2);
-      Access->replaceAllUsesWith(Phi);
-      Phi->addIncoming(Access, Slow->getParent());
-      Phi->addIncoming(Copy, Fast->getParent());
+      Value *Result = Merge(
+          Slow, Access, Merge(Fast, Copy, PoisonValue::get(Copy->getType())));
+      Access->replaceUsesWithIf(Result,
+                                [&](Use &U) { return U.getUser() != Result; });
     }
   }
 }

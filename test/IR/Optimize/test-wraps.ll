@@ -4,10 +4,12 @@ target triple = "spir64-intel-bmg"
 declare i32 @llvm.gen.local.id(i32)
 
 ; CHECK-LABEL: @pair
+; CHECK: [[FITS:%.*]] = icmp ule i32 %i, -2
+; CHECK: br i1 [[FITS]]
+; CHECK: load <2 x i32>
 ; CHECK: [[WRAPS:%.*]] = icmp ugt i32 %i, -2
 ; CHECK: br i1 [[WRAPS]]
 ; CHECK-COUNT-2: load i32,
-; CHECK: load <2 x i32>
 define spir_kernel void @pair(ptr addrspace(1) %p, i32 %start) {
   %id = call i32 @llvm.gen.local.id(i32 0)
   %i = add i32 %start, %id
