@@ -9,6 +9,7 @@
 #include "Core/GenMachineFunctionInfo.h"
 #include "Core/GenSubtarget.h"
 #include "Core/PhysicalCFG.h"
+#include "Core/Timing.h"
 #include "GISel/Passes.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -21,7 +22,7 @@ using namespace llvm::Gen;
 
 STATISTIC(NumConverted, "Branches replaced by predication");
 
-/// Hardware instructions on one side.
+/// Hardware instructions on one side. A slow one counts as several.
 static constexpr unsigned MaxSideLength = 8;
 
 namespace {
@@ -113,6 +114,8 @@ bool Converter::isShort(const MachineBasicBlock &MBB) const {
     unsigned Lanes = getControl(MI).ExecSize;
     if (MI.getOpcode() == MUL_LO || MI.getOpcode() == MUL_HI)
       Length += 2 * divideCeil(Lanes, 16);
+    else if (getPipe(MI) == Pipe::Math || getPipe(MI) == Pipe::Long)
+      Length += divideCeil(getTiming(MI).Busy, 2);
     else
       Length +=
           divideCeil(getSpan(getRegion(MI, 0), 0, Lanes, getGRFBytes(MI)), 2);

@@ -101,7 +101,8 @@ class Kernel:
         head, index = self._make_header()
         load = "as_half4(vload2(0, {}) & 0xBBFFBBFF)".format
         leaves = ["x", "x", "y", "y", "sum", "sum", "last", "((half4)scale)", "((half4)0.75h)",
-                  "((half4)(0.25h, -0.5h, scale, 1.0h))", "as_half4((int2)(n, m) * 0x1230123 & 0x3BFF3BFF)"]
+                  "((half4)(0.25h, -0.5h, scale, 1.0h))",
+                  "as_half4((int2)(n, m) * 0x1230123 & 0x3BFF3BFF)"]
         leave = self._random.choice(["", "", "if (x.y > 0.7h) break;", "if (y.x < 0) continue;"])
         # Adding zero hides which zero fmin and fmax have picked.
         return (f"{{ half4 sum = 0, last = {load('c')}; half scale = start * 0.125h; for ({head})"

@@ -6,6 +6,7 @@
 #include "IR/Ops/Library.h"
 #include "IR/Ops/Maths.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include <cmath>
 
 using namespace llvm;
@@ -57,15 +58,19 @@ static Value *scale(IRBuilderBase &B, Value *X, Value *Factor) {
   });
 }
 
-/// A power of two, and its inverse, by which to scale \p X so that the sum of
-/// its squares neither overflows nor loses bits.
-static std::pair<Value *, Value *> getSafeScale(IRBuilderBase &B, Value *X) {
-  llvm::Type *Ty = X->getType()->getScalarType();
-  int Exponent = Ty->isDoubleTy() ? 600 : 100;
-  Value *Up = ConstantFP::get(Ty, std::ldexp(1, Exponent));
-  Value *Down = ConstantFP::get(Ty, std::ldexp(1, -Exponent));
-  Value *One = ConstantFP::get(Ty, 1);
-  Value *Sum = createDot(B, X, X);
+/// 2 to the \p Sign times the exponent beyond which a sum of squares may have
+/// overflowed or lost bits.
+static Value *getSafeLimit(llvm::Type *Ty, int Sign) {
+  return ConstantFP::get(Ty,
+                         std::ldexp(1, Sign * (Ty->isDoubleTy() ? 600 : 100)));
+}
+
+/// A power of two, and its inverse, by which to scale a vector so that \p Sum,
+/// that of its squares, is safe.
+static std::pair<Value *, Value *> getSafeScale(IRBuilderBase &B, Value *Sum) {
+  Value *Up = getSafeLimit(Sum->getType(), 1);
+  Value *Down = getSafeLimit(Sum->getType(), -1);
+  Value *One = getReal(Sum, 1);
   Value *Small = B.CreateFCmpOLT(Sum, Down), *Large = B.CreateFCmpOGT(Sum, Up);
   Value *Factor = B.CreateSelect(Small, Up, B.CreateSelect(Large, Down, One));
   return {Factor, B.CreateSelect(Small, Down, B.CreateSelect(Large, Up, One))};
@@ -87,23 +92,21 @@ Value *Gen::createLength(IRBuilderBase &B, Value *X, bool Fast) {
   if (prepareSquares(B, X, Fast))
     return B.CreateFPTrunc(createSqrt(B, createDot(B, X, X)),
                            Ty->getScalarType());
-  auto [Factor, Inverse] = getSafeScale(B, X);
+  auto [Factor, Inverse] = getSafeScale(B, createDot(B, X, X));
   X = scale(B, X, Factor);
   return B.CreateFMul(createSqrt(B, createDot(B, X, X)), Inverse);
 }
 
-Value *Gen::createNormalize(IRBuilderBase &B, Value *X, bool Fast,
-                            bool MayBeInfinite) {
-  llvm::Type *Ty = X->getType();
-  bool AsItIs = prepareSquares(B, X, Fast);
-  Value *One = ConstantFP::get(X->getType()->getScalarType(), 1);
-  Value *Factor = AsItIs ? One : getSafeScale(B, X).first;
+/// The direction of \p X, were it scaled by \p Factor.
+static Value *normalizeScaled(IRBuilderBase &B, Value *X, Value *Factor,
+                              bool MayBeInfinite, StringRef Rsqrt) {
+  Value *One = getReal(Factor, 1);
   Value *Scaled = scale(B, X, Factor);
   Value *Sum = createDot(B, Scaled, Scaled);
   // Scaling down comes last, or a small element would underflow.
   Value *Shrinks = B.CreateFCmpOLT(Factor, One);
   X = B.CreateSelect(Shrinks, X, Scaled);
-  if (!Fast && MayBeInfinite) {
+  if (MayBeInfinite) {
     // Infinite elements count as 1, and the others then as 0.
     Value *Unit = B.CreateUIToFP(B.createIsFPClass(X, fcInf), X->getType());
     Value *Infinite = B.createIsFPClass(Sum, fcInf);
@@ -112,10 +115,37 @@ Value *Gen::createNormalize(IRBuilderBase &B, Value *X, bool Fast,
     Shrinks = B.CreateAnd(B.CreateNot(Infinite), Shrinks);
   }
   Sum = B.CreateSelect(B.createIsFPClass(Sum, fcZero), One, Sum);
+  X = scale(B, X, createMathCall(B, Rsqrt, Sum));
+  return scale(B, X, B.CreateSelect(Shrinks, Factor, One));
+}
+
+Value *Gen::createNormalize(IRBuilderBase &B, Value *X, bool Fast,
+                            bool MayBeInfinite) {
+  llvm::Type *Ty = X->getType();
+  if (prepareSquares(B, X, Fast)) {
+    Value *One = ConstantFP::get(X->getType()->getScalarType(), 1);
+    return B.CreateFPTrunc(
+        normalizeScaled(B, X, One, !Fast && MayBeInfinite, "rsqrt"), Ty);
+  }
+
   // The math unit's error alone could use up the limit for float.
-  bool Refines = !AsItIs && Sum->getType()->isFloatTy();
-  X = scale(B, X, createMathCall(B, Refines ? "rsqrt_closely" : "rsqrt", Sum));
-  return B.CreateFPTrunc(scale(B, X, B.CreateSelect(Shrinks, Factor, One)), Ty);
+  Value *Sum = createDot(B, X, X);
+  StringRef Rsqrt = Sum->getType()->isFloatTy() ? "rsqrt_closely" : "rsqrt";
+  Value *Usual = scale(B, X, createMathCall(B, Rsqrt, Sum));
+  Value *Small = B.CreateFCmpOLT(Sum, getSafeLimit(Sum->getType(), -1));
+  Value *IsUnsafe =
+      B.CreateOr(Small, B.CreateFCmpOGT(Sum, getSafeLimit(Sum->getType(), 1)));
+  BasicBlock *Head = B.GetInsertBlock();
+  Instruction *Next = &*B.GetInsertPoint();
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(IsUnsafe, Next, false));
+  Value *Rare =
+      normalizeScaled(B, X, getSafeScale(B, Sum).first, MayBeInfinite, Rsqrt);
+  BasicBlock *Side = B.GetInsertBlock();
+  B.SetInsertPoint(Next);
+  PHINode *Result = B.CreatePHI(Ty, 2);
+  Result->addIncoming(Usual, Head);
+  Result->addIncoming(Rare, Side);
+  return Result;
 }
 
 Value *Gen::createHypot(IRBuilderBase &B, Value *X, Value *Y) {
