@@ -4,7 +4,7 @@
 set(tools ${GEN_HOST_TOOLS})
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(compile ${tools}/clang -cl-std=CL1.2 -O2 -Wall -ffp-contract=off
-  -emit-llvm -Xclang -disable-llvm-passes)
+  -fno-convergent-functions -emit-llvm -Xclang -disable-llvm-passes)
 
 foreach(fast 0 1)
   set(parts)

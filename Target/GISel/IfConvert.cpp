@@ -136,6 +136,15 @@ bool Converter::canMerge(const MachineInstr &Phi) const {
   });
 }
 
+/// Whether the side has a message, and hardly any lane will send it.
+static bool isRare(const MachineBasicBlock &Head,
+                   const MachineBasicBlock &Side) {
+  return Head.getSuccProbability(find(Head.successors(), &Side)) <
+             BranchProbability(1, 1000) &&
+         any_of(
+             Side, [](const MachineInstr &MI) { return getForm(MI).isSend(); });
+}
+
 bool Converter::match() {
   auto Branch = Head.getFirstTerminator();
   if (Branch == Head.end() || Branch->getOpcode() != BR_COND ||
@@ -148,6 +157,8 @@ bool Converter::match() {
     S = {Next, Invert == (Next == getBranchTarget(*Branch))};
     if (Next->pred_size() != 1 || Next->succ_size() != 1)
       S.MBB = nullptr;
+    else if (isRare(Head, *Next))
+      return false;
     MachineBasicBlock *End = S.MBB ? *Next->succ_begin() : Next;
     if (Tail && Tail != End)
       return false;

@@ -1,8 +1,8 @@
 // Which generic instructions selection takes, and how the others become those.
 //
 // Integer arithmetic is 32 bits wide, but for 64-bit additions, shifts and
-// rotations. Half has its own arithmetic, and goes through float for everything
-// else.
+// rotations, and logic on their results. Half has its own arithmetic, and goes
+// through float for everything else.
 
 #include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
 #include "Base/Intrinsics.h"
@@ -69,6 +69,7 @@ void GenLegalizerInfo::addIntegerRules() {
       .minScalar(0, S32);
   getActionDefinitionsBuilder({G_AND, G_OR, G_XOR})
       .legalFor({S1, S32})
+      .customFor({S64})
       .clampScalar(0, S32, S32);
   getActionDefinitionsBuilder({G_SHL, G_LSHR, G_ASHR})
       .legalFor({{S32, S32}, {S64, S32}})
@@ -286,11 +287,43 @@ void Expander::countTrailingZeros() {
   B.buildSelect(getReg(0), IsZero, B.buildConstant(S32, 32), Position);
 }
 
+/// Whether \p Reg is made as a qword, and not from two dwords.
+static bool isWhole(Register Reg, const MachineRegisterInfo &MRI,
+                    unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  const MachineInstr &Def = *MRI.getVRegDef(Reg);
+  auto GetConstant = [&] {
+    return getIConstantVRegSExtVal(Def.getOperand(2).getReg(), MRI);
+  };
+  switch (Def.getOpcode()) {
+  case G_AND:
+  case G_OR:
+  case G_XOR:
+    return Depth == MaxDepth ||
+           (isWhole(Def.getOperand(1).getReg(), MRI, Depth + 1) &&
+            (GetConstant() == -1 ||
+             isWhole(Def.getOperand(2).getReg(), MRI, Depth + 1)));
+  case G_SHL:
+  case G_LSHR:
+  case G_ASHR:
+    return GetConstant() < 32;
+  default:
+    return is_contained<unsigned>({G_ADD, G_SUB, G_ROTL, G_ROTR, G_PHI,
+                                   G_EXTRACT_VECTOR_ELT, Gen::G_GEN_LOAD},
+                                  Def.getOpcode());
+  }
+}
+
 bool GenLegalizerInfo::legalizeCustom(LegalizerHelper &Helper, MachineInstr &MI,
                                       LostDebugLocObserver &) const {
   MachineIRBuilder &B = Helper.MIRBuilder;
   Expander Expand(Helper, MI);
   switch (MI.getOpcode()) {
+  case G_AND:
+  case G_OR:
+  case G_XOR:
+    return isWhole(MI.getOperand(0).getReg(), *B.getMRI()) ||
+           Helper.narrowScalar(MI, 0, S32) == LegalizerHelper::Legalized;
   case G_SEXT_INREG:
     // A source region extends bytes, words and dwords.
     return is_contained({8, 16, 32}, MI.getOperand(2).getImm()) ||

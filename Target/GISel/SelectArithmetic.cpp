@@ -184,6 +184,22 @@ static uint8_t swapInputs(uint8_t Table, unsigned A, unsigned B) {
   return Result;
 }
 
+/// Each dword of a qword stays where it is.
+void Selection::selectWideBitwise(Register Dst, ArrayRef<Register> Leaves,
+                                  uint8_t Table) {
+  Control C = getLanes(Dst);
+  C.Function = Table;
+  auto Emit = [&](Register To, unsigned Offset) -> MachineInstr & {
+    SmallVector<Operand, 3> Sources;
+    for (Register Leaf : Leaves)
+      Sources.push_back(getWhole(Leaf, Type::UD, Offset));
+    return build(BFN, C, getDst(To, Type::UD, Offset), Sources);
+  };
+  Register Low = createLike(Dst, 8);
+  Emit(Low, 0);
+  keepRest(Emit(Dst, 4), 0, Low);
+}
+
 /// Selects the largest tree of logic on three values as one bfn.
 bool Selection::selectBitwise(MachineInstr &MI) {
   for (unsigned Depth = 3; Depth; --Depth) {
@@ -191,6 +207,13 @@ bool Selection::selectBitwise(MachineInstr &MI) {
     std::optional<uint8_t> Table = Tree.evaluate(MI, Depth);
     if (!Table)
       continue;
+    Register Dst = MI.getOperand(0).getReg();
+    if (getBytes(Dst) == 8) {
+      Tree.Leaves.resize(3, Tree.Leaves.empty() ? MI.getOperand(1).getReg()
+                                                : Tree.Leaves[0]);
+      selectWideBitwise(Dst, Tree.Leaves, *Table);
+      return true;
+    }
     if (Tree.Cost < 2 || Tree.Leaves.empty())
       return false;
 
@@ -207,7 +230,6 @@ bool Selection::selectBitwise(MachineInstr &MI) {
       if (Sources.back().Rgn.Ty == Type::W)
         Sources.back() = getSource(Leaf, Type::UD, KeepAligned);
     }
-    Register Dst = MI.getOperand(0).getReg();
     Control C = getLanes(Dst);
     C.Function = *Table;
     build(BFN, C, getDst(Dst, Type::UD), Sources);

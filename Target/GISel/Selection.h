@@ -127,6 +127,8 @@ private:
   // SelectArithmetic.cpp
   bool selectWideConversion(MachineInstr &MI);
   bool selectWideSign(MachineInstr &MI);
+  void selectWideBitwise(Register Dst, ArrayRef<Register> Leaves,
+                         uint8_t Table);
   bool selectBitwise(MachineInstr &MI);
   Operand getHalves(Register Reg, unsigned Folds);
   void selectHalves(MachineInstr &MI);

@@ -19,7 +19,8 @@ class Kernel:
         self.name = f"loops{seed}"
         self._random = random.Random(seed)
         self._is_local = self._random.random() < 0.15
-        walks = [self._walk_buffers] * 3 + [self._walk_arrays, self._walk_halves]
+        walks = [self._walk_buffers] * 3 + [self._walk_arrays, self._walk_halves,
+                                            self._swap_rows]
         self._loops = [self._random.choice(walks)() for _ in range(self._random.randint(1, 3))]
         self._has_blocks = not self._is_local and self._random.random() < 0.2
         if self._has_blocks:
@@ -85,6 +86,24 @@ class Kernel:
         return (f"{{ {choice(['uint', 'uint', 'uchar', 'ulong'])} t[{size}] = {{1}};"
                 f" int k = {count}; for (int i = 0; i < k; i++) t[i] = b[i]; {middle}"
                 " for (int i = 0; i < k; i++) c[i] = t[i] + v; }")
+
+    def _swap_rows(self) -> str:
+        choice, pick = self._random.choice, self._random.randrange
+        rows, columns = choice([2, 3, 4, 7]), choice([2, 3, 5])
+
+        def element() -> str:
+            row = choice([f"(int)(v % {rows})", f"(v & 1 ? {pick(rows)} : {pick(rows)})",
+                          f"(i + id) % {rows}", str(pick(rows))])
+            return choice([f"t.rows[{row}][{pick(columns)}]",
+                           f"t.flat[{row} * {columns} + {pick(columns)}]"])
+
+        kind, size = choice(["uint", "uint", "ushort", "ulong"]), rows * columns
+        steps = "".join(f" v = v * 3 + {element()}; {element()} ^= rotate(({kind})v, {element()});"
+                        for _ in range(self._random.randint(1, 3)))
+        return (f"{{ union {{ {kind} rows[{rows}][{columns}], flat[{size}]; }} t;"
+                f" for (int i = 0; i < {size}; i++) t.flat[i] = b[i];"
+                f" for (int i = 0; i < m; i++) {{{steps} }}"
+                f" for (int i = 0; i < {size}; i++) c[i] = t.flat[i]; }}")
 
     def _make_halves(self, depth: int, leaves: list[str]) -> str:
         """A half4 that lies between -1 and 1, if the leaves do."""

@@ -30,10 +30,22 @@ static bool tolerates(const Instruction &I, float ULPs) {
 // metadata.
 PreservedAnalyses KeepTolerancesPass::run(Function &F,
                                           FunctionAnalysisManager &) {
-  for (Instruction &I : instructions(F))
-    if ((I.getOpcode() == Instruction::FDiv && tolerates(I, 2.5)) ||
+  bool Divides = false, DividesExactly = false;
+  for (Instruction &I : instructions(F)) {
+    bool IsDivide = I.getOpcode() == Instruction::FDiv;
+    if ((IsDivide && tolerates(I, 2.5)) ||
         (match(&I, m_Sqrt(m_Value())) && tolerates(I, 3)))
       I.setHasApproxFunc(true);
+    if (IsDivide && !I.getType()->getScalarType()->isDoubleTy())
+      (I.hasApproxFunc() ? Divides : DividesExactly) = true;
+  }
+  // A division that absorbs a negation takes its flags. Doubles ignore afn.
+  if (Divides && !DividesExactly)
+    for (Instruction &I : instructions(F))
+      if (is_contained<unsigned>(
+              {Instruction::FNeg, Instruction::FSub, Instruction::FMul},
+              I.getOpcode()))
+        I.setHasApproxFunc(true);
   return PreservedAnalyses::all();
 }
 

@@ -3,6 +3,7 @@
 
 #include "IR/Ops/Library.h"
 #include "Base/Device.h"
+#include "Base/Intrinsics.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -92,6 +93,9 @@ SmallVector<Function *> Gen::linkLibrary(Module &M) {
   while (!Library->named_metadata_empty())
     Library->eraseNamedMetadata(&*Library->named_metadata_begin());
   Linker::linkModules(M, std::move(Library), Linker::LinkOnlyNeeded);
+  for (Function &F : M)
+    if (const IntrinsicInfo *Info = findIntrinsic(F))
+      setIntrinsicAttributes(F, *Info);
 
   SmallVector<Function *> Defined;
   for (StringRef Name : Wanted)

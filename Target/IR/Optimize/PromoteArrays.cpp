@@ -5,7 +5,8 @@
 // cannot take more turns than the array has room for. Each copy keeps its exit
 // test.
 //
-// In a tiny array, any other index selects among the elements.
+// Any other index selects among the elements that it can name, if those are
+// few.
 
 #include "IR/Passes.h"
 #include "llvm/ADT/Statistic.h"
@@ -18,6 +19,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
@@ -25,11 +27,13 @@
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
+#include <numeric>
 
 #define DEBUG_TYPE "gen-promote-arrays"
 
 using namespace llvm;
 using namespace llvm::Gen;
+using namespace llvm::PatternMatch;
 
 STATISTIC(NumUnrolled, "Loops unrolled for the sake of an array");
 STATISTIC(NumSelected, "Arrays that are indexed by selects");
@@ -38,7 +42,8 @@ STATISTIC(NumSelected, "Arrays that are indexed by selects");
 static constexpr uint64_t MaxBytes = 320;
 /// The instructions that unrolling may add to a kernel, before they simplify.
 static constexpr uint64_t MaxGrowth = 3000;
-static constexpr uint64_t MaxSelectedElements = 8;
+/// The elements that one access may select among, and the size of their array.
+static constexpr uint64_t MaxSelectedElements = 8, MaxSelectedBytes = 160;
 
 /// On a loop: the most turns that it starts. Its copies inherit it.
 static constexpr StringLiteral MaxTurnsKey = "gen.loop.max_turns";
@@ -49,6 +54,18 @@ struct Array {
   uint64_t Bytes;
   /// The loads and stores with a run-time index.
   SmallVector<Instruction *> Indexed{};
+};
+
+/// The numbers First + N * Stride, for every integer N.
+struct Congruence {
+  int64_t First, Stride;
+
+  Congruence operator+(Congruence Other) const {
+    return {First + Other.First, std::gcd(Stride, Other.Stride)};
+  }
+  Congruence operator*(int64_t Factor) const {
+    return {First * Factor, std::abs(Stride * Factor)};
+  }
 };
 
 /// Chooses the loops to unroll.
@@ -254,16 +271,74 @@ static Value *createOffset(IRBuilderBase &B, Value *Pointer) {
   return Offset;
 }
 
+/// What a signed index may be. Only arithmetic that cannot wrap counts.
+static Congruence findCongruence(Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4, MaxBits = 10;
+  const APInt *C;
+  Value *X, *Y;
+  auto Inner = [&](Value *Operand) {
+    return findCongruence(Operand, Depth + 1);
+  };
+  if (match(V, m_APInt(C)) && C->isSignedIntN(MaxBits))
+    return {C->getSExtValue(), 0};
+  if (Depth == MaxDepth)
+    return {0, 1};
+  if (match(V, m_SExtLike(m_Value(X))))
+    return Inner(X);
+  if (match(V, m_NSWAddLike(m_Value(X), m_Value(Y))))
+    return Inner(X) + Inner(Y);
+  if (match(V, m_NSWMul(m_Value(X), m_APInt(C))) && C->isSignedIntN(MaxBits))
+    return Inner(X) * C->getSExtValue();
+  if (match(V, m_NSWShl(m_Value(X), m_APInt(C))) && C->ult(MaxBits))
+    return Inner(X) * (1 << C->getZExtValue());
+  if (match(V, m_Select(m_Value(), m_Value(X), m_Value(Y)))) {
+    Congruence A = Inner(X), B = Inner(Y);
+    return A + Congruence{0, std::gcd(B.Stride, A.First - B.First)};
+  }
+  return {0, 1};
+}
+
+/// The offsets of the elements of \p A that \p Access can name. They are a row
+/// apart if only the row of a matrix is unknown.
+static SmallVector<uint64_t> findCandidates(const Array &A, Instruction &Access,
+                                            int64_t Size) {
+  const DataLayout &DL = Access.getDataLayout();
+  Congruence Offset = {0, 0};
+  Value *Pointer = getLoadStorePointerOperand(&Access);
+  for (GEPOperator *GEP; (GEP = dyn_cast<GEPOperator>(Pointer));
+       Pointer = GEP->getPointerOperand()) {
+    APInt Constant(DL.getIndexTypeSizeInBits(GEP->getType()), 0);
+    SmallMapVector<Value *, APInt, 4> Indices;
+    if (!GEP->hasNoUnsignedSignedWrap() ||
+        !GEP->collectOffset(DL, Constant.getBitWidth(), Indices, Constant) ||
+        !Constant.isSignedIntN(32))
+      Offset.Stride = 1;
+    else
+      Offset.First += Constant.getSExtValue();
+    for (auto &[Index, Scale] : Indices)
+      Offset = Offset + (Scale.ule(A.Bytes)
+                             ? findCongruence(Index) * Scale.getSExtValue()
+                             : Congruence{0, 1});
+  }
+  if (!Offset.Stride || (Offset.Stride | Offset.First) % Size)
+    Offset = {0, Size};
+  SmallVector<uint64_t> Candidates;
+  for (uint64_t At = mod(Offset.First, Offset.Stride); At + Size <= A.Bytes;
+       At += Offset.Stride)
+    Candidates.push_back(At);
+  return Candidates;
+}
+
 /// Gives each indexed access one copy for each element, if there are few.
 static bool selectElements(const Array &A) {
   llvm::Type *Ty = getLoadStoreType(A.Indexed.front());
   if (!Ty->isIntegerTy() && !Ty->isFloatingPointTy())
     return false;
   uint64_t Size = A.Alloca->getDataLayout().getTypeStoreSize(Ty);
-  if (Size > A.Bytes || A.Bytes > MaxSelectedElements * Size ||
-      !isPowerOf2_64(Size) || A.Alloca->getAlign() < Size ||
-      any_of(A.Indexed, [&](Instruction *I) {
-        return getLoadStoreType(I) != Ty || getLoadStoreAlignment(I) < Size;
+  if (Size > A.Bytes || A.Bytes > MaxSelectedBytes || !isPowerOf2_64(Size) ||
+      A.Alloca->getAlign() < Size || any_of(A.Indexed, [&](Instruction *I) {
+        return getLoadStoreType(I) != Ty || getLoadStoreAlignment(I) < Size ||
+               findCandidates(A, *I, Size).size() > MaxSelectedElements;
       }))
     return false;
 
@@ -271,7 +346,7 @@ static bool selectElements(const Array &A) {
     IRBuilder<> B(Access);
     Value *Offset = createOffset(B, getLoadStorePointerOperand(Access));
     Value *Result = nullptr;
-    for (uint64_t At = 0; At + Size <= A.Bytes; At += Size) {
+    for (uint64_t At : findCandidates(A, *Access, Size)) {
       Value *Element = B.CreateInBoundsPtrAdd(A.Alloca, B.getInt32(At));
       Value *Old = B.CreateAlignedLoad(Ty, Element, Align(Size));
       Value *IsMeant = B.CreateICmpEQ(Offset, B.getInt32(At));
@@ -282,8 +357,8 @@ static bool selectElements(const Array &A) {
       else
         Result = Result ? B.CreateSelect(IsMeant, Old, Result) : Old;
     }
-    if (Result)
-      Access->replaceAllUsesWith(Result);
+    if (isa<LoadInst>(Access))
+      Access->replaceAllUsesWith(Result ? Result : PoisonValue::get(Ty));
     Access->eraseFromParent();
   }
   ++NumSelected;

@@ -20,6 +20,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -45,6 +46,7 @@ struct Run {
   SmallVector<int64_t, 4> Steps;
 };
 using Batch = SmallVector<Run, 1>;
+using AccessSet = SmallPtrSet<Instruction *, 16>;
 } // namespace
 
 static std::optional<Element> getElement(Instruction &I) {
@@ -132,16 +134,23 @@ static bool gainsByTest(const Run &R, ScalarEvolution &SE) {
   return false;
 }
 
-/// Moves the arithmetic of \p V above \p To, and tells whether that sufficed.
-static bool hoist(Value *V, Instruction &To, unsigned Depth = 0) {
+/// Moves the arithmetic and the loads of \p V above \p To, and tells whether
+/// that sufficed. The loads of runs keep their places.
+static bool hoist(Value *V, Instruction &To, const AccessSet &InRuns,
+                  AAResults &AA, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 6;
   auto *I = dyn_cast<Instruction>(V);
   if (!I || I->getParent() != To.getParent() || I->comesBefore(&To))
     return true;
-  if (Depth == MaxDepth || I->isIntDivRem() ||
-      !isa<BinaryOperator, CastInst, GetElementPtrInst>(I) ||
-      !all_of(I->operands(),
-              [&](Value *Operand) { return hoist(Operand, To, Depth + 1); }))
+  bool CanMove =
+      isa<LoadInst>(I)
+          ? !InRuns.contains(I) && isPlainAccess(*I) && canCross(*I, To, *I, AA)
+          : isa<BinaryOperator, CastInst, GetElementPtrInst>(I) &&
+                !I->isIntDivRem();
+  if (Depth == MaxDepth || !CanMove ||
+      !all_of(I->operands(), [&](Value *Operand) {
+        return hoist(Operand, To, InRuns, AA, Depth + 1);
+      }))
     return false;
   I->moveBefore(To.getIterator());
   return true;
@@ -169,7 +178,8 @@ static bool gather(const Run &R, AAResults &AA) {
   return true;
 }
 
-static bool extendBatch(Batch &Runs, const Run &R, AAResults &AA) {
+static bool extendBatch(Batch &Runs, const Run &R, const AccessSet &InRuns,
+                        AAResults &AA) {
   Instruction &First = *Runs.front().Accesses.front();
   Instruction *Last = Runs.back().Accesses.back();
   if (Runs.size() == MaxRunsInBatch || !isa<LoadInst>(First) ||
@@ -178,7 +188,8 @@ static bool extendBatch(Batch &Runs, const Run &R, AAResults &AA) {
               [&](Instruction *I) {
                 return isa<LoadInst>(I) && canCross(*I, *Last, *I, AA);
               }) ||
-      !hoist(R.First.Array, First) || !hoist(R.First.Root, First))
+      !hoist(R.First.Array, First, InRuns, AA) ||
+      !hoist(R.First.Root, First, InRuns, AA))
     return false;
   for (Instruction *Load : R.Accesses)
     Load->moveAfter(std::exchange(Last, Load));
@@ -217,13 +228,14 @@ static void createVersions(const Batch &Runs) {
   SmallVector<Value *, MaxRunsInBatch> Bases;
   for (const Run &R : Runs)
     Bases.push_back(getAddress(B, R, *min_element(R.Steps)));
-  auto CreateSide = [&](CmpInst::Predicate Test) {
+  auto CreateSide = [&](CmpInst::Predicate Test, MDNode *Weights) {
     B.SetInsertPoint(First);
     return SplitBlockAndInsertIfThen(B.CreateICmp(Test, Highest, Limit), First,
-                                     /*Unreachable=*/false);
+                                     /*Unreachable=*/false, Weights);
   };
-  Instruction *Fast = CreateSide(CmpInst::getInversePredicate(Above));
-  Instruction *Slow = CreateSide(Above);
+  Instruction *Fast = CreateSide(CmpInst::getInversePredicate(Above), nullptr);
+  Instruction *Slow = CreateSide(
+      Above, MDBuilder(B.getContext()).createUnlikelyBranchWeights());
   // The result of the side that ends in \p End, or else \p Other.
   auto Merge = [&](Instruction *End, Value *Result, Value *Other) {
     BasicBlock *Side = End->getParent();
@@ -273,8 +285,11 @@ PreservedAnalyses TestWrapsPass::run(Function &F,
     sort(Runs, [](const Run &A, const Run &B) {
       return A.Accesses.front()->comesBefore(B.Accesses.front());
     });
+    AccessSet InRuns;
     for (const Run &R : Runs)
-      if (&R == Runs.begin() || !extendBatch(Batches.back(), R, AA))
+      InRuns.insert_range(R.Accesses);
+    for (const Run &R : Runs)
+      if (&R == Runs.begin() || !extendBatch(Batches.back(), R, InRuns, AA))
         Batches.push_back({R});
   }
   if (Batches.empty())

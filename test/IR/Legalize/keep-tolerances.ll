@@ -9,5 +9,14 @@ define float @divide(float %x, float %y) {
   %loose = fdiv float %x, %y, !fpmath !{float 2.5}
   %tight = fdiv float %loose, %y, !fpmath !{float 2.0}
   %root = call float @llvm.sqrt.f32(float %tight), !fpmath !{float 3.0}
-  ret float %root
+  ; CHECK: %negated = fneg float
+  %negated = fneg float %root
+  ret float %negated
+}
+
+; CHECK: %negated = fneg afn float
+define float @negate(float %x, float %y) {
+  %loose = fdiv float %x, %y, !fpmath !{float 2.5}
+  %negated = fneg float %loose
+  ret float %negated
 }

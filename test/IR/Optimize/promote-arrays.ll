@@ -66,3 +66,33 @@ define i32 @tiny(i64 %i, i64 %j) {
   %y = load i32, ptr %nine
   ret i32 %y
 }
+
+; A column has 3 elements, but a product that may wrap can name any of the 15.
+; CHECK-LABEL: @matrix(
+; CHECK-NOT: %rows = alloca
+; CHECK:     %wraps = alloca
+; CHECK-NOT: alloca
+; CHECK:     icmp eq i32 {{.*}}, 8
+; CHECK:     icmp eq i32 {{.*}}, 28
+; CHECK:     icmp eq i32 {{.*}}, 48
+define i32 @matrix(i64 %i, i32 %x) {
+  %rows = alloca [3 x [5 x i32]]
+  %wraps = alloca [15 x i32]
+  store [15 x i32] zeroinitializer, ptr %rows
+  store [15 x i32] zeroinitializer, ptr %wraps
+  %p = getelementptr inbounds [5 x i32], ptr %rows, i64 %i, i64 2
+  store i32 %x, ptr %p
+  %product = mul i64 %i, 5
+  %q = getelementptr inbounds i32, ptr %wraps, i64 %product
+  %a = getelementptr i8, ptr %rows, i64 8
+  %b = getelementptr i8, ptr %rows, i64 28
+  %c = getelementptr i8, ptr %rows, i64 48
+  %u = load i32, ptr %a
+  %v = load i32, ptr %b
+  %w = load i32, ptr %c
+  %uv = add i32 %u, %v
+  %sum = add i32 %uv, %w
+  store i32 %sum, ptr %q
+  %y = load i32, ptr %wraps
+  ret i32 %y
+}
