@@ -42,9 +42,9 @@ PreservedAnalyses KeepTolerancesPass::run(Function &F,
   // A division that absorbs a negation takes its flags. Doubles ignore afn.
   if (Divides && !DividesExactly)
     for (Instruction &I : instructions(F))
-      if (is_contained<unsigned>(
-              {Instruction::FNeg, Instruction::FSub, Instruction::FMul},
-              I.getOpcode()))
+      if (is_contained<unsigned>({Instruction::FNeg, Instruction::FAdd,
+                                  Instruction::FSub, Instruction::FMul},
+                                 I.getOpcode()))
         I.setHasApproxFunc(true);
   return PreservedAnalyses::all();
 }
