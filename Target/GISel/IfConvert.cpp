@@ -164,9 +164,10 @@ bool Converter::match() {
       return false;
     Tail = End;
   }
-  // A tail with other predecessors would keep its join, and need a goto.
-  return Tail != &Head && (Sides[0].MBB || Sides[1].MBB) &&
-         Tail->pred_size() == 2 &&
+  // A tail with other predecessors keeps its join and a goto, so only two sides
+  // leave something to save.
+  unsigned NumSides = count_if(Sides, [](Side S) { return S.MBB; });
+  return Tail != &Head && NumSides >= (Tail->pred_size() == 2 ? 1 : 2) &&
          all_of(Sides, [&](Side S) { return !S.MBB || isShort(*S.MBB); }) &&
          all_of(Tail->phis(),
                 [&](const MachineInstr &Phi) { return canMerge(Phi); });
@@ -225,12 +226,10 @@ Register Converter::merge(const MachineInstr &Phi) {
   return Result;
 }
 
-/// Spells out where \p MBB goes if that depends on what follows it.
-static void avoidFallThrough(MachineBasicBlock &MBB) {
-  if (!MBB.succ_empty() && (MBB.empty() || !MBB.back().isBarrier()))
-    BuildMI(&MBB, DebugLoc(),
-            MBB.getParent()->getSubtarget().getInstrInfo()->get(BR))
-        .addMBB(MBB.getNextNode());
+static void addBranch(MachineBasicBlock &From, MachineBasicBlock &To) {
+  BuildMI(&From, DebugLoc(),
+          From.getParent()->getSubtarget().getInstrInfo()->get(BR))
+      .addMBB(&To);
 }
 
 void Converter::absorbTail() {
@@ -245,7 +244,8 @@ void Converter::absorbTail() {
       Phi.setDesc(Head.getParent()->getSubtarget().getInstrInfo()->get(COPY));
     }
   }
-  avoidFallThrough(*Tail);
+  if (!Tail->succ_empty() && (Tail->empty() || !Tail->back().isBarrier()))
+    addBranch(*Tail, *Tail->getNextNode());
   Head.splice(Head.end(), Tail, Tail->begin(), Tail->end());
   Head.transferSuccessorsAndUpdatePHIs(Tail);
   Tail->eraseFromParent();
@@ -275,7 +275,10 @@ void Converter::convert() {
     S.MBB->removeSuccessor(Tail);
     S.MBB->eraseFromParent();
   }
-  absorbTail();
+  if (Tail->pred_empty())
+    return absorbTail();
+  Head.addSuccessor(Tail, BranchProbability::getOne());
+  addBranch(Head, *Tail);
 }
 
 void IfConvert::run(MachineFunction &MF) {
