@@ -1,4 +1,13 @@
 gen_add_component(GenFrontend USES_TABLES
+  DXIL/Arithmetic.cpp
+  DXIL/Container.cpp
+  DXIL/Handles.cpp
+  DXIL/LowerDXIL.cpp
+  DXIL/Metadata.cpp
+  DXIL/Operations.cpp
+  DXIL/Reader.cpp
+  DXIL/Resources.cpp
+  DXIL/Threads.cpp
   HLSL/Bindings.cpp
   HLSL/Intrinsics.cpp
   HLSL/LocalizeShader.cpp

@@ -128,6 +128,7 @@ void Gen::registerInputPasses(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel) {
         MPM.addPass(AcceptInputPass());
+        MPM.addPass(LowerDXILPass());
         MPM.addPass(RepairClangPass());
       });
 }

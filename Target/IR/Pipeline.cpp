@@ -101,6 +101,7 @@ static void addShaderFlattening(ModulePassManager &MPM) {
 static void addShaderPasses(ModulePassManager &MPM) {
   SROAPass SROA(SROAOptions::PreserveCFG);
   Guarded<Module> Shader(isShader);
+  Shader.Passes.addPass(LowerDXILPass());
   Shader.Passes.addPass(RepairClangPass());
   Shader.Passes.addPass(CheckClangPass());
   Shader.Passes.addPass(LowerCBuffersPass());

@@ -1,6 +1,7 @@
 // Reads LLVM IR, and hands modules to the optimiser and the code generator.
 
 #include "Base/Device.h"
+#include "Frontend/DXIL/Reader.h"
 #include "IR/Resources/Shader.h"
 #include "Unit.h"
 #include "clang/Basic/DiagnosticFrontend.h"
@@ -41,15 +42,33 @@ static std::unique_ptr<Module> parse(MemoryBufferRef Input,
   return Parser.Run(/*UpgradeDebugInfo=*/false) ? nullptr : std::move(M);
 }
 
-std::unique_ptr<Module> Gen::readIR(CompilerInstance &Clang, StringRef Path,
-                                    LLVMContext &Ctx) {
+static std::unique_ptr<MemoryBuffer> readFile(CompilerInstance &Clang,
+                                              StringRef Path) {
   auto File = Path == "-" ? MemoryBuffer::getSTDIN()
                           : Clang.getVirtualFileSystem().getBufferForFile(Path);
-  if (!File) {
-    reportError(Clang, toString(createFileError(Path, File.getError())));
+  if (File)
+    return std::move(*File);
+  reportError(Clang, toString(createFileError(Path, File.getError())));
+  return nullptr;
+}
+
+std::unique_ptr<Module> Gen::readContainer(CompilerInstance &Clang,
+                                           StringRef Path, LLVMContext &Ctx,
+                                           bool OwnsProcess) {
+  std::unique_ptr<MemoryBuffer> File = readFile(Clang, Path);
+  std::unique_ptr<Module> M;
+  if (File)
+    if (Error E = readDXIL(*File, Ctx, /*AlwaysTry=*/OwnsProcess).moveInto(M))
+      reportError(Clang, toString(createFileError(Path, std::move(E))));
+  return M;
+}
+
+std::unique_ptr<Module> Gen::readIR(CompilerInstance &Clang, StringRef Path,
+                                    LLVMContext &Ctx) {
+  std::unique_ptr<MemoryBuffer> File = readFile(Clang, Path);
+  if (!File)
     return nullptr;
-  }
-  StringRef Text = (*File)->getBuffer();
+  StringRef Text = File->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
 
   Ctx.setDiscardValueNames(false);

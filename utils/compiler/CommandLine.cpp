@@ -1,6 +1,7 @@
 // Sorts a command line into inputs, Gen's own options and those for Clang.
 
 #include "CommandLine.h"
+#include "Frontend/DXIL/Container.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -38,6 +39,7 @@ public:
 
 private:
   Expected<StringRef> guessLanguage(StringRef Path) const;
+  bool isDXIL(StringRef Path) const;
   Error addInput(StringRef Path);
   bool takeOwnOption();
   Error takeClangOption();
@@ -54,7 +56,21 @@ private:
 };
 } // namespace
 
+/// Engines give containers all kinds of suffix. A pipe can be read only once.
+bool Parser::isDXIL(StringRef Path) const {
+  if (is_contained({".cso", ".dxbc", ".dxil", ".dxo"},
+                   sys::path::extension(Path).lower()))
+    return true;
+  ErrorOr<vfs::Status> Status = Request.Files->status(Path);
+  if (!Status || !Status->isRegularFile())
+    return false;
+  auto File = Request.Files->getBufferForFile(Path);
+  return File && isDXContainer((*File)->getBuffer());
+}
+
 Expected<StringRef> Parser::guessLanguage(StringRef Path) const {
+  if (isDXIL(Path))
+    return "dxil";
   std::string Suffix = sys::path::extension(Path).lower();
   StringRef Known = StringSwitch<StringRef>(Suffix)
                         .Cases({".ll", ".bc"}, "ir")
@@ -91,7 +107,9 @@ Error Parser::addInput(StringRef Path) {
     if (Error E = guessLanguage(Path).moveInto(Kind))
       return E;
 
-  if (Kind == "ir")
+  if (Kind == "dxil")
+    Result.Inputs.push_back({Path.str(), InputFormat::DXIL, "cl"});
+  else if (Kind == "ir")
     Result.Inputs.push_back({Path.str(), InputFormat::IR, "cl"});
   else if (IsDXC || Kind == "cl" || Kind == "clcpp")
     Result.Inputs.push_back({Path.str(), InputFormat::Source, Kind.str()});

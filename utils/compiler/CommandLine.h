@@ -7,7 +7,7 @@
 
 namespace llvm::Gen {
 
-enum class InputFormat : uint8_t { Source, IR };
+enum class InputFormat : uint8_t { Source, IR, DXIL };
 
 struct Input {
   std::string Path;

@@ -161,11 +161,20 @@ void Compilation::adopt(Module &M, bool IsFirst) {
 void Compilation::read(Unit &U, const Input &In) {
   CompilerInstance &Clang = *U.Clang;
   clang::frontend::ActionKind Action = Clang.getFrontendOpts().ProgramAction;
-  if (In.Format == InputFormat::IR) {
+  if (In.Format != InputFormat::Source) {
     if (!makesOutput(Clang) && Action != clang::frontend::ParseSyntaxOnly)
       return reportError(
           Clang, "'" + In.Path + "' is IR, but these options are for source");
-    if ((U.IR = readIR(Clang, In.Path, Ctx)))
+    if (In.Format == InputFormat::IR)
+      U.IR = readIR(Clang, In.Path, Ctx);
+    else if (Units.size() > 1)
+      reportError(Clang, "'" + In.Path + "' is DXIL, which cannot be linked");
+    else if (Clang.getLangOpts().HLSL &&
+             !Triple(Clang.getTargetOpts().Triple).isDXIL())
+      reportError(Clang, "'" + In.Path + "' is DXIL, but -spirv is for source");
+    else
+      U.IR = readContainer(Clang, In.Path, Ctx, Request.OwnsProcess);
+    if (U.IR)
       adopt(*U.IR, /*IsFirst=*/&U == &Units.front());
     return;
   }

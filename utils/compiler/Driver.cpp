@@ -18,6 +18,9 @@ void Gen::reportError(clang::CompilerInstance &Clang, const Twine &Message) {
 static SmallVector<const char *, 64>
 getDriverArguments(Dialect Syntax, const CommandLine &Line, const Input *In) {
   SmallVector<const char *, 64> Words = {GEN_CLANG_PATH, "--no-default-config"};
+  // The driver needs a profile, though a container has its own.
+  if (In && In->Format == InputFormat::DXIL && Syntax == Dialect::DXC)
+    Words.push_back("-Tcs_6_8");
   for (const std::string &Word : Line.DriverArguments)
     Words.push_back(Word.c_str());
   if (In && Syntax == Dialect::Clang)

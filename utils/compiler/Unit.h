@@ -46,6 +46,11 @@ void readSource(Unit &U, const SourceSettings &Settings, LLVMContext &Ctx);
 std::unique_ptr<Module> readIR(clang::CompilerInstance &Clang, StringRef Path,
                                LLVMContext &Ctx);
 
+/// The front end for the containers that DXC writes.
+std::unique_ptr<Module> readContainer(clang::CompilerInstance &Clang,
+                                      StringRef Path, LLVMContext &Ctx,
+                                      bool OwnsProcess);
+
 /// Whether the instance's action is one that emitOutput performs.
 bool makesOutput(const clang::CompilerInstance &Clang);
 

@@ -31,9 +31,11 @@ among them:
 
 static constexpr const char *DXCHelp =
     R"(usage: gen-dxc -T cs_6_5 [OPTION...] -Fo FILE.zebin FILE.hlsl
+       gen-dxc [OPTION...] -Fo FILE.zebin FILE.dxil
 
-Compiles an HLSL compute shader for an Intel Xe GPU. Without -Fo it prints
-assembly. Takes the options of clang-dxc, among them:
+Compiles a compute shader for an Intel Xe GPU, from HLSL or from the DXIL that
+DXC writes. Without -Fo it prints assembly.
+Takes the options of clang-dxc, among them:
 
   -mcpu=DEVICE                  bmg (the default), lnl, ptl or pvc
   -E NAME                       the entry point (default main)

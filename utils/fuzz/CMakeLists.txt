@@ -42,3 +42,7 @@ add_dependencies(mc-fuzzer GenTables)
 gen_add_fuzzer(texture-facts-fuzzer TextureFactsFuzzer.cpp
   ../../Target/IR/Resources/TextureFacts.cpp)
 target_link_libraries(texture-facts-fuzzer PRIVATE GenLLVM)
+
+gen_add_fuzzer(container-fuzzer ContainerFuzzer.cpp
+  ../../Target/Frontend/DXIL/Container.cpp)
+target_link_libraries(container-fuzzer PRIVATE GenLLVM)

@@ -68,13 +68,19 @@ class Host:
                                 check=True).stdout
         return self._load(binary, "")
 
+    def build_container(self, container):
+        """The same for a container of DXIL."""
+        with tempfile.NamedTemporaryFile() as file:
+            Path(file.name).write_bytes(container)
+            return self._load(self._compile_shader(self._options, file.name), "")
+
     def _load(self, binary, options):
         self._program = cl.Program(self.context, self.context.devices, [binary]).build(options)
         return self._program
 
-    def _compile_shader(self, options):
+    def _compile_shader(self, options, path=None):
         command = ["gen-dxc", "-T", "cs_6_6", f"-mcpu={self.device}", "-Wno-conversion", "-Fo", "-"]
-        command += ["-mllvm", "-verify-machineinstrs", *options.split(), self._args.test]
+        command += ["-mllvm", "-verify-machineinstrs", *options.split(), path or self._args.test]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
 
     def _compile_with_ocloc(self, source, options):

@@ -9,7 +9,7 @@ BELOW_STAGES = {"TableGen", "Base", "MC", "Core"}
 STAGES = {"GISel", "Sched", "RegAlloc", "Emit"}
 BELOW_IR = {"Base", "Passes"}
 IR = {"Ops", "Resources", "Legalize", "Optimize"}
-FRONT_ENDS = {"OpenCL", "HLSL"}
+FRONT_ENDS = {"OpenCL", "HLSL", "DXIL"}
 # What each part may include besides itself. "Target" is the files directly in Target/, and "IR"
 # those in Target/IR/ but for the list of passes.
 ALLOWED = {
