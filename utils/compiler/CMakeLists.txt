@@ -27,6 +27,7 @@ add_library(GenCompilerObjects OBJECT
   HLSL/Layout.cpp
   HLSL/Modifiers.cpp
   HLSL/MoveAccesses.cpp
+  HLSL/Objects.cpp
   HLSL/Repairer.cpp
   HLSL/Repairs.cpp
   HLSL/StructResources.cpp

@@ -67,6 +67,10 @@ template <typename T, typename H> void __store(H buffer, uint address, T x) {
     __builtin_hlsl_resource_getdimensions_x(__handle, bytes);                  \
   }                                                                            \
   template <typename T> T Load(uint address) { return __load<T>(this, address); } \
+  template <typename T> T Load(uint address, out uint status) {                \
+    status = 1;                                                                \
+    return __load<T>(this, address);                                           \
+  }                                                                            \
   __GEN_LOAD(Load, uint) __GEN_LOAD(Load2, uint2)                              \
   __GEN_LOAD(Load3, uint3) __GEN_LOAD(Load4, uint4)
 
@@ -82,6 +86,7 @@ struct RWByteAddressBuffer {
 #ifndef __GEN_NO_ATOMICS
   __GEN_ATOMICS(, uint, uint x, __at<uint>(this, x))
   __GEN_ATOMICS(64, uint64_t, uint x, __at<uint64_t>(this, x))
+  __GEN_FLOAT_ATOMICS(InterlockedExchangeFloat, uint x, __at<uint>(this, x))
   __GEN_ATOMIC(InterlockedMin, __atomic_fetch_min, int, uint x, __at<int>(this, x))
   __GEN_ATOMIC(InterlockedMax, __atomic_fetch_max, int, uint x, __at<int>(this, x))
   __GEN_ATOMIC(InterlockedMin64, __atomic_fetch_min, int64_t, uint x, __at<int64_t>(this, x))

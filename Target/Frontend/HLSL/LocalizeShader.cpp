@@ -143,6 +143,21 @@ static GlobalVariable *createConstantCopy(GlobalVariable &Global) {
   return Copy;
 }
 
+static bool holdsHandle(Type *Ty) {
+  return Ty->isTargetExtTy() || any_of(Ty->subtypes(), holdsHandle);
+}
+
+/// A handle is left out, as bytes in its place would keep it in memory.
+static void storeAroundHandles(IRBuilderBase &B, Constant *Initial,
+                               Value *Pointer) {
+  Type *Ty = Initial->getType();
+  if (!holdsHandle(Ty))
+    return splitAccess(*B.CreateAlignedStore(Initial, Pointer, Align(1)));
+  if (Ty->isAggregateType())
+    for (unsigned N = 0; Constant *Part = Initial->getAggregateElement(N); ++N)
+      storeAroundHandles(B, Part, B.CreateConstGEP2_32(Ty, Pointer, 0, N));
+}
+
 /// Each thread has a static variable to itself.
 static void makePrivate(GlobalVariable &Global, ArrayRef<Function *> Entries) {
   convertUsersOfConstantsToInstructions(&Global);
@@ -163,6 +178,8 @@ static void makePrivate(GlobalVariable &Global, ArrayRef<Function *> Entries) {
     uint64_t Size = F->getDataLayout().getTypeAllocSize(Ty);
     if (!Ty->isAggregateType()) {
       B.CreateStore(Initial, Variable);
+    } else if (holdsHandle(Ty)) {
+      storeAroundHandles(B, Initial, Variable);
     } else if (Initial->isNullValue()) {
       B.CreateMemSet(Variable, B.getInt8(0), Size, Alignment);
     } else if (!isa<UndefValue>(Initial)) {

@@ -134,10 +134,12 @@ static Type *getBytes(LLVMContext &Ctx, uint64_t Size) {
   return ArrayType::get(Type::getInt8Ty(Ctx), Size);
 }
 
-/// Has the accesses through \p Pointer moved, unless they are right already.
+/// Has the accesses through \p Pointer moved, unless they are right already and
+/// Clang has seen to it that none writes a constant.
 static void addPointer(AccessMover &Mover, Instruction &Pointer,
                        const AccessMover::Object &What) {
-  if (!What.IsConstant && What.Type->DenseSize == What.Type->ClangSize)
+  if (What.Type->DenseSize == What.Type->ClangSize &&
+      (!What.IsConstant || What.Type->Members.empty()))
     return;
   IRBuilder<> B(Pointer.getNextNode());
   Instruction *Seen = Mover.addObject(B, &Pointer, Pointer.getType(), What);
@@ -181,10 +183,10 @@ static void setStride(CallInst &Binding, uint64_t Stride) {
 
 static void layOutStructuredMethod(AccessMover &Mover, Function &F,
                                    const clang::FunctionDecl &Method,
-                                   const Layout &Element) {
+                                   const Layout &Element, bool IsConstant) {
   uint64_t Stride = Element.getPaddedSize();
   AccessMover::Object What = {&Element, commonAlignment(Align(8), Stride),
-                              /*IsConstant=*/false};
+                              IsConstant};
   if (Method.getOverloadedOperator() == clang::OO_Subscript)
     return addResults(Mover, F, What);
   bool IsSizeQuery =
@@ -297,7 +299,7 @@ void Gen::layOutBuffers(Shader &S, Module &M) {
         S.Generator->GetDeclForMangledName(I.getFunction()->getName());
     clang::SourceLocation Loc = D ? D->getLocation() : clang::SourceLocation();
     if (WritesConstant)
-      S.reject(Loc, "this function writes to a cbuffer");
+      S.reject(Loc, "this function writes to a buffer that is read-only");
     else
       S.refuse(Loc, Twine("this function's use of a buffer (") +
                         I.getOpcodeName() + ")");
@@ -315,7 +317,8 @@ void Gen::layOutBuffers(Shader &S, Module &M) {
     const auto *Parent = dyn_cast<clang::CXXRecordDecl>(D->getParent());
     if (QualType T = getArgument(Parent, "StructuredBuffer"); !T.isNull()) {
       layOutStructuredMethod(Mover, F, *D,
-                             getLayout(S, T, BufferKind::Structured));
+                             getLayout(S, T, BufferKind::Structured),
+                             Parent->getName() == "StructuredBuffer");
     } else if (T = getArgument(Parent, "ConstantBuffer");
                !T.isNull() && F.getReturnType()->isPointerTy() &&
                D->getIdentifier()) {

@@ -4,18 +4,21 @@
 #define GEN_COMPILER_HLSL_GLOBALS_H
 
 #include "Layout.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clang {
 class CXXRecordDecl;
+class Decl;
 class HLSLBufferDecl;
 } // namespace clang
 
 namespace llvm::Gen {
 
 struct Globals {
-  /// The variables of each cbuffer. To Clang they are plain extern ones.
+  /// The variables of each cbuffer. To Clang they are plain globals.
   MapVector<clang::HLSLBufferDecl *, SmallVector<clang::VarDecl *, 0>> CBuffers;
+  DenseSet<const clang::Decl *> Constants;
   /// The cbuffer named $Globals.
   clang::HLSLBufferDecl *Default = nullptr;
   SmallVector<clang::VarDecl *> Resources;

@@ -12,7 +12,7 @@ using namespace llvm::Gen;
 
 namespace llvm::Gen {
 SetupRepair readMatrixOrder;
-TokenRepair readModifiers;
+TokenRepair readModifiers, dropConstInCBuffers, refuseUnknownWords;
 } // namespace llvm::Gen
 
 static StringRef getWord(const Token &T) {
@@ -107,6 +107,18 @@ static std::optional<uint64_t> takeOffset(ArrayRef<Token> &Rest) {
   return 16 * uint64_t(Row) + 4 * (Component % 4);
 }
 
+/// Whether \p Word, before \p Rest, is a modifier that does not concern memory
+/// or a compute shader.
+static bool isIdle(StringRef Word, ArrayRef<Token> Rest) {
+  static constexpr llvm::StringLiteral Idle[] = {
+      "centroid", "linear", "nointerpolation", "noperspective",
+      "sample",   "shared", "uniform"};
+  // A type and a name follow a modifier.
+  return is_contained(Idle, Word) && !getWord(Rest[0]).empty() &&
+         (!getWord(Rest[1]).empty() ||
+          Rest[1].isOneOf(tok::less, tok::coloncolon));
+}
+
 void llvm::Gen::readModifiers(Shader &S, std::vector<Token> &Tokens) {
   Modifiers &Words = S.get<Modifiers>();
   size_t Kept = 0;
@@ -128,15 +140,42 @@ void llvm::Gen::readModifiers(Shader &S, std::vector<Token> &Tokens) {
         Offsets[findName(Before.take_front(--Kept))] = *Offset;
       else
         Tokens[Kept++] = T;
-    } else if (Word != "uniform" || getWord(Rest.front()).empty()) {
-      if (Word == "offset" && S.isVulkan() && Kept > 2 &&
-          Before.back().is(tok::coloncolon) &&
-          getWord(Before[Kept - 2]) == "vk")
-        S.refuse(T.getLocation(), "the attribute vk::offset");
+    } else if (!isIdle(Word, Rest)) {
       Tokens[Kept++] = T;
     }
   }
   Tokens.resize(Kept);
+}
+
+/// Clang wants an initializer for a const variable of a cbuffer.
+void llvm::Gen::dropConstInCBuffers(Shader &, std::vector<Token> &Tokens) {
+  bool IsInside = false, IsStatic = false;
+  int Depth = 0;
+  size_t Kept = 0;
+  for (size_t I = 0; I != Tokens.size(); ++I) {
+    Token T = Tokens[I];
+    if (IsInside) {
+      Depth += T.isOneOf(tok::l_brace, tok::l_paren);
+      Depth -= T.isOneOf(tok::r_brace, tok::r_paren);
+      IsInside = Depth || T.isNot(tok::r_brace);
+      IsStatic = T.isNot(tok::semi) && (IsStatic || T.is(tok::kw_static));
+    }
+    IsInside |= T.is(tok::kw_cbuffer);
+    if (!IsInside || Depth != 1 || T.isNot(tok::kw_const) || IsStatic ||
+        Tokens[I + 1].is(tok::kw_static))
+      Tokens[Kept++] = T;
+  }
+  Tokens.resize(Kept);
+}
+
+void llvm::Gen::refuseUnknownWords(Shader &S, std::vector<Token> &Tokens) {
+  for (auto [T, Next] : zip(Tokens, drop_begin(Tokens))) {
+    if (T.is(tok::kw_tbuffer) || getWord(T) == "TextureBuffer")
+      S.refuse(T.getLocation(), "a " + getWord(T));
+    else if (S.isVulkan() && getWord(T) == "vk" && Next.is(tok::coloncolon) &&
+             getWord((&Next)[1]) == "offset")
+      S.refuse(T.getLocation(), "the attribute vk::offset");
+  }
 }
 
 static std::optional<bool> findOrder(Shader &S, TypeLoc Type,

@@ -138,6 +138,13 @@ Stmt *Repairer::repairExpressions(Stmt *Node) {
   for (Stmt *&Child : Node->children())
     Child = repairExpressions(Child);
   Stmt *Result = Node;
+  // Its source is no child of an opaque value, and cannot be changed.
+  if (auto *Opaque = dyn_cast<OpaqueValueExpr>(Node))
+    if (Stmt *Source = repairExpressions(Opaque->getSourceExpr());
+        Source != Opaque->getSourceExpr())
+      Result = new (S->AST) OpaqueValueExpr(
+          Opaque->getLocation(), Opaque->getType(), Opaque->getValueKind(),
+          cast<Expr>(Source)->getObjectKind(), cast<Expr>(Source));
   if (isa<Expr>(Node))
     for (const Repair &Row : getRepairs())
       if (auto *const *Function = std::get_if<ExprRepair *>(&Row.Function))

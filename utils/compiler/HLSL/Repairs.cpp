@@ -14,11 +14,14 @@ ExprRepair measureOperand, checkMatrixOrder;
 ModuleRepair layOutBuffers, readBoolsAsNonzero, markCoherentResources;
 // Globals.cpp
 DeclRepair collectGlobals;
-ExprRepair leaveConstantSpace, copyChosenObject, openConstantBuffer,
-    splitLoadWithStatus;
+ExprRepair leaveConstantSpace;
 // Modifiers.cpp
 SetupRepair readMatrixOrder;
-TokenRepair readModifiers;
+TokenRepair readModifiers, dropConstInCBuffers, refuseUnknownWords;
+// Objects.cpp
+TagRepair assignDerivedStructs, dropConstOfElements;
+ExprRepair checkWrite, copyChosenObject, openConstantBuffer,
+    splitLoadWithStatus;
 // Target.cpp
 TargetRepair replaceTarget;
 TagRepair alignMembers;
@@ -34,15 +37,21 @@ static constexpr Repair Repairs[] = {
     {"Members are not aligned, and bit fields run on", alignMembers},
     {"-Zpr turns only some accesses, and pack_matrix is ignored",
      readMatrixOrder},
-    {"row_major, column_major, uniform and globallycoherent are unknown, and "
+    {"row_major, globallycoherent and their like are unknown, and "
      "packoffset and register(c#) refuse what fits",
      readModifiers},
+    {"A cbuffer cannot have a const variable", dropConstInCBuffers},
+    {"A tbuffer is taken for a cbuffer, and vk::offset is ignored",
+     refuseUnknownWords},
     {"$Globals misses variables, and resources in structs are not bound",
      collectGlobals},
     {"Members, elements and copies in a cbuffer have wrong offsets",
      leaveConstantSpace},
     {"There is no ConstantBuffer<T>", openConstantBuffer},
     {"?: gives an lvalue", copyChosenObject},
+    {"A write to a cbuffer is accepted", checkWrite},
+    {"The assignment of a derived struct crashes", assignDerivedStructs},
+    {"A struct in a StructuredBuffer is const", dropConstOfElements},
     {"Load with a status crashes on a struct", splitLoadWithStatus},
     {"sizeof a type is not DXC's", measureType},
     {"sizeof an expression is not DXC's", measureOperand},

@@ -144,6 +144,7 @@ VarDecl *llvm::Gen::splitResources(Shader &S, VarDecl &Var) {
   }
   Splitter Parts(S, Var);
   VarDecl *Twin = Parts.declare(Var.getName() + ".constants", Var.getType());
+  Twin->setStorageClass(SC_Extern);
   Var.setStorageClass(SC_Static);
   Var.invalidateCachedLinkage();
   Var.setInit(Parts.initialize(Parts.refer(Twin), Var.getNameAsString()));

@@ -76,13 +76,11 @@ void llvm::Gen::alignMembers(Shader &S, TagDecl &Tag) {
     // As in DXC, bit fields share an integer of their declared type.
     if (Field->isBitField() && !Record->hasAttr<MSStructAttr>())
       Record->addAttr(MSStructAttr::CreateImplicit(S.AST));
-    QualType T = S.AST.getBaseElementType(Field->getType());
-    if (Field->isBitField() || T->isHLSLIntangibleType() ||
-        T->isHLSLAttributedResourceType())
+    if (Field->isBitField())
       continue;
     Expr *Bytes = IntegerLiteral::Create(
-        S.AST, llvm::APInt(32, getScalarAlignment(S, T).value()), S.AST.IntTy,
-        SourceLocation());
+        S.AST, llvm::APInt(32, getScalarAlignment(S, Field->getType()).value()),
+        S.AST.IntTy, SourceLocation());
     Field->addAttr(AlignedAttr::CreateImplicit(S.AST, true, Bytes));
   }
 }
