@@ -56,7 +56,15 @@ class Device:
     def compile(self, source: Path, options: Sequence[str]) -> Any:
         binary = self.folder / "kernel.zebin"
         command = [f"{self.build}/bin/gen-clang", "-target", f"spir64-intel-{self.name}", "-w"]
-        command += [*options, "-c", str(source), "-o", str(binary)]
+        return self._build([*command, *options, "-c", str(source), "-o", str(binary)], binary)
+
+    def compile_shader(self, source: Path, options: Sequence[str]) -> Any:
+        binary = self.folder / "shader.zebin"
+        command = [f"{self.build}/bin/gen-dxc", "-T", "cs_6_6", f"-mcpu={self.name}"]
+        command += ["-Wno-everything", *options, "-Fo", str(binary), str(source)]
+        return self._build(command, binary)
+
+    def _build(self, command: list[str], binary: Path) -> Any:
         try:
             log = subprocess.run(command, capture_output=True, text=True, timeout=COMPILE_SECONDS)
         except subprocess.TimeoutExpired:
