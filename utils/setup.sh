@@ -22,11 +22,25 @@ install_packages() {
   "${as_root[@]}" apt-get -qq install -y --no-install-recommends "${missing[@]}"
 }
 
+# Installs the distribution's SPIRV-LLVM-Translator for LLVM 22, or puts Debian unstable's in build/.
+get_spirv_translator() {
+  local package=libllvmspirvlib-22-dev
+  [[ ! -d build/spirv/lib ]] || return 0
+  if ! command -v apt-cache >/dev/null || apt-cache show "$package" &>/dev/null; then
+    install_packages "$package"
+  else
+    utils/get-spirv-translator build/spirv
+    # CMake looks for it again.
+    [[ ! -f build/CMakeCache.txt ]] || touch build/CMakeCache.txt
+  fi
+}
+
 # Installs what utils/packages.txt lists, and builds the named targets, or all, into build/.
 build_project() {
   local packages
   mapfile -t packages < <(grep -v '^#' utils/packages.txt | grep .)
   install_packages "${packages[@]}"
+  get_spirv_translator
   # Without this, ccache skips every file that uses the precompiled header.
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
   if [[ ! -f build/build.ninja ]]; then

@@ -29,4 +29,14 @@ gen_add_component(GenFrontend USES_TABLES
   OpenCL/MatrixBuiltins.cpp
   OpenCL/StoreComponents.cpp
   OpenCL/WorkItemBuiltins.cpp
+  SPIRV/ArithmeticBuiltins.cpp
+  SPIRV/BlockBuiltins.cpp
+  SPIRV/GroupBuiltins.cpp
+  SPIRV/ImageBuiltins.cpp
+  SPIRV/LaunchBuiltins.cpp
+  SPIRV/LowerCooperativeMatrices.cpp
+  SPIRV/LowerSPIRV.cpp
+  SPIRV/MatrixBuiltins.cpp
+  SPIRV/MemoryBuiltins.cpp
+  SPIRV/PrepareSPIRV.cpp
   Signature.cpp)

@@ -9,6 +9,7 @@ gen_add_component(GenIR USES_TABLES
   Legalize/ExpandScalars.cpp
   Legalize/Expansion.cpp
   Legalize/ExportVariables.cpp
+  Legalize/HoistAllocas.cpp
   Legalize/InlineLibrary.cpp
   Legalize/LegalizeIntegers.cpp
   Legalize/LowerBFloats.cpp
@@ -37,6 +38,7 @@ gen_add_component(GenIR USES_TABLES
   Ops/Printf.cpp
   Ops/Quads.cpp
   Ops/Reductions.cpp
+  Ops/SharedMatrices.cpp
   Ops/SubGroups.cpp
   Ops/TotalArithmetic.cpp
   Ops/Waves.cpp

@@ -135,19 +135,23 @@ static void addOperationExpansion(ModulePassManager &MPM) {
 
 /// Leaves kernels with everything inlined and no call of an OpenCL built-in.
 static void addFrontEndPasses(ModulePassManager &MPM) {
+  MPM.addPass(PrepareSPIRVPass());
   MPM.addPass(ExportVariablesPass());
   MPM.addPass(PrepareInliningPass());
   MPM.addPass(GlobalDCEPass());
+  MPM.addPass(LowerSPIRVPass());
   MPM.addPass(LowerBuiltinsPass());
   MPM.addPass(DropRestrictPass());
-  addFunctionPasses(MPM, StoreComponentsPass(), createSROA());
+  addFunctionPasses(MPM, HoistAllocasPass(), StoreComponentsPass(),
+                    createSROA());
   MPM.addPass(ShareCallsPass());
   MPM.addPass(GlobalDCEPass());
   MPM.addPass(AlwaysInlinerPass());
   MPM.addPass(GlobalDCEPass());
-  addFunctionPasses(MPM, createSROA(), createAddressSpaceInference(),
-                    FoldLaunchPass(), FoldFirstLanePass(),
-                    KeepTolerancesPass());
+  addFunctionPasses(MPM, createSROA(), createAddressSpaceInference());
+  MPM.addPass(LowerSPIRVPass());
+  addFunctionPasses(MPM, LowerCooperativeMatricesPass(), FoldLaunchPass(),
+                    FoldFirstLanePass(), KeepTolerancesPass());
   // Only now are the strings of every printf known.
   MPM.addPass(LowerPrintfPass());
 }

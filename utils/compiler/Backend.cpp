@@ -42,33 +42,19 @@ static std::unique_ptr<Module> parse(MemoryBufferRef Input,
   return Parser.Run(/*UpgradeDebugInfo=*/false) ? nullptr : std::move(M);
 }
 
-static std::unique_ptr<MemoryBuffer> readFile(CompilerInstance &Clang,
-                                              StringRef Path) {
-  auto File = Path == "-" ? MemoryBuffer::getSTDIN()
-                          : Clang.getVirtualFileSystem().getBufferForFile(Path);
-  if (File)
-    return std::move(*File);
-  reportError(Clang, toString(createFileError(Path, File.getError())));
-  return nullptr;
-}
-
 std::unique_ptr<Module> Gen::readContainer(CompilerInstance &Clang,
-                                           StringRef Path, LLVMContext &Ctx,
-                                           bool OwnsProcess) {
-  std::unique_ptr<MemoryBuffer> File = readFile(Clang, Path);
+                                           MemoryBufferRef File,
+                                           LLVMContext &Ctx, bool OwnsProcess) {
   std::unique_ptr<Module> M;
-  if (File)
-    if (Error E = readDXIL(*File, Ctx, /*AlwaysTry=*/OwnsProcess).moveInto(M))
-      reportError(Clang, toString(createFileError(Path, std::move(E))));
+  if (Error E = readDXIL(File, Ctx, /*AlwaysTry=*/OwnsProcess).moveInto(M))
+    reportError(Clang, toString(createFileError(File.getBufferIdentifier(),
+                                                std::move(E))));
   return M;
 }
 
-std::unique_ptr<Module> Gen::readIR(CompilerInstance &Clang, StringRef Path,
-                                    LLVMContext &Ctx) {
-  std::unique_ptr<MemoryBuffer> File = readFile(Clang, Path);
-  if (!File)
-    return nullptr;
-  StringRef Text = File->getBuffer();
+std::unique_ptr<Module> Gen::readIR(CompilerInstance &Clang,
+                                    MemoryBufferRef File, LLVMContext &Ctx) {
+  StringRef Path = File.getBufferIdentifier(), Text = File.getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
 
   Ctx.setDiscardValueNames(false);

@@ -36,10 +36,11 @@ add_library(GenCompilerObjects OBJECT
   IntelOptions.cpp
   OpenCLBuiltins.cpp
   OpenCLDeclarations.inc
-  Source.cpp)
+  Source.cpp
+  SPIRV/ReadSPIRV.cpp)
 target_link_libraries(GenCompilerObjects PRIVATE GenLLVM)
 add_dependencies(GenCompilerObjects GenTables)
-target_include_directories(GenCompilerObjects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(GenCompilerObjects PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 set_property(SOURCE Driver.cpp PROPERTY
   COMPILE_DEFINITIONS GEN_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang")
 foreach(names IN ITEMS EXTENSIONS IMAGE_EXTENSIONS FEATURES IMAGE_FEATURES)
@@ -78,3 +79,5 @@ target_link_options(gen-clang PRIVATE
 target_compile_definitions(gen-clang PRIVATE GEN_VERSION="${PROJECT_VERSION}")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 file(CREATE_LINK gen-clang ${PROJECT_BINARY_DIR}/bin/gen-dxc SYMBOLIC)
+
+add_subdirectory(SPIRV)

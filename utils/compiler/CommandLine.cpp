@@ -38,9 +38,10 @@ public:
   Expected<CommandLine> run();
 
 private:
-  Expected<StringRef> guessLanguage(StringRef Path) const;
+  Expected<StringRef> guessLanguage(Input &In) const;
   bool isDXIL(StringRef Path) const;
   Error addInput(StringRef Path);
+  Error addSpecConstant(StringRef Setting);
   bool takeOwnOption();
   Error takeClangOption();
 
@@ -68,55 +69,81 @@ bool Parser::isDXIL(StringRef Path) const {
   return File && isDXContainer((*File)->getBuffer());
 }
 
-Expected<StringRef> Parser::guessLanguage(StringRef Path) const {
-  if (isDXIL(Path))
+Expected<std::unique_ptr<MemoryBuffer>> Gen::readFile(vfs::FileSystem &Files,
+                                                      StringRef Path) {
+  auto File =
+      Path == "-" ? MemoryBuffer::getSTDIN() : Files.getBufferForFile(Path);
+  if (!File)
+    return createFileError(Path, File.getError());
+  return std::move(*File);
+}
+
+Expected<StringRef> Parser::guessLanguage(Input &In) const {
+  if (isDXIL(In.Path))
     return "dxil";
-  std::string Suffix = sys::path::extension(Path).lower();
+  std::string Suffix = sys::path::extension(In.Path).lower();
   StringRef Known = StringSwitch<StringRef>(Suffix)
                         .Cases({".ll", ".bc"}, "ir")
                         .Case(".cl", "cl")
                         .Case(".clcpp", "clcpp")
                         .Case(".hlsl", "hlsl")
+                        .Case(".spv", "spirv")
                         .Default("");
   if (IsDXC && Known != "ir")
     return "hlsl";
   if (!Known.empty())
     return Known;
-  if (Path == "-")
-    return "cl";
 
-  auto File = Request.Files->getBufferForFile(Path);
-  if (!File)
-    return createFileError(Path, File.getError());
-  switch (identify_magic((*File)->getBuffer())) {
+  if (Error E = readFile(*Request.Files, In.Path).moveInto(In.Contents))
+    return E;
+  switch (identify_magic(In.Contents->getBuffer())) {
   case file_magic::bitcode:
     return "ir";
   case file_magic::spirv_object:
-    return createStringError("'" + Path + "' is SPIR-V, which Gen cannot read");
+    return "spirv";
   default:
-    return createStringError("cannot tell the language of '" + Path +
-                             "'; put -x cl or -x ir before it");
+    if (In.Path == "-")
+      return "cl";
+    return createStringError("cannot tell the language of '" + In.Path +
+                             "'; put -x cl, -x ir or -x spirv before it");
   }
 }
 
 Error Parser::addInput(StringRef Path) {
   if (Path != "-" && !Request.Files->exists(Path))
     return createStringError("no such file or directory: '" + Path + "'");
+  Input In = {Path.str(), InputFormat::Source, "cl"};
   StringRef Kind = Language;
   if (Kind == "none")
-    if (Error E = guessLanguage(Path).moveInto(Kind))
+    if (Error E = guessLanguage(In).moveInto(Kind))
       return E;
 
   if (Kind == "dxil")
-    Result.Inputs.push_back({Path.str(), InputFormat::DXIL, "cl"});
+    In.Format = InputFormat::DXIL;
   else if (Kind == "ir")
-    Result.Inputs.push_back({Path.str(), InputFormat::IR, "cl"});
+    In.Format = InputFormat::IR;
+  else if (Kind == "spirv")
+    In.Format = InputFormat::SPIRV;
   else if (IsDXC || Kind == "cl" || Kind == "clcpp")
-    Result.Inputs.push_back({Path.str(), InputFormat::Source, Kind.str()});
+    In.Language = Kind;
   else
     return createStringError("cannot compile '" + Path + "' as " + Kind +
-                             "; gen-clang takes cl, clcpp and ir, and gen-dxc "
-                             "takes hlsl");
+                             "; gen-clang takes cl, clcpp, ir and spirv, and "
+                             "gen-dxc takes hlsl");
+  Result.Inputs.push_back(std::move(In));
+  return Error::success();
+}
+
+Error Parser::addSpecConstant(StringRef Setting) {
+  auto [Name, Value] = Setting.split('=');
+  uint32_t ID;
+  uint64_t Bits;
+  unsigned Radix = Value.consume_front_insensitive("0x") ? 16 : 10;
+  if (Name.getAsInteger(10, ID) || Value.getAsInteger(Radix, Bits))
+    return createStringError("-spec-constant takes ID=BITS, two unsigned "
+                             "integers, but not '" +
+                             Setting + "'");
+  Result.SpecConstants.push_back((Twine(ID) + "=" + Twine(Bits)).str());
   return Error::success();
 }
 
@@ -194,6 +221,12 @@ Expected<CommandLine> Parser::run() {
   append_range(Result.DriverArguments,
                IsDXC ? ArrayRef(DXCDefaults) : ArrayRef(ClangDefaults));
   while (Next != Words.size()) {
+    if (StringRef Word = Words[Next]; Word.consume_front("-spec-constant=")) {
+      ++Next;
+      if (Error E = addSpecConstant(Word))
+        return E;
+      continue;
+    }
     Expected<unsigned> Taken =
         IsDXC ? Expected<unsigned>(0)
               : translateIntelOption(Words.drop_front(Next),

@@ -7,13 +7,16 @@
 
 namespace llvm::Gen {
 
-enum class InputFormat : uint8_t { Source, IR, DXIL };
+enum class InputFormat : uint8_t { Source, IR, DXIL, SPIRV };
 
 struct Input {
   std::string Path;
   InputFormat Format;
   /// For Clang's -x.
   std::string Language;
+  /// Null unless the format was told from the contents. A pipe can be read only
+  /// once.
+  std::shared_ptr<MemoryBuffer> Contents = nullptr;
 };
 
 struct CommandLine {
@@ -22,6 +25,8 @@ struct CommandLine {
   std::vector<std::string> DriverArguments;
   /// From -mcpu.
   std::string Device;
+  /// Each is ID=BITS, in decimal.
+  std::vector<std::string> SpecConstants;
   bool NamesTriple = false;
   /// Whether each input gets an output of its own, as in `-c a.cl b.cl`.
   bool CompilesApart = false;
@@ -31,6 +36,10 @@ struct CommandLine {
 inline StringRef getToolName(Dialect Syntax) {
   return Syntax == Dialect::DXC ? "gen-dxc" : "gen-clang";
 }
+
+/// The path "-" is the standard input.
+Expected<std::unique_ptr<MemoryBuffer>> readFile(vfs::FileSystem &Files,
+                                                 StringRef Path);
 
 Expected<CommandLine> parseCommandLine(const CompileRequest &Request);
 

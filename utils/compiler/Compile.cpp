@@ -6,6 +6,7 @@
 #include "IR/Input.h"
 #include "MC/GenTargetInfo.h"
 #include "Unit.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Pass.h"
@@ -56,6 +57,7 @@ private:
   Error chooseDevice();
   void shareDependencyFile();
   void adopt(Module &M, bool IsFirst);
+  std::unique_ptr<Module> readModule(CompilerInstance &Clang, const Input &In);
   void read(Unit &U, const Input &In);
   void link(Module &M);
   void write(Module &M);
@@ -158,6 +160,24 @@ void Compilation::adopt(Module &M, bool IsFirst) {
     M.setDataLayout(SPIRDataLayout);
 }
 
+std::unique_ptr<Module> Compilation::readModule(CompilerInstance &Clang,
+                                                const Input &In) {
+  std::shared_ptr<MemoryBuffer> Contents = In.Contents;
+  if (!Contents)
+    if (Error E = readFile(Clang.getVirtualFileSystem(), In.Path)
+                      .moveInto(Contents)) {
+      reportError(Clang, toString(std::move(E)));
+      return nullptr;
+    }
+  MemoryBufferRef File(Contents->getBuffer(), In.Path);
+  if (In.Format == InputFormat::DXIL)
+    return readContainer(Clang, File, Ctx, Request.OwnsProcess);
+  if (In.Format == InputFormat::SPIRV ||
+      identify_magic(File.getBuffer()) == file_magic::spirv_object)
+    return readSPIRV(Clang, File, Request.Prefix, Line, Ctx);
+  return readIR(Clang, File, Ctx);
+}
+
 void Compilation::read(Unit &U, const Input &In) {
   CompilerInstance &Clang = *U.Clang;
   clang::frontend::ActionKind Action = Clang.getFrontendOpts().ProgramAction;
@@ -165,20 +185,23 @@ void Compilation::read(Unit &U, const Input &In) {
     if (!makesOutput(Clang) && Action != clang::frontend::ParseSyntaxOnly)
       return reportError(
           Clang, "'" + In.Path + "' is IR, but these options are for source");
-    if (In.Format == InputFormat::IR)
-      U.IR = readIR(Clang, In.Path, Ctx);
-    else if (Units.size() > 1)
+    bool IsDXIL = In.Format == InputFormat::DXIL;
+    if (IsDXIL && Units.size() > 1)
       reportError(Clang, "'" + In.Path + "' is DXIL, which cannot be linked");
-    else if (Clang.getLangOpts().HLSL &&
+    else if (IsDXIL && Clang.getLangOpts().HLSL &&
              !Triple(Clang.getTargetOpts().Triple).isDXIL())
       reportError(Clang, "'" + In.Path + "' is DXIL, but -spirv is for source");
     else
-      U.IR = readContainer(Clang, In.Path, Ctx, Request.OwnsProcess);
+      U.IR = readModule(Clang, In);
     if (U.IR)
       adopt(*U.IR, /*IsFirst=*/&U == &Units.front());
     return;
   }
 
+  if (In.Contents) {
+    clang::FrontendInputFile &File = Clang.getFrontendOpts().Inputs.front();
+    File = {In.Contents->getMemBufferRef(), File.getKind()};
+  }
   bool MayBeLinked = Units.size() > 1 || Line.CreatesLibrary ||
                      !Clang.getCodeGenOpts().LinkBitcodeFiles.empty() ||
                      Action == clang::frontend::EmitBC ||
@@ -208,7 +231,8 @@ void Compilation::link(Module &M) {
     if (!hasFailed())
       Add(std::move(U.IR), Linker::None);
   for (const auto &File : getClang().getCodeGenOpts().LinkBitcodeFiles) {
-    std::unique_ptr<Module> Other = readIR(getClang(), File.Filename, Ctx);
+    std::unique_ptr<Module> Other =
+        readModule(getClang(), {File.Filename, InputFormat::IR, ""});
     if (Other)
       adopt(*Other, /*IsFirst=*/false);
     if (!hasFailed())

@@ -1,4 +1,4 @@
-// The compiler as a library: OpenCL C, HLSL and LLVM IR in, a zebin out.
+// The compiler as a library: OpenCL C, HLSL, SPIR-V and IR in, a zebin out.
 
 #ifndef GEN_COMPILER_COMPILE_H
 #define GEN_COMPILER_COMPILE_H
@@ -16,7 +16,7 @@ struct CompileRequest {
   Dialect Syntax = Dialect::Clang;
   /// The inputs and options, as gen-clang or gen-dxc takes them.
   std::vector<std::string> Arguments;
-  /// The folder that holds share/gen.
+  /// The folder that holds share/gen and libexec/gen.
   std::string Prefix;
   /// Where inputs and headers are read. An overlay can supply them from memory.
   IntrusiveRefCntPtr<vfs::FileSystem> Files = vfs::getRealFileSystem();

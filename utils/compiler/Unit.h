@@ -43,12 +43,17 @@ struct SourceSettings {
 void readSource(Unit &U, const SourceSettings &Settings, LLVMContext &Ctx);
 
 /// The front end for LLVM's bitcode and assembly.
-std::unique_ptr<Module> readIR(clang::CompilerInstance &Clang, StringRef Path,
-                               LLVMContext &Ctx);
+std::unique_ptr<Module> readIR(clang::CompilerInstance &Clang,
+                               MemoryBufferRef File, LLVMContext &Ctx);
+
+/// The front end for SPIR-V, which runs a program that is under \p Prefix.
+std::unique_ptr<Module> readSPIRV(clang::CompilerInstance &Clang,
+                                  MemoryBufferRef File, StringRef Prefix,
+                                  const CommandLine &Line, LLVMContext &Ctx);
 
 /// The front end for the containers that DXC writes.
 std::unique_ptr<Module> readContainer(clang::CompilerInstance &Clang,
-                                      StringRef Path, LLVMContext &Ctx,
+                                      MemoryBufferRef File, LLVMContext &Ctx,
                                       bool OwnsProcess);
 
 /// Whether the instance's action is one that emitOutput performs.

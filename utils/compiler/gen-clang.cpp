@@ -15,13 +15,14 @@ using namespace llvm::Gen;
 static constexpr const char *ClangHelp =
     R"(usage: gen-clang [-target spir64-intel-DEVICE] [OPTION...] -c FILE... -o FILE.zebin
 
-Compiles OpenCL C and LLVM IR for an Intel Xe GPU: bmg (the default), lnl, ptl or
-pvc. Several inputs are linked. Takes clang's options and OpenCL's build options,
-among them:
+Compiles OpenCL C, SPIR-V and LLVM IR for an Intel Xe GPU: bmg (the default), lnl,
+ptl or pvc. Several inputs are linked. Takes clang's options and OpenCL's build
+options, among them:
 
   -S                              print assembly
   -O0 ... -O3, -g                 optimisation level (default 2); line tables
   -D NAME[=VALUE], -I DIR, -cl-*  as for clBuildProgram
+  -spec-constant=ID=BITS          set a specialization constant of SPIR-V
   -create-library                 write bitcode that can be linked later
   -mllvm -gen-simd-width=16|32    for kernels that require no sub-group size
   -mllvm -gen-grf-count=N         registers in a thread

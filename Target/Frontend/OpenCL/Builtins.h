@@ -49,6 +49,14 @@ ArrayRef<Builtin> getMathBuiltins();
 ArrayRef<Builtin> getMatrixBuiltins();
 ArrayRef<Builtin> getWorkItemBuiltins();
 
+/// Computes the built-in \p Sig of \p Args in front of \p Call, whose result
+/// type and flags it takes. Gives null if there is no such overload.
+Value *expandBuiltin(CallInst &Call, const Signature &Sig,
+                     ArrayRef<Value *> Args);
+
+/// The calls whose callee is \p F.
+SmallVector<CallInst *> getCalls(Function &F);
+
 /// The order in argument \p Index; the strongest if it is absent or variable.
 AtomicOrdering getOrder(BuiltinCall &C, unsigned Index);
 /// The Gen::Scope of a memory_scope value; the widest if it is not constant.

@@ -31,18 +31,41 @@ static SmallVector<const Builtin *> findBuiltins(StringRef Name) {
   return Found;
 }
 
-static bool lowerCall(CallInst &Call, const Signature &Sig,
-                      ArrayRef<const Builtin *> Candidates) {
-  if (Call.arg_size() != Sig.Parameters.size())
-    return false;
+static Value *expand(CallInst &Call, const Signature &Sig,
+                     ArrayRef<Value *> Args,
+                     ArrayRef<const Builtin *> Candidates) {
+  if (Args.size() != Sig.Parameters.size())
+    return nullptr;
   for (const Builtin *Entry : Candidates) {
     BuiltinCall C(Call, Sig);
+    C.Args.assign(Args.begin(), Args.end());
     C.Suffix = StringRef(Sig.Name).substr(Entry->Name.find('*'));
     if (C.match(Entry->Arguments))
       if (Value *Result = Entry->Lower(C))
-        return C.replaceWith(Result);
+        return Result;
   }
-  return false;
+  return nullptr;
+}
+
+Value *Gen::expandBuiltin(CallInst &Call, const Signature &Sig,
+                          ArrayRef<Value *> Args) {
+  return expand(Call, Sig, Args, findBuiltins(Sig.Name));
+}
+
+static bool lowerCall(CallInst &Call, const Signature &Sig,
+                      ArrayRef<const Builtin *> Candidates) {
+  Value *Result =
+      expand(Call, Sig, to_vector_of<Value *>(Call.args()), Candidates);
+  return Result && OpCall(Call).replaceWith(Result);
+}
+
+SmallVector<CallInst *> Gen::getCalls(Function &F) {
+  SmallVector<CallInst *> Calls;
+  for (Use &U : F.uses())
+    if (auto *Call = dyn_cast<CallInst>(U.getUser());
+        Call && Call->isCallee(&U))
+      Calls.push_back(Call);
+  return Calls;
 }
 
 /// Clang does not mangle the built-ins that it knows itself, nor those that a
@@ -67,12 +90,7 @@ static bool lowerCallsOf(Function &F) {
   if (Sig)
     Candidates = findBuiltins(Sig->Name);
 
-  SmallVector<CallInst *> Calls;
-  for (Use &U : F.uses())
-    if (auto *Call = dyn_cast<CallInst>(U.getUser());
-        Call && Call->isCallee(&U))
-      Calls.push_back(Call);
-  for (CallInst *Call : Calls) {
+  for (CallInst *Call : getCalls(F)) {
     if (IsPrintf) {
       if (Value *Result = lowerPrintf(*Call))
         OpCall(*Call).replaceWith(Result);

@@ -73,10 +73,30 @@ void Gen::createBlockPrefetch(IRBuilderBase &B, Value *Pointer,
 
 bool Gen::isValid(const BlockShape &Shape) {
   unsigned RowBytes = Shape.ElementBytes * Shape.Width;
+  if (Shape.Transposed && (Shape.VNNI || Shape.ElementBytes != 4 ||
+                           Shape.Width > 8 || Shape.Count != 1))
+    return false;
+  if (Shape.VNNI &&
+      (Shape.ElementBytes == 4 || Shape.Height * Shape.ElementBytes < 4))
+    return false;
   return isPowerOf2_32(RowBytes * Shape.Height * Shape.Count) &&
          Shape.ElementBytes <= 4 && RowBytes >= 4 &&
          RowBytes * Shape.Count <= BlockShape::MaxRowBytes &&
-         Shape.Count <= 4 && Shape.Height <= 32;
+         Shape.Count <= (Shape.ElementBytes == 4 ? 2 : 4) && Shape.Height <= 32;
+}
+
+bool Gen::isWritable(const BlockShape &Shape) {
+  return isValid(Shape) && Shape.Height <= 8 && Shape.Count == 1 &&
+         !Shape.Transposed && !Shape.VNNI;
+}
+
+static constexpr unsigned BlockLanes = 16;
+
+bool Gen::fillsBlock(const llvm::Type *Ty, const BlockShape &Shape) {
+  unsigned Bytes = Shape.ElementBytes * Shape.Width * Shape.Height;
+  return is_contained({8u, 16u, 32u}, Ty->getScalarSizeInBits()) &&
+         Bytes >= BlockShape::MaxRowBytes &&
+         Ty->getPrimitiveSizeInBits() * BlockLanes == 8 * Bytes * Shape.Count;
 }
 
 static SmallVector<Value *, 8> getOperands(IRBuilderBase &B,
@@ -95,6 +115,18 @@ static SmallVector<Value *, 8> getOperands(IRBuilderBase &B,
   return Operands;
 }
 
+Value *Gen::createBlock2DLoad(IRBuilderBase &B, const Block2D &Block,
+                              llvm::Type *Ty) {
+  return createIntrinsic(B, G_GEN_BLOCK2D_LOAD, Ty, getOperands(B, Block));
+}
+
+void Gen::createBlock2DStore(IRBuilderBase &B, const Block2D &Block,
+                             Value *Data) {
+  SmallVector<Value *, 8> Operands = getOperands(B, Block);
+  Operands.push_back(Data);
+  createIntrinsic(B, G_GEN_BLOCK2D_STORE, B.getVoidTy(), Operands);
+}
+
 namespace {
 /// Where a work-item's elements are in a message's registers.
 struct RegisterImage {
@@ -110,10 +142,9 @@ struct RegisterImage {
 RegisterImage::RegisterImage(IRBuilderBase &B, const BlockShape &Shape,
                              unsigned Bits)
     : Element(B.getIntNTy(Bits)) {
-  constexpr unsigned Lanes = 16;
   // Each block is padded to whole registers.
   unsigned BlockBytes = Shape.ElementBytes * Shape.Width * Shape.Height;
-  unsigned RowBytes = Lanes * Bits / 8;
+  unsigned RowBytes = BlockLanes * Bits / 8;
   const Device &D = getDevice(*B.GetInsertBlock()->getModule());
   unsigned Stride = alignTo(BlockBytes, D.GRFBytes) / RowBytes;
   for (unsigned Block = 0; Block != Shape.Count; ++Block)
@@ -125,9 +156,8 @@ RegisterImage::RegisterImage(IRBuilderBase &B, const BlockShape &Shape,
 void Gen::createBlock2DRead(IRBuilderBase &B, const Block2D &Block,
                             Value *Array, unsigned Bits) {
   RegisterImage Image(B, Block.Shape, Bits);
-  Value *Loaded = createIntrinsic(
-      B, G_GEN_BLOCK2D_LOAD, getScalarOrVector(Image.Element, Image.Length),
-      getOperands(B, Block));
+  Value *Loaded = createBlock2DLoad(
+      B, Block, getScalarOrVector(Image.Element, Image.Length));
   for (auto [Index, Position] : enumerate(Image.Positions)) {
     Value *Data = getElement(B, Loaded, Position);
     B.CreateStore(Data,
@@ -138,14 +168,13 @@ void Gen::createBlock2DRead(IRBuilderBase &B, const Block2D &Block,
 void Gen::createBlock2DWrite(IRBuilderBase &B, const Block2D &Block,
                              Value *Array, unsigned Bits) {
   RegisterImage Image(B, Block.Shape, Bits);
-  SmallVector<Value *, 8> Operands = getOperands(B, Block);
   SmallVector<Value *> Data(Image.Length, PoisonValue::get(Image.Element));
   for (auto [Index, Position] : enumerate(Image.Positions))
     Data[Position] =
         B.CreateLoad(Image.Element,
                      B.CreateConstInBoundsGEP1_32(Image.Element, Array, Index));
-  Operands.push_back(Data.size() == 1 ? Data[0] : createVector(B, Data));
-  createIntrinsic(B, G_GEN_BLOCK2D_STORE, B.getVoidTy(), Operands);
+  createBlock2DStore(B, Block,
+                     Data.size() == 1 ? Data[0] : createVector(B, Data));
 }
 
 void Gen::createBlock2DPrefetch(IRBuilderBase &B, const Block2D &Block) {

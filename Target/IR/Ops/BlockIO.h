@@ -28,6 +28,15 @@ struct Block2D {
 
 /// Whether a message can have this shape.
 bool isValid(const BlockShape &Shape);
+/// The same for a message that writes.
+bool isWritable(const BlockShape &Shape);
+
+/// Whether a \p Ty in each lane makes up the registers of such a message.
+bool fillsBlock(const llvm::Type *Ty, const BlockShape &Shape);
+// These move the registers as they are, in a type that fills them.
+Value *createBlock2DLoad(IRBuilderBase &B, const Block2D &Block,
+                         llvm::Type *Ty);
+void createBlock2DStore(IRBuilderBase &B, const Block2D &Block, Value *Data);
 
 // Array points to the work-item's share of the block, which is made of integers
 // of these Bits.

@@ -145,3 +145,36 @@ Value *Gen::createVectorStore(IRBuilderBase &B, Value *Data, Value *Base,
       getAddress(B, Data->getType(), Base, Index, Aligned);
   return B.CreateAlignedStore(Data, Address, Alignment);
 }
+
+/// Moves \p B into a new block that only the access's work-items enter.
+static Align enterAccess(IRBuilderBase &B, const PredicatedAccess &Access,
+                         llvm::Type *Ty) {
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Access.Condition, B.GetInsertPoint(), /*Unreachable=*/false));
+  return B.GetInsertBlock()->getDataLayout().getValueOrABITypeAlignment(
+      Access.Alignment, Ty->getScalarType());
+}
+
+Value *Gen::createPredicatedLoad(IRBuilderBase &B,
+                                 const PredicatedAccess &Access,
+                                 Value *Otherwise) {
+  Instruction *After = &*B.GetInsertPoint();
+  BasicBlock *Before = After->getParent();
+  llvm::Type *Ty = Otherwise->getType();
+  Align Alignment = enterAccess(B, Access, Ty);
+  LoadInst *Load =
+      B.CreateAlignedLoad(Ty, Access.Pointer, Alignment, Access.IsVolatile);
+  B.SetInsertPoint(After);
+  PHINode *Result = B.CreatePHI(Ty, 2);
+  Result->addIncoming(Otherwise, Before);
+  Result->addIncoming(Load, Load->getParent());
+  return Result;
+}
+
+void Gen::createPredicatedStore(IRBuilderBase &B,
+                                const PredicatedAccess &Access, Value *Data) {
+  Instruction *After = &*B.GetInsertPoint();
+  Align Alignment = enterAccess(B, Access, Data->getType());
+  B.CreateAlignedStore(Data, Access.Pointer, Alignment, Access.IsVolatile);
+  B.SetInsertPoint(After);
+}

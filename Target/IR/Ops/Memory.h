@@ -47,6 +47,19 @@ Value *createVectorLoad(IRBuilderBase &B, llvm::Type *Ty, Value *Base,
 Value *createVectorStore(IRBuilderBase &B, Value *Data, Value *Base,
                          Value *Index, bool Aligned);
 
+/// An access that only the work-items whose i1 \p Condition holds make.
+struct PredicatedAccess {
+  Value *Pointer;
+  Value *Condition;
+  /// That of an element, unless it is given.
+  MaybeAlign Alignment;
+  bool IsVolatile = false;
+};
+Value *createPredicatedLoad(IRBuilderBase &B, const PredicatedAccess &Access,
+                            Value *Otherwise);
+void createPredicatedStore(IRBuilderBase &B, const PredicatedAccess &Access,
+                           Value *Data);
+
 } // namespace llvm::Gen
 
 #endif

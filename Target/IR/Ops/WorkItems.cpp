@@ -138,3 +138,10 @@ Value *Gen::createEnqueuedSubGroupCount(IRBuilderBase &B) {
       B.CreateSub(getVolume(B, ArgKind::EnqueuedLocalSize), B.getInt32(1));
   return B.CreateAdd(B.CreateUDiv(Last, createSubGroupWidth(B)), B.getInt32(1));
 }
+
+void Gen::requireSubGroupWidth(Function &Kernel, unsigned Width) {
+  LLVMContext &Ctx = Kernel.getContext();
+  Constant *Lanes = ConstantInt::get(llvm::Type::getInt32Ty(Ctx), Width);
+  Kernel.setMetadata("intel_reqd_sub_group_size",
+                     MDNode::get(Ctx, ConstantAsMetadata::get(Lanes)));
+}

@@ -39,6 +39,7 @@ Value *createSubGroupCount(IRBuilderBase &B);
 Value *createSubGroupWidth(IRBuilderBase &B);
 Value *createSubGroupSize(IRBuilderBase &B);
 Value *createEnqueuedSubGroupCount(IRBuilderBase &B);
+void requireSubGroupWidth(Function &Kernel, unsigned Width);
 
 } // namespace llvm::Gen
 

@@ -55,6 +55,10 @@ class Host:
         source = self._args.test.read_bytes() if source is None else source.encode()
         if self._args.intel:
             return self._load(self._compile_with_ocloc(source, options), options)
+        if self._args.spirv:
+            # Intel's front end takes none of Gen's own options.
+            theirs = re.sub(r"-mllvm \S+", "", options).replace("-O0", "-cl-opt-disable")
+            return self.build_spirv(self._compile_with_ocloc(source, theirs, "spv"), options)
         if "Gen" in self.context.devices[0].name:
             options += " -mllvm -verify-machineinstrs"
         self._program = cl.Program(self.context, source).build(options, cache_dir=False)
@@ -74,6 +78,15 @@ class Host:
             Path(file.name).write_bytes(container)
             return self._load(self._compile_shader(self._options, file.name), "")
 
+    def build_spirv(self, module, options=None):
+        """The same for a SPIR-V module."""
+        options = f"{self._args.flags} {self._options}" if options is None else options
+        command = ["gen-clang", f"-mcpu={self.device}", "-w", "-o", "-", "-"]
+        command += ["-mllvm", "-verify-machineinstrs"]
+        binary = subprocess.run(command + options.split(), input=module, stdout=subprocess.PIPE,
+                                check=True).stdout
+        return self._load(binary, " ".join(re.findall(r"-cl-\S+", options)))
+
     def _load(self, binary, options):
         self._program = cl.Program(self.context, self.context.devices, [binary]).build(options)
         return self._program
@@ -83,13 +96,13 @@ class Host:
         command += ["-mllvm", "-verify-machineinstrs", *options.split(), path or self._args.test]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
 
-    def _compile_with_ocloc(self, source, options):
+    def _compile_with_ocloc(self, source, options, suffix="bin"):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "k.cl").write_bytes(source)
             command = ["ocloc", "compile", "-q", "-file", "k.cl", "-output_no_suffix"]
             command += ["-device", OCLOC_DEVICES[self.device], "-options", options or "-w"]
-            subprocess.run(command, cwd=folder, check=True)
-            return Path(folder, "k.bin").read_bytes()
+            subprocess.run(command + ["-spv_only"] * (suffix == "spv"), cwd=folder, check=True)
+            return Path(folder, f"k.{suffix}").read_bytes()
 
     def run(self, kernel, global_size, local_size, *args, offset=None):
         """Arrays become buffers and are updated in place. Other arguments pass unchanged."""
@@ -209,6 +222,7 @@ def main():
     parser.add_argument("--variants", action="store_true", help=f"also run with {VARIANTS}")
     parser.add_argument("--binary", type=Path, help="run this zebin instead of the source")
     parser.add_argument("--intel", action="store_true", help="compile with ocloc")
+    parser.add_argument("--spirv", action="store_true", help="give Gen the SPIR-V that ocloc makes")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     warnings.simplefilter("ignore", cl.CompilerWarning)

@@ -24,6 +24,8 @@ ALLOWED = {
     "IR": BELOW_IR | IR,
     "Frontend": set(),
     **{language: BELOW_IR | {"Frontend", "Ops", "Resources"} for language in FRONT_ENDS},
+    # OpenCL.std is OpenCL C's library.
+    "SPIRV": BELOW_IR | {"Frontend", "Ops", "OpenCL"},
     "Builtins": {"Base"},
     **{stage: BELOW_STAGES for stage in STAGES},
     "Target": BELOW_STAGES | STAGES | IR | {"IR", "Passes", "Builtins"},
