@@ -2,6 +2,7 @@
 // object::DXContainer does not serve: it trusts the sizes in a file.
 
 #include "Frontend/DXIL/Container.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/DXContainer.h"
 #include "llvm/Support/Endian.h"
