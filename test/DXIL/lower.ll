@@ -63,7 +63,7 @@ define void @exported() {
   ret void
 }
 
-; CHECK: attributes #[[#SCALE]] = {{.*}} "denormal-fp-math-f32"="ieee" "hlsl.numthreads"="8,4,1" "hlsl.shader"="compute" "hlsl.wavesize"="16,0,0"
+; CHECK: attributes #[[#SCALE]] = {{.*}} "denormal-fp-math-f32"="ieee" {{.*}}"hlsl.numthreads"="8,4,1" "hlsl.shader"="compute" "hlsl.wavesize"="16,0,0"
 ; CHECK: attributes #[[#CLEAR]] = {{.*}} "denormal-fp-math-f32"="preserve-sign" "hlsl.numthreads"="1,1,1"
 
 declare %Handle @dx.op.createHandleForLib.Buffer(i32, %Buffer)

@@ -159,7 +159,14 @@ static void hideBreakConditions(Function &F) {
 static void lowerFunction(Function &F, const DXILMetadata &Info) {
   bool KeepsDenormals =
       F.getFnAttribute("fp32-denorm-mode").getValueAsString() == "preserve";
+  // Gen's options are strings. DXC's other attributes may not hold of the
+  // result.
+  AttrBuilder Kept(F.getContext());
+  for (Attribute Attr : F.getAttributes().getFnAttrs())
+    if (Attr.isStringAttribute())
+      Kept.addAttribute(Attr);
   F.setAttributes({});
+  F.addFnAttrs(Kept);
   F.setConvergent();
   F.setDoesNotThrow();
   F.addFnAttr("denormal-fp-math-f32",

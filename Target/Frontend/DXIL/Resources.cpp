@@ -162,6 +162,14 @@ static Value *getChannels(DXILCall &C, unsigned First) {
 
 //===-- Buffers -----------------------------------------------------------===//
 
+/// A byte address need only be a multiple of 4, whatever lies there.
+static Align getAlignment(DXILCall &C, Type *Ty) {
+  Align Natural(Ty->getScalarSizeInBits() / 8);
+  return C.getHandle().Resource->Kind == ResourceKind::RawBuffer
+             ? std::min(Natural, Align(4))
+             : Natural;
+}
+
 /// Splits \p Address into a base and a constant that cannot carry into it. Then
 /// neighbouring accesses share one check of bounds, and can merge:
 ///   (64 * x) + 72  =>  (64 * x) + 64, 8
@@ -186,27 +194,28 @@ static std::pair<Value *, unsigned> splitAddress(DXILCall &C, Value *Address) {
 
 /// The element \p Index and, in a structured buffer, the byte \p Offset in it.
 static Value *getPointer(DXILCall &C, Value *Index, Value *Offset = nullptr) {
+  Value *Element = createElementPointer(C, C.getHandle().Typed, orZero(Index),
+                                        /*AddressSpace=*/0);
+  return Offset ? C.CreatePtrAdd(Element, orZero(Offset)) : Element;
+}
+
+/// Where a \p Ty lies in a buffer, by the two coordinates at \p First.
+static Value *locate(DXILCall &C, Type *Ty, unsigned First) {
   const DXILHandle &H = C.getHandle();
-  Index = orZero(Index);
-  unsigned Bytes = 0;
-  if (H.Resource->Kind == ResourceKind::RawBuffer)
-    std::tie(Index, Bytes) = splitAddress(C, Index);
-  return C.CreatePtrAdd(
-      createElementPointer(C, H.Typed, Index, /*AddressSpace=*/0),
-      isStructured(H) ? orZero(Offset) : C.getInt32(Bytes));
+  if (H.Resource->Kind != ResourceKind::RawBuffer)
+    return getPointer(C, C[First], isStructured(H) ? C[First + 1] : nullptr);
+  // The low bits of a byte address are ignored.
+  Value *Address = orZero(C[First]);
+  APInt Low(32, getAlignment(C, Ty).value() - 1);
+  if (!MaskedValueIsZero(Address, Low, C.Call.getDataLayout()))
+    Address = C.CreateAnd(Address, ~Low);
+  auto [Base, Offset] = splitAddress(C, Address);
+  return getPointer(C, Base, C.getInt32(Offset));
 }
 
 static Value *advance(DXILCall &C, Value *Pointer, Type *Ty, unsigned Count) {
   return C.CreateConstGEP1_32(C.getInt8Ty(), Pointer,
                               Count * Ty->getScalarSizeInBits() / 8);
-}
-
-/// A byte address need only be a multiple of 4, whatever lies there.
-static Align getAlignment(DXILCall &C, Type *Ty) {
-  Align Natural(Ty->getScalarSizeInBits() / 8);
-  return C.getHandle().Resource->Kind == ResourceKind::RawBuffer
-             ? std::min(Natural, Align(4))
-             : Natural;
 }
 
 static Value *load(DXILCall &C, Type *Ty, Value *Pointer) {
@@ -235,8 +244,8 @@ static Value *lowerRowLoad(DXILCall &C) {
     return nullptr;
   Value *Row = C.CreateBinaryIntrinsic(Intrinsic::umin, orZero(C[1]),
                                        C.getInt32(PastLastRow));
-  Value *Pointer = C.CreatePtrAdd(getPointer(C, C.getInt32(0)),
-                                  C.CreateMul(Row, C.getInt32(RowBytes)));
+  Value *Pointer =
+      getPointer(C, C.getInt32(0), C.CreateMul(Row, C.getInt32(RowBytes)));
   Type *Stored = getStoredType(C, Ty);
   SmallVector<Value *, 8> Members(RowBytes * 8 / Stored->getScalarSizeInBits());
   for (auto [N, Member] : enumerate(Members))
@@ -261,8 +270,8 @@ static Value *lowerBufferLoad(DXILCall &C) {
   SmallVector<Value *, 4> Members;
   if (unsigned Used = C.getUsedMembers() & 15) {
     unsigned First = countr_zero(Used), Count = bit_width(Used) - First;
-    Value *Pointer =
-        advance(C, getPointer(C, C[1], C[2]), getStoredType(C, Ty), First);
+    Type *Stored = getStoredType(C, Ty);
+    Value *Pointer = advance(C, locate(C, Stored, 1), Stored, First);
     Members.resize(First);
     append_range(Members, splitElements(C, load(C, getScalarOrVector(Ty, Count),
                                                 Pointer)));
@@ -286,7 +295,7 @@ static Value *lowerBufferStore(DXILCall &C) {
       !DXILCall::isNumber(C[FirstValue]->getType()))
     return nullptr;
 
-  Value *Pointer = getPointer(C, C[1], C[2]);
+  Value *Pointer = locate(C, getStoredType(C, C[FirstValue]->getType()), 1);
   while (Mask) {
     unsigned First = countr_zero(Mask), Count = countr_one(Mask >> First);
     Value *Data = getVector(C, FirstValue + First, Count, Count);
@@ -314,7 +323,7 @@ static Value *getAtomicPointer(DXILCall &C, unsigned First) {
     return nullptr;
   return isTexture(H)
              ? createTexelPointer(C, H.Typed, getVector(C, First, 3, 4))
-             : getPointer(C, C[First], C[First + 1]);
+             : locate(C, C.Args.back()->getType(), First);
 }
 
 static Value *lowerAtomic(DXILCall &C) {
