@@ -2,6 +2,7 @@
 ; RUN: %gen-opt -passes=gen-lower-dxil -S %s | FileCheck %s --implicit-check-not='call{{.*}}dx.op' --implicit-check-not='!dx.'
 ; RUN: %gen-llc %s -o - | FileCheck %s --check-prefix=KERNELS
 ; RUN: gen-clang -S %s -o - | FileCheck %s --check-prefix=KERNELS
+; RUN: gen-dxc -T lib_6_5 %s | FileCheck %s --check-prefix=KERNELS
 ; KERNELS: .kernel Scale
 ; KERNELS-DAG: RWByteAddressBuffer[6] register(u2, space1)
 ; KERNELS: .kernel Clear
@@ -81,5 +82,5 @@ declare void @dx.op.discard(i32, i1)
 !2 = !{i32 0, ptr @bytes, !"Bytes", i32 1, i32 2, i32 6, i32 11, i1 true, i1 false, i1 false, null}
 !3 = !{i32 1, ptr @unbound, !"Unbound", i32 -1, i32 -1, i32 1, i32 12, i1 false, i1 false, i1 false, !{i32 1, i32 12}}
 !4 = !{null, !"", null, !1, null}
-!5 = !{ptr @"\01?Scale@@YAXXZ", !"Scale", null, null, !{i32 8, i32 5, i32 4, !{i32 8, i32 4, i32 1}, i32 11, !{i32 16}}}
+!5 = !{ptr @"\01?Scale@@YAXXZ", !"\01?Scale@@YAXXZ", null, null, !{i32 8, i32 5, i32 4, !{i32 8, i32 4, i32 1}, i32 11, !{i32 16}}}
 !6 = !{ptr @Clear, !"Clear", null, null, !{i32 8, i32 5, i32 4, !{i32 1, i32 1, i32 1}}}

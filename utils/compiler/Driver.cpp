@@ -5,6 +5,7 @@
 #include "clang/Driver/Compilation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Options/Options.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -13,6 +14,15 @@ void Gen::reportError(clang::CompilerInstance &Clang, const Twine &Message) {
   clang::DiagnosticsEngine &Diags = Clang.getDiagnostics();
   Diags.Report(Diags.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
       << Message.str();
+}
+
+/// The driver has no -x in DXC's mode, and goes by any suffix that it knows.
+static bool misleadsDriver(Dialect Syntax, const Input *In) {
+  using namespace clang::driver::types;
+  return In && Syntax == Dialect::DXC &&
+         !is_contained(
+             {TY_INVALID, TY_HLSL},
+             lookupTypeForExtension(sys::path::extension(In->Path).substr(1)));
 }
 
 static SmallVector<const char *, 64>
@@ -26,7 +36,8 @@ getDriverArguments(Dialect Syntax, const CommandLine &Line, const Input *In) {
   if (In && Syntax == Dialect::Clang)
     Words.append({"-x", In->Language.c_str()});
   if (In)
-    Words.append({"--", In->Path.c_str()});
+    Words.append(
+        {"--", misleadsDriver(Syntax, In) ? "input.hlsl" : In->Path.c_str()});
   return Words;
 }
 
@@ -88,6 +99,11 @@ Gen::createClang(const CompileRequest &Request, const CommandLine &Line,
                                        "Gen does not support the option '%0'"))
         << Option;
     return CompileStatus::BadOptions;
+  }
+  if (misleadsDriver(Request.Syntax, In)) {
+    clang::FrontendInputFile &File = Invocation->getFrontendOpts().Inputs[0];
+    File = {In->Path, File.getKind()};
+    Invocation->getCodeGenOpts().MainFileName = sys::path::filename(In->Path);
   }
   Invocation->getFrontendOpts().DisableFree = Request.OwnsProcess;
   Invocation->getCodeGenOpts().DisableFree = Request.OwnsProcess;

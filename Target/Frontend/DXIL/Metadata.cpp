@@ -137,6 +137,9 @@ static Expected<DXILEntry> readEntry(Field Record, bool IsCompute) {
                   Record[1].getString(),
                   Properties.find(GroupSizeTag).getNumbers(),
                   Properties.find(WaveSizeRangeTag).getNumbers()};
+  // In a library the name may be mangled, as "\1?main@@YAXXZ" is.
+  if (Entry.Name.consume_front("\1?"))
+    Entry.Name = Entry.Name.split('@').first;
   if (Entry.WaveSize.empty())
     Entry.WaveSize = Properties.find(WaveSizeTag).getNumbers();
 

@@ -75,10 +75,12 @@ readModule(const DXILContainer &Container, StringRef Name, LLVMContext &Ctx) {
   std::string Problem;
   if (raw_string_ostream OS(Problem); verifyModule(*M, &OS))
     return damaged(StringRef(Problem).split('\n').first);
+  // What was converted from DXBC has no triple.
+  if (M->getTargetTriple().empty() || M->getTargetTriple().isDXIL())
+    M->setTargetTriple(Triple(DXILTriple));
   if (!isDXILModule(*M))
     return createStringError("the container's bitcode is not DXIL, which has a "
                              "dxil triple and !dx.entryPoints");
-  M->setTargetTriple(Triple(DXILTriple));
   if (!Container.Reflection.empty())
     if (Error E = restoreNames(*M, Container.Reflection))
       return E;
