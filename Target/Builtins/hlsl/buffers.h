@@ -23,7 +23,7 @@ template <typename T> struct __size_of { enum : uint { value = sizeof(T) }; };
   __GEN_CREATE(NAME, __createFromImplicitBinding,                              \
                __builtin_hlsl_resource_handlefromimplicitbinding)
 
-#ifndef __GEN_NO_CONSTANT_BUFFERS
+#if defined(__GEN_DXC) && !defined(__GEN_NO_CONSTANT_BUFFERS)
 struct __constants { uint first; };
 // gen-dxc replaces each use of the base by *__contents().
 template <typename T> struct ConstantBuffer : T {

@@ -54,15 +54,15 @@ void main(uint3 Group : SV_GroupID) {
       Columns[2][One], Beside, Rows[One][2][One], ByPragma[0][1], ByKeyword[0][1], pick(Long, 298 + One),
       Follows, Tail.x, Head,
       Chosen.sum(One), Copy.B.y, Assigned.C.z, Array[1], baseOf(Many[1]),
-      (One ? Inner::First : Many[0].B).y};
-  for (uint I = 0; I < 20; ++I)
+      (One ? Inner::First : Many[0].B).y, Long[One << 28]};
+  for (uint I = 0; I < 21; ++I)
     Out[I] = Values[I];
 }
 
 /* HOST
 words = [np.arange(1300, dtype=f32) for _ in range(5)]
-out = garbage(f32, 20)
+out = garbage(f32, 21)
 run("main", 1, 1, *words, 1000 + words[0], out)
 expect(out, [14, 16, 18, 19, 9 + 16, 10, 11, 33, 37, 48, 52 + 4 * 299, 8, 5, 4,
-             2012, 1002, 10, 12, 1000, 1])
+             2012, 1002, 10, 12, 1000, 1, 0])
 */

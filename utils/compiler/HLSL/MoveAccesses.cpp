@@ -21,6 +21,9 @@ using namespace llvm::Gen;
 /// The copy of a longer array is a loop.
 static constexpr uint64_t MaxUnrolledBytes = 1024;
 
+/// An offset past the end of any cbuffer.
+static constexpr uint64_t FarBytes = 1 << 24;
+
 namespace {
 /// A part of an object in a buffer.
 struct Part {
@@ -93,6 +96,11 @@ struct AccessMover::Place : Part {
     do {
       const Layout &Array = *Type;
       if (Array.Element && Scale == Array.Element->ClangSize && enter()) {
+        // With this bound no offset wraps, and so neighbours can merge.
+        if (IsConstant && Array.Stride && !Array.IsVector && !Array.IsMatrix)
+          Index = B.CreateBinaryIntrinsic(
+              Intrinsic::umin, B.CreateSExtOrTrunc(Index, B.getInt32Ty()),
+              B.getInt32(std::max(Array.Count, FarBytes / Array.Stride)));
         Whole = step(B, Index, Array.Stride);
         return true;
       }

@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
+#include "clang/Basic/MacroBuilder.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -36,6 +37,7 @@ public:
   void getTargetDefines(const LangOptions &Options,
                         MacroBuilder &Builder) const override {
     Base->getTargetDefines(Options, Builder);
+    Builder.defineMacro("__GEN_DXC");
   }
   SmallVector<Builtin::InfosShard> getTargetBuiltins() const override {
     return Base->getTargetBuiltins();
