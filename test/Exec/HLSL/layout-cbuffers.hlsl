@@ -22,6 +22,7 @@ float readWhole(uint I) {
 } // namespace Inner
 
 cbuffer Matrices : register(b2) {
+  struct {} Nothing[2];
   float Before;
   float3x2 Columns;
   const float Beside;

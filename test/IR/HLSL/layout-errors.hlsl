@@ -23,6 +23,8 @@ RWByteAddressBuffer Out;
 // OFFSET: error: Gen cannot compile the attribute vk::offset
 // RUN: %{fail} -spirv -DDECLARE='struct S { Buffer<int> B; } Global;' && %{check}=RESOURCES
 // RESOURCES: error: Gen cannot compile a global struct with resources under -spirv
+// RUN: %{fail} -DDECLARE='struct S { Buffer<int> B; } Global[1000][1000];' && %{check}=MANY
+// MANY: error: Gen cannot compile a global struct with over 1024 resources
 // RUN: %{fail} -DBODY='sizeof Point' && %{check}=SIZE
 // SIZE: error: Gen cannot compile a sizeof without parentheses
 // RUN: %{fail} -DBODY='Point.x = 1' && %{check}=WRITE

@@ -17,7 +17,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -273,22 +272,6 @@ static void layOutCBuffer(Shader &S, AccessMover &Mover, Module &M,
   }
 }
 
-/// Clang has created a handle for each cbuffer, which nothing reads.
-static void eraseClangHandles(Module &M) {
-  NamedMDNode *List = M.getNamedMetadata("hlsl.cbs");
-  if (!List)
-    return;
-  for (MDNode *Node : List->operands()) {
-    auto *Handle = mdconst::extract<GlobalVariable>(Node->getOperand(0));
-    auto *Store = cast<StoreInst>(Handle->user_back());
-    Value *Creation = Store->getValueOperand();
-    Store->eraseFromParent();
-    RecursivelyDeleteTriviallyDeadInstructions(Creation);
-    Handle->eraseFromParent();
-  }
-  List->eraseFromParent();
-}
-
 void Gen::layOutBuffers(Shader &S, Module &M) {
   M.setTargetTriple(getRepairedTriple(M.getTargetTriple()));
   DenseSet<const Function *> Failed;
@@ -306,7 +289,6 @@ void Gen::layOutBuffers(Shader &S, Module &M) {
   };
   AccessMover Mover(M, Fail);
 
-  eraseClangHandles(M);
   for (auto &[Buffer, Vars] : S.get<Globals>().CBuffers)
     layOutCBuffer(S, Mover, M, *Buffer, Vars);
   for (Function &F : M) {

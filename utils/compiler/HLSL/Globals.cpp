@@ -4,7 +4,6 @@
 #include "Globals.h"
 #include "Modifiers.h"
 #include "Repair.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -39,6 +38,9 @@ static void addConstant(Shader &S, VarDecl &Var, HLSLBufferDecl *Buffer) {
   Globals &All = S.get<Globals>();
   if (!Buffer && S.get<Modifiers>().PackOffsets.contains(Var.getLocation()))
     S.reject(Var.getLocation(), "packoffset is allowed only in a cbuffer");
+  // Clang sees only those that Modifiers.cpp cannot read.
+  if (Var.hasAttr<HLSLPackOffsetAttr>())
+    S.reject(Var.getLocation(), "packoffset takes (c1) or (c1.y)");
   if (Var.hasInit() && !isa<CXXConstructExpr>(Var.getInit()))
     S.warn(Var.getLocation(), "the initializer of '" + Var.getName() +
                                   "' is ignored, as it is not static");
@@ -53,18 +55,9 @@ static void addConstant(Shader &S, VarDecl &Var, HLSLBufferDecl *Buffer) {
 }
 
 static void collect(Shader &S, Decl &D, HLSLBufferDecl *Buffer) {
-  if (auto *Inner = dyn_cast<HLSLBufferDecl>(&D)) {
-    for (Decl *Member : Inner->buffer_decls())
-      collect(S, *Member, Inner);
-    // Clang emits nothing of a cbuffer that has no constants.
-    if (Inner->getLayoutStruct()->isEmpty())
-      for (Decl *Member : Inner->buffer_decls())
-        if (isa<VarDecl, FunctionDecl>(Member))
-          S.Sema.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Member));
-  } else if (isa<NamespaceDecl, ExportDecl>(D)) {
+  if (isa<NamespaceDecl, ExportDecl, HLSLBufferDecl>(D))
     for (Decl *Member : cast<DeclContext>(D).decls())
-      collect(S, *Member, nullptr);
-  }
+      collect(S, *Member, dyn_cast<HLSLBufferDecl>(&D));
 
   auto *Var = dyn_cast<VarDecl>(&D);
   if (!Var || Var->isInvalidDecl() || Var->isTemplated() ||
@@ -88,8 +81,7 @@ void llvm::Gen::collectGlobals(Shader &S, Decl &D) {
     for (Decl *Member : Buffer->buffer_decls())
       if (auto *Var = dyn_cast<VarDecl>(Member))
         Var->setType(withoutConstantSpace(S.AST, Var->getType()));
-  } else if (!isa<HLSLBufferDecl>(D.getDeclContext()) &&
-             !S.AST.getSourceManager().isInSystemHeader(D.getLocation())) {
+  } else if (!S.AST.getSourceManager().isInSystemHeader(D.getLocation())) {
     collect(S, D, nullptr);
   }
 }

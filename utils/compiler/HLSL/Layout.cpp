@@ -15,6 +15,7 @@ using namespace clang;
 using namespace llvm::Gen;
 using llvm::Align;
 
+static constexpr uint64_t MaxCBufferBytes = 65536;
 static constexpr Align Row = Align::Constant<16>();
 
 namespace {
@@ -305,7 +306,8 @@ SmallVector<Layout::Member> llvm::Gen::layOutConstants(Shader &S,
     QualType T = Var->getType();
     uint64_t Offset = Given.lookup(Var->getLocation());
     if (Given.contains(Var->getLocation())) {
-      if (Builder.place(Offset, L, L.Size) != Offset)
+      if (Offset >= MaxCBufferBytes ||
+          Builder.place(Offset, L, L.Size) != Offset)
         S.reject(Var->getLocation(), "'" + Var->getName() +
                                          "' cannot start at byte " +
                                          Twine(Offset) + " of its cbuffer");

@@ -44,8 +44,11 @@ void llvm::Gen::dropConstOfElements(Shader &S, TagDecl &Tag) {
         !Element->isRecordType())
       continue;
     const auto *Old = Method->getType()->castAs<FunctionProtoType>();
-    Element = Element.getCanonicalType();
-    Element.removeLocalConst();
+    Element =
+        S.AST.getAddrSpaceQualType(cast<ClassTemplateSpecializationDecl>(Record)
+                                       ->getTemplateArgs()[0]
+                                       .getAsType(),
+                                   Element.getAddressSpace());
     Method->setType(S.AST.getFunctionType(S.AST.getLValueReferenceType(Element),
                                           Old->getParamTypes(),
                                           Old->getExtProtoInfo()));

@@ -65,6 +65,7 @@ private:
   void repairTokens(Token &First);
   Stmt *repairExpressions(Stmt *Node);
   void repairExpressions(Decl &D);
+  void release(Decl &D);
   bool hasFailed() const { return Clang.getDiagnostics().hasErrorOccurred(); }
 
   CompilerInstance &Clang;
@@ -165,13 +166,23 @@ void Repairer::repairExpressions(Decl &D) {
       repairExpressions(*Inner);
 }
 
+/// Clang gets the contents of a cbuffer as plain globals, and lays out none.
+void Repairer::release(Decl &D) {
+  if (isa<NamespaceDecl, HLSLBufferDecl>(D))
+    for (Decl *Member : cast<DeclContext>(D).decls())
+      release(*Member);
+  else
+    MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(&D));
+}
+
 void Repairer::HandleTranslationUnit(ASTContext &AST) {
   // A repair may instantiate a template, which adds to the list.
   for (size_t I = 0; I != Held.size() && !hasFailed(); ++I)
     for (Decl *D : DeclGroupRef(Held[I]))
       repairExpressions(*D);
   for (DeclGroupRef Group : Held)
-    MultiplexConsumer::HandleTopLevelDecl(Group);
+    for (Decl *D : Group)
+      release(*D);
   MultiplexConsumer::HandleTranslationUnit(AST);
   if (Generator && !hasFailed())
     run<ModuleRepair>(*Generator->GetModule());

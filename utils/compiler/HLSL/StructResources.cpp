@@ -16,6 +16,26 @@ using namespace clang;
 using namespace llvm::Gen;
 using RegisterType = HLSLResourceBindingAttr::RegisterType;
 
+/// Far more than a kernel can have as arguments.
+static constexpr uint64_t MaxResources = 1024;
+
+static uint64_t countResources(ASTContext &AST, QualType T) {
+  if (const ConstantArrayType *Array = AST.getAsConstantArrayType(T))
+    return llvm::SaturatingMultiply(
+        Array->getZExtSize(), countResources(AST, Array->getElementType()));
+  // An unbounded array has too many.
+  if (T->isHLSLResourceRecord() || T->isHLSLResourceRecordArray())
+    return T->isArrayType() ? UINT64_MAX : 1;
+  uint64_t Count = 0;
+  if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl()) {
+    for (const CXXBaseSpecifier &Base : Record->bases())
+      Count = llvm::SaturatingAdd(Count, countResources(AST, Base.getType()));
+    for (const FieldDecl *Field : Record->fields())
+      Count = llvm::SaturatingAdd(Count, countResources(AST, Field->getType()));
+  }
+  return Count;
+}
+
 namespace {
 class Splitter {
 public:
@@ -62,9 +82,7 @@ VarDecl *Splitter::bind(QualType T, StringRef Name) {
     if (Given->hasRegisterSlot())
       Slot = Given->getSlotNumber() + Taken[unsigned(Class)];
   }
-  const ConstantArrayType *Array = S.AST.getAsConstantArrayType(T);
-  Taken[unsigned(Class)] +=
-      Array ? S.AST.getConstantArrayElementCount(Array) : 1;
+  Taken[unsigned(Class)] += countResources(S.AST, T);
 
   VarDecl *Resource = declare(Name, T);
   auto *Binding = HLSLResourceBindingAttr::CreateImplicit(S.AST, "", "0", {});
@@ -106,10 +124,6 @@ Expr *Splitter::initialize(Expr *Twin, const std::string &Name) {
   if (!T->isHLSLIntangibleType())
     return ImplicitCastExpr::Create(S.AST, T, CK_LValueToRValue, Twin, nullptr,
                                     VK_PRValue, {});
-  if (T->isIncompleteArrayType()) {
-    S.refuse(Loc, "an unbounded array of resources in a struct");
-    return Twin;
-  }
   if (T->isHLSLResourceRecord() || T->isHLSLResourceRecordArray())
     return copyResources(refer(bind(T, Name)));
 
@@ -140,6 +154,11 @@ Expr *Splitter::initialize(Expr *Twin, const std::string &Name) {
 VarDecl *llvm::Gen::splitResources(Shader &S, VarDecl &Var) {
   if (S.isVulkan()) {
     S.refuse(Var.getLocation(), "a global struct with resources under -spirv");
+    return &Var;
+  }
+  if (countResources(S.AST, Var.getType()) > MaxResources) {
+    S.refuse(Var.getLocation(),
+             "a global struct with over " + Twine(MaxResources) + " resources");
     return &Var;
   }
   Splitter Parts(S, Var);
