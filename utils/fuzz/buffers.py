@@ -47,12 +47,10 @@ class Shader:
         self._pragma: bool | None = None
         self._root = self._make_struct(depth=2, derive=self._source not in SOURCES[:2])
 
-        self._values = {s.path: rng.randrange(100) * (2 if s.kind == "bool" else 1)
-                        for s in self._get_rules(self.target).scalars(self._root, 0)}
-        self._bools = {s.path for s in self._get_rules(self.target).scalars(self._root, 0)
-                       if s.kind == "bool"}
-        for path in sorted(self._bools, key=str):
-            self._values[path] *= rng.randrange(2)
+        scalars = list(self._get_rules(self.target).scalars(self._root, 0))
+        self._values = {s.path: rng.choice([0, 0, 1, 2, 256]) if s.kind == "bool"
+                        else rng.randrange(100) for s in scalars}
+        self._bools = {s.path for s in scalars if s.kind == "bool"}
         self.source = self._make_source()
         self.results = [self._read() for _ in range(12)]
         self.written = self._make_target()
@@ -106,9 +104,12 @@ class Shader:
         elif "-fvk-use-scalar-layout" in self.options:
             kind = "scalar"
         else:
-            kind = "std140" if constant else "bytes" if "Byte" in buffer else "std430"
-        return Rules(kind, "-Zpr" in self.options and not (vulkan and "Byte" in buffer), vulkan,
-                     relaxed="-fvk-use-gl-layout" not in self.options)
+            kind = "std140" if constant else "std430"
+        rules = Rules(kind, "-Zpr" in self.options, vulkan,
+                      relaxed="-fvk-use-gl-layout" not in self.options)
+        if vulkan and "ByteAddress" in buffer:
+            rules.kind, rules.members = "bytes", kind
+        return rules
 
     def _declare_constants(self, rules: Rules) -> list[Scalar]:
         """The members of the root become variables, whose matrices may have other orders."""
@@ -175,17 +176,14 @@ class Shader:
 
     def _copy(self, value: str, t: Type) -> str:
         """Passes `value` through some other memory, and names it there."""
-        way, name = self._rng.choice(["local", "groupshared", "static", "choice"]), \
-            self._new_name("v")
-        if way == "local" or way == "choice" and isinstance(t, Array):
-            self._body.append(f"{spell(t, name)} = {value};")
-        elif way == "choice":
-            self._body.append(f"{spell(t, name)} = {value};")
-            return f"(Z ? {name} : {value})"
-        else:
+        way = self._rng.choice(["local", "groupshared", "static", "choice"])
+        name = self._new_name("v")
+        if way in ("groupshared", "static"):
             self._lines.append(f"{way} {spell(t, name)};")
             self._body.append(f"{name} = {value};")
-        return name
+        else:
+            self._body.append(f"{spell(t, name)} = {value};")
+        return f"(Z ? {name} : {value})" if way == "choice" and not isinstance(t, Array) else name
 
     def _read(self) -> int:
         path = self._rng.choice(list(self._values))
@@ -221,7 +219,8 @@ class Shader:
         return memory
 
     def _measure(self) -> None:
-        self._body.append(f"Out[N++] = sizeof({self._root.name});")
+        # Zero must stay an argument even if the compiler deduces Z.
+        self._body.append(f"Out[N++] = sizeof({self._root.name}) + Zero[1];")
         self.results.append(Rules("scalar", False, False).size(self._root))
         if "Structured" in self.target:
             self._body.append("Target.GetDimensions(Out[N], Out[N + 1]);")

@@ -65,6 +65,8 @@ class Rules:
     row_major: bool
     vulkan: bool
     relaxed: bool = True
+    # The kind for the members of a struct, if that is another.
+    members: str | None = None
 
     def _lines(self, t: Numbers, row_major: bool | None = None) -> tuple[int, int, bool]:
         """How many vectors `t` takes, their length, and whether they are its rows."""
@@ -79,9 +81,7 @@ class Rules:
         return (t.rows, t.columns, True) if row_major else (t.columns, t.rows, False)
 
     def _outer(self) -> Rules:
-        """The rules for the members of a struct."""
-        kind = "std430" if self.kind == "bytes" else self.kind
-        return Rules(kind, self.row_major and self.kind != "bytes", self.vulkan, self.relaxed)
+        return Rules(self.members or self.kind, self.row_major, self.vulkan, self.relaxed)
 
     def alignment(self, t: Type) -> int:
         least = 16 if self.kind in ("rows", "std140") else 1

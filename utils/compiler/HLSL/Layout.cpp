@@ -26,7 +26,8 @@ enum class Packing {
   Scalar,
   Std140,
   Std430,
-  /// Vulkan's Load<T>: members lie as in Std430, and elements without gaps.
+  /// Vulkan's Load<T>: members lie as in a structured buffer, elements without
+  /// gaps, and matrices by columns.
   VulkanBytes
 };
 
@@ -75,12 +76,12 @@ static bool usesVulkanLayout(Shader &S, StringRef Name) {
 
 static Packing choosePacking(Shader &S, BufferKind Kind) {
   bool IsConstant = Kind == BufferKind::Constant;
+  if (S.isVulkan() && Kind == BufferKind::ByteAddress)
+    return Packing::VulkanBytes;
   if (!S.isVulkan() || usesVulkanLayout(S, "DX"))
     return IsConstant ? Packing::Rows : Packing::Scalar;
   if (usesVulkanLayout(S, "SCALAR"))
     return Packing::Scalar;
-  if (Kind == BufferKind::ByteAddress)
-    return Packing::VulkanBytes;
   return IsConstant ? Packing::Std140 : Packing::Std430;
 }
 
@@ -168,7 +169,9 @@ uint64_t LayoutBuilder::placeField(uint64_t End, const FieldDecl &Field,
 Layout LayoutBuilder::getStruct(const CXXRecordDecl &Record) {
   if (Record.isUnion())
     S.refuse(Record.getLocation(), "a union in a buffer");
-  LayoutBuilder Outer(S, Rule == Packing::VulkanBytes ? Packing::Std430 : Rule);
+  LayoutBuilder Outer(S, Rule == Packing::VulkanBytes
+                             ? choosePacking(S, BufferKind::Structured)
+                             : Rule);
   const ASTRecordLayout &Clang = S.AST.getASTRecordLayout(&Record);
   Layout L;
   L.Alignment = hasRows() ? Row : Align();
