@@ -83,32 +83,59 @@ MachineInstr &Selection::emitCompare(const GAnyCmp &Compare, bool Invert,
   return build(CMP, Lanes, Dst ? getDst(Dst, Ty) : Null, Sources, Enable, Flag);
 }
 
+/// Adds the leaves of \p Cond, if it is a short tree of \p Opcode on compares.
+bool Selection::findCompares(Register Cond, unsigned Opcode,
+                             SmallVectorImpl<Register> &Leaves) const {
+  constexpr size_t MaxLeaves = 8;
+  for (SmallVector<Register> Work = {Cond}; !Work.empty();) {
+    Register Leaf = Work.pop_back_val();
+    const MachineInstr &Def = *MRI.getVRegDef(Leaf);
+    if (Def.getOpcode() == Opcode && canAbsorb(Def)) {
+      Work.append({Def.getOperand(2).getReg(), Def.getOperand(1).getReg()});
+    } else {
+      Leaves.push_back(Leaf);
+      stripNots(Leaf, MRI);
+      if (!getCompare(Leaf))
+        return false;
+    }
+    if (Leaves.size() + Work.size() > MaxLeaves)
+      return false;
+  }
+  return true;
+}
+
 /// A compare that is predicated by its own flag leaves the other lanes' bits,
 /// so it computes `and`, and with the predicate inverted, `or`.
+Predicate Selection::extendChain(Predicate P, Register Last, bool IsAnd,
+                                 Control Lanes) {
+  bool LastInverted = stripNots(Last, MRI);
+  const GAnyCmp &Compare = *getCompare(Last);
+  if (P.Inverted != LastInverted && isa<GFCmp>(Compare)) {
+    Register Opposite = MRI.createVirtualRegister(&FlagRegClass);
+    Region Bits = Region::scalar(getIntegerType(Width / 8));
+    build(NOT, Control::scalar(), {Opposite, Region::strided(Bits.Ty, 1)},
+          Operand(P.Flag, Bits));
+    P = {Opposite, !P.Inverted};
+  }
+  Register Flag = MRI.createVirtualRegister(&FlagRegClass);
+  Lanes.InvertPredicate = IsAnd == P.Inverted;
+  MachineInstr &MI = emitCompare(Compare, P.Inverted != LastInverted, Lanes,
+                                 Register(), Flag, P.Flag);
+  keepRest(MI, getForm(MI).condFlag(), P.Flag);
+  return {Flag, P.Inverted};
+}
+
 std::optional<Predicate> Selection::emitChain(const MachineInstr &Logic,
                                               Control Lanes) {
   for (unsigned Index : {2, 1}) {
-    Register Last = Logic.getOperand(Index).getReg();
-    bool LastInverted = stripNots(Last, MRI);
-    const GAnyCmp *Compare = getCompare(Last);
-    if (!Compare)
+    SmallVector<Register, 4> Compares;
+    if (!findCompares(Logic.getOperand(Index).getReg(), Logic.getOpcode(),
+                      Compares))
       continue;
-
     Predicate P = emitPredicate(Logic.getOperand(3 - Index).getReg(), Lanes);
-    bool IsAnd = Logic.getOpcode() == G_AND;
-    if (P.Inverted != LastInverted && isa<GFCmp>(Compare)) {
-      Register Opposite = MRI.createVirtualRegister(&FlagRegClass);
-      Region Bits = Region::scalar(getIntegerType(Width / 8));
-      build(NOT, Control::scalar(), {Opposite, Region::strided(Bits.Ty, 1)},
-            Operand(P.Flag, Bits));
-      P = {Opposite, !P.Inverted};
-    }
-    Register Flag = MRI.createVirtualRegister(&FlagRegClass);
-    Lanes.InvertPredicate = IsAnd == P.Inverted;
-    MachineInstr &MI = emitCompare(*Compare, P.Inverted != LastInverted, Lanes,
-                                   Register(), Flag, P.Flag);
-    keepRest(MI, getForm(MI).condFlag(), P.Flag);
-    return Predicate{Flag, P.Inverted};
+    for (Register Last : Compares)
+      P = extendChain(P, Last, Logic.getOpcode() == G_AND, Lanes);
+    return P;
   }
   return std::nullopt;
 }

@@ -137,6 +137,9 @@ private:
   const GAnyCmp *getCompare(Register Cond) const;
   MachineInstr &emitCompare(const GAnyCmp &Compare, bool Invert, Control Lanes,
                             Register Dst, Register Flag, Register Enable);
+  bool findCompares(Register Cond, unsigned Opcode,
+                    SmallVectorImpl<Register> &Leaves) const;
+  Predicate extendChain(Predicate P, Register Last, bool IsAnd, Control Lanes);
   std::optional<Predicate> emitChain(const MachineInstr &Logic, Control Lanes);
   Predicate emitPredicate(Register Cond, Control Lanes);
   Predicate getPredicate(Register Cond, bool ForAllLanes);

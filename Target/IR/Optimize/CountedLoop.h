@@ -44,6 +44,7 @@ class CountedLoop {
 public:
   static std::optional<CountedLoop> match(const Loop &L, ScalarEvolution &SE);
 
+  Value *getBound() const { return Bound; }
   bool hasConstantStep() const { return isa<ConstantInt>(Step); }
 
   /// How far the counter moves in a turn.

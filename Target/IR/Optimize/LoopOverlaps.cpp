@@ -109,6 +109,18 @@ bool LoopOverlaps::collect(const Loop &L, const CountedLoop &Counted,
   return true;
 }
 
+unsigned LoopOverlaps::getCostInTurns() const {
+  // A run-time step takes a 64-bit product, a minimum and a maximum.
+  constexpr unsigned RunTimeStepCost = 12;
+  SmallPtrSet<const SCEV *, 4> Steps;
+  for (Pair P : Pairs)
+    if (P.Other->Addresses->Step != P.Store->Addresses->Step)
+      for (const LoopAccess *Access : {P.Other, P.Store})
+        if (!isa<SCEVConstant>(Access->Addresses->Step))
+          Steps.insert(Access->Addresses->Step);
+  return Pairs.size() + RunTimeStepCost * Steps.size();
+}
+
 Value *LoopOverlaps::createTest(IRBuilderBase &B, SCEVExpander &Expander,
                                 Value *Room, Value *Stride) const {
   const SCEV *LastTurn = nullptr;

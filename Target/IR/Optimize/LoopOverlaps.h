@@ -43,6 +43,9 @@ public:
 
   bool empty() const { return Pairs.empty(); }
 
+  /// About as many turns as must gain by rounds to make up for the test.
+  unsigned getCostInTurns() const;
+
   /// Whether some accesses may overlap in the turns that \p Room promises.
   Value *createTest(IRBuilderBase &B, SCEVExpander &Expander, Value *Room,
                     Value *Stride) const;

@@ -2,16 +2,16 @@
 // with the square of the accesses in a block, on pieces of bounded size.
 
 #include "Base/Intrinsics.h"
+#include "IR/Optimize/Motion.h"
+#include "IR/Optimize/Polynomial.h"
 #include "IR/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/NoFolder.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 /// A multiple of every vector length, so that a regular run loses no merge.
 static constexpr unsigned AccessesPerPiece = 768;
@@ -37,20 +37,13 @@ static void mergeInPieces(Function &F, FunctionAnalysisManager &FAM) {
     MergeBlockIntoPredecessor(Piece);
 }
 
-/// \p Index, an extension, as a sum of an extension and a constant.
+/// \p Index, an extension, as a sum of extensions and a constant.
 static Value *pullOutConstant(IRBuilderBase &B, Instruction &Index) {
-  Value *Rest = Index.getOperand(0), *Inner;
-  bool Signed =
-      isa<SExtInst>(Index) ||
-      (Index.hasNonNeg() && match(Rest, m_NSWAdd(m_Value(), m_Value())));
-  APInt Sum(Index.getType()->getIntegerBitWidth(), 0);
-  for (const APInt *C;
-       Signed ? match(Rest, m_NSWAddLike(m_Value(Inner), m_APInt(C)))
-              : match(Rest, m_NUWAddLike(m_Value(Inner), m_APInt(C)));
-       Rest = Inner)
-    Sum += Signed ? C->sext(Sum.getBitWidth()) : C->zext(Sum.getBitWidth());
-  return B.CreateAdd(B.CreateIntCast(Rest, Index.getType(), Signed),
-                     B.getInt(Sum));
+  Gen::Polynomial Sum(&Index);
+  Value *Constant =
+      ConstantInt::get(Index.getType(), Sum.takeConstant(),
+                       /*IsSigned=*/false, /*ImplicitTrunc=*/true);
+  return B.CreateAdd(Sum.build(B, Index.getType()), Constant);
 }
 
 namespace {
@@ -78,12 +71,11 @@ static SmallVector<ReplacedIndex> hideExtensions(Function &F) {
   return Replaced;
 }
 
-/// A GEP that has moved above its old index keeps the new one.
+/// A GEP may have moved above its old index.
 static void restoreExtensions(ArrayRef<ReplacedIndex> Replaced) {
   for (const auto &[Handle, Original] : Replaced)
     if (auto *GEP = cast_or_null<Instruction>(Handle);
-        GEP && (GEP->getParent() != Original->getParent() ||
-                Original->comesBefore(GEP)))
+        GEP && Gen::hoistArithmetic(Original, *GEP))
       getLastIndex(*GEP) = Original;
 }
 

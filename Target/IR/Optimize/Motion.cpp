@@ -47,3 +47,21 @@ bool Gen::canCross(const Instruction &Access, const Instruction &From,
   }
   return true;
 }
+
+bool Gen::hoistArithmetic(Value *V, Instruction &To,
+                          function_ref<bool(Instruction &)> MayMove,
+                          unsigned Depth) {
+  constexpr unsigned MaxDepth = 6;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || I->getParent() != To.getParent() || I->comesBefore(&To))
+    return true;
+  bool IsArithmetic =
+      isa<BinaryOperator, CastInst, GetElementPtrInst>(I) && !I->isIntDivRem();
+  if (Depth == MaxDepth || !(IsArithmetic || (MayMove && MayMove(*I))) ||
+      !all_of(I->operands(), [&](Value *Operand) {
+        return hoistArithmetic(Operand, To, MayMove, Depth + 1);
+      }))
+    return false;
+  I->moveBefore(To.getIterator());
+  return true;
+}

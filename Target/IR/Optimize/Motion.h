@@ -21,6 +21,12 @@ bool canCross(const Instruction &Access, const Instruction &From,
               const Instruction &To, AAResults &AA,
               ArrayRef<Instruction *> Companions = {});
 
+/// Moves the arithmetic of \p V above \p To in its block, with whatever else
+/// \p MayMove allows, and tells whether that sufficed.
+bool hoistArithmetic(Value *V, Instruction &To,
+                     function_ref<bool(Instruction &)> MayMove = nullptr,
+                     unsigned Depth = 0);
+
 } // namespace Gen
 } // namespace llvm
 

@@ -50,7 +50,6 @@ void Gen::addPreparationPasses(FunctionPassManager &FPM, bool Optimize) {
     FPM.addPass(SplitAddressesPass());
     FPM.addPass(EarlyCSEPass());
     FPM.addPass(ReduceStrengthPass());
-    FPM.addPass(DCEPass());
     FPM.addPass(NarrowIntegersPass());
     FPM.addPass(EarlyCSEPass());
     FPM.addPass(PairHalvesPass());

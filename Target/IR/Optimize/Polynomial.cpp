@@ -91,8 +91,14 @@ bool Polynomial::expand(Factor F, unsigned Depth) {
     return false;
   bool Signed = F.getInt(), IsWide = I->getType()->isIntegerTy(64);
   if (isa<ZExtInst>(I) || (isa<SExtInst>(I) && (Signed || IsWide))) {
-    *this = Polynomial({I->getOperand(0), isa<SExtInst>(I) || I->hasNonNeg()},
-                       Depth);
+    // `zext nneg` is both extensions; take the one that its operand survives.
+    auto *Op = dyn_cast<OverflowingBinaryOperator>(I->getOperand(0));
+    bool IsOnlyUnsigned =
+        Op && Op->hasNoUnsignedWrap() && !Op->hasNoSignedWrap();
+    *this =
+        Polynomial({I->getOperand(0),
+                    isa<SExtInst>(I) || (I->hasNonNeg() && !IsOnlyUnsigned)},
+                   Depth);
     return true;
   }
 

@@ -14,7 +14,10 @@
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -175,6 +178,14 @@ PreservedAnalyses ReduceStrengthPass::run(Function &F,
                                           FunctionAnalysisManager &FAM) {
   bool Changed = reduceProducts(F, FAM);
   Changed |= reduceAddresses(F, FAM);
+  SmallVector<WeakTrackingVH> MaybeDead;
+  for (Instruction &I : instructions(F))
+    if (I.use_empty())
+      MaybeDead.push_back(&I);
+  Changed |= RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
+  // The counters of the old addresses are left to feed only themselves.
+  for (BasicBlock &BB : F)
+    Changed |= DeleteDeadPHIs(&BB);
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
 }

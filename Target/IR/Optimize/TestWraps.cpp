@@ -134,28 +134,6 @@ static bool gainsByTest(const Run &R, ScalarEvolution &SE) {
   return false;
 }
 
-/// Moves the arithmetic and the loads of \p V above \p To, and tells whether
-/// that sufficed. The loads of runs keep their places.
-static bool hoist(Value *V, Instruction &To, const AccessSet &InRuns,
-                  AAResults &AA, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 6;
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || I->getParent() != To.getParent() || I->comesBefore(&To))
-    return true;
-  bool CanMove =
-      isa<LoadInst>(I)
-          ? !InRuns.contains(I) && isPlainAccess(*I) && canCross(*I, To, *I, AA)
-          : isa<BinaryOperator, CastInst, GetElementPtrInst>(I) &&
-                !I->isIntDivRem();
-  if (Depth == MaxDepth || !CanMove ||
-      !all_of(I->operands(), [&](Value *Operand) {
-        return hoist(Operand, To, InRuns, AA, Depth + 1);
-      }))
-    return false;
-  I->moveBefore(To.getIterator());
-  return true;
-}
-
 /// Makes the accesses of \p R consecutive: loads rise, and stores sink. False
 /// if another run has moved into their way.
 static bool gather(const Run &R, AAResults &AA) {
@@ -182,14 +160,19 @@ static bool extendBatch(Batch &Runs, const Run &R, const AccessSet &InRuns,
                         AAResults &AA) {
   Instruction &First = *Runs.front().Accesses.front();
   Instruction *Last = Runs.back().Accesses.back();
+  // An index may be loaded. The loads of runs keep their places.
+  auto MayMove = [&](Instruction &I) {
+    return isa<LoadInst>(I) && isPlainAccess(I) && !InRuns.contains(&I) &&
+           canCross(I, First, I, AA);
+  };
   if (Runs.size() == MaxRunsInBatch || !isa<LoadInst>(First) ||
       R.First.IsSigned != Runs.front().First.IsSigned ||
       !all_of(R.Accesses,
               [&](Instruction *I) {
                 return isa<LoadInst>(I) && canCross(*I, *Last, *I, AA);
               }) ||
-      !hoist(R.First.Array, First, InRuns, AA) ||
-      !hoist(R.First.Root, First, InRuns, AA))
+      !hoistArithmetic(R.First.Array, First, MayMove) ||
+      !hoistArithmetic(R.First.Root, First, MayMove))
     return false;
   for (Instruction *Load : R.Accesses)
     Load->moveAfter(std::exchange(Last, Load));

@@ -42,6 +42,8 @@ struct Plan {
   unsigned Factor;
   /// Null if the rounds leave no turn over.
   Value *Enters = nullptr;
+  /// Whether any lane has enough turns to try rounds. Null if one round is.
+  Value *IsLong = nullptr;
   Value *Room = nullptr, *Stride = nullptr;
   /// For a pointer, the bytes that it advances in a turn.
   SmallDenseMap<Value *, Value *> Steps{};
@@ -187,6 +189,14 @@ void Unroller::connect(Value *GoesOn) {
   B.CreateBr(Round);
   P.Preheader->getTerminator()->eraseFromParent();
   B.SetInsertPoint(P.Preheader);
+  if (P.IsLong) {
+    BasicBlock *Test = createBlock("long");
+    Test->moveBefore(Before);
+    B.CreateCondBr(P.IsLong, Test, P.Body);
+    for (PHINode &Phi : P.Body->phis())
+      Phi.addIncoming(Phi.getIncomingValueForBlock(P.Preheader), Test);
+    B.SetInsertPoint(Test);
+  }
   if (P.Enters) {
     B.CreateCondBr(P.Enters, Before, P.Body);
   } else {
@@ -295,21 +305,45 @@ static std::optional<Plan> makePlan(Loop &L, FunctionAnalysisManager &FAM) {
       SE.getSmallConstantTripMultiple(&L) % Factor == 0)
     return P;
 
+  // Where lanes have bounds of their own, a short loop would take a round for
+  // some and then all its turns for the others.
+  UniformityInfo &UI = FAM.getResult<UniformityInfoAnalysis>(F);
+  unsigned MinTurns =
+      std::max(UI.isUniform(Counted->getBound()) ? Factor : 2 * Factor,
+               Overlaps.getCostInTurns());
   P.Stride = Counted->createStride(B);
-  P.Room = Counted->createRoom(B, P.Stride, 2 * Factor);
-  P.Enters = B.CreateICmpUGT(
-      P.Room,
-      B.CreateMul(P.Stride, ConstantInt::get(P.Stride->getType(), Factor - 1)));
+  P.Room = Counted->createRoom(B, P.Stride, std::max(2 * Factor, MinTurns));
+  auto Takes = [&](unsigned Turns) {
+    Value *Before = ConstantInt::get(P.Stride->getType(), Turns - 1);
+    return B.CreateICmpUGT(P.Room, B.CreateMul(P.Stride, Before));
+  };
+  // Uniform answers keep uniform counters so in both versions.
+  auto Any = [&](Value *Holds) {
+    return B.CreateIsNotNull(
+        createIntrinsic(B, G_GEN_BALLOT, B.getInt32Ty(), Holds));
+  };
+  if (MinTurns > Factor || !Overlaps.empty())
+    P.IsLong = UI.hasDivergentTerminator(Body) ? Any(Takes(MinTurns))
+                                               : Takes(MinTurns);
+  P.Enters = Takes(Factor);
   if (!Overlaps.empty()) {
-    // A uniform answer keeps uniform counters so in both versions.
     Value *Fails = B.CreateLogicalAnd(
         P.Enters, Overlaps.createTest(B, Expander, P.Room, P.Stride));
-    P.Enters =
-        B.CreateAnd(P.Enters, B.CreateIsNull(createIntrinsic(
-                                  B, G_GEN_BALLOT, B.getInt32Ty(), Fails)));
+    P.Enters = B.CreateAnd(P.Enters, B.CreateNot(Any(Fails)));
     ++NumVersioned;
   }
   return P;
+}
+
+/// Moves what only a long loop tests from the preheader to its own block.
+static void sinkTest(const Plan &P) {
+  BasicBlock *Test = P.Preheader->getTerminator()->getSuccessor(0);
+  for (Instruction &I : make_early_inc_range(reverse(*P.Preheader)))
+    if (!isa<PHINode>(I) && !I.use_empty() && !I.mayReadOrWriteMemory() &&
+        all_of(I.users(), [&](User *U) {
+          return cast<Instruction>(U)->getParent() == Test;
+        }))
+      I.moveBefore(Test->begin());
 }
 
 /// Lanes that leave at different times must still meet in the same turns.
@@ -344,7 +378,10 @@ PreservedAnalyses UnrollLoopsPass::run(Function &F,
   SmallVector<BasicBlock *> Rounds;
   for (const Plan &P : Plans)
     Rounds.push_back(Unroller(P).run());
-  // Only now, as this may delete values that the plans name.
+  // Only now, as these may move or delete values that the plans name.
+  for (const Plan &P : Plans)
+    if (P.IsLong)
+      sinkTest(P);
   for (BasicBlock *Round : Rounds)
     SimplifyInstructionsInBlock(Round);
   NumUnrolled += Plans.size();

@@ -34,3 +34,21 @@ define spir_kernel void @neighbours(ptr addrspace(1) %array, i32 %at) {
   store i32 %sum, ptr addrspace(1) %array
   ret void
 }
+
+; The constant lies under a product, and under another sum.
+; CHECK-LABEL: @deep_constant(
+; CHECK: store <2 x i32>
+define spir_kernel void @deep_constant(ptr addrspace(3) %p, i32 %x, i32 %y) {
+  %row = add nuw i32 %y, 1
+  %start = mul nuw i32 %row, 17
+  %i = add nuw i32 %start, %x
+  %column = add nuw i32 %x, 1
+  %j = add nuw i32 %start, %column
+  %i.wide = zext nneg i32 %i to i64
+  %j.wide = zext nneg i32 %j to i64
+  %a = getelementptr i32, ptr addrspace(3) %p, i64 %i.wide
+  %b = getelementptr i32, ptr addrspace(3) %p, i64 %j.wide
+  store i32 %x, ptr addrspace(3) %a
+  store i32 %y, ptr addrspace(3) %b
+  ret void
+}

@@ -28,6 +28,7 @@ exit:
 }
 
 ; CHECK-LABEL: @sum_in_memory(
+; CHECK:     long:
 ; CHECK:       @llvm.gen.ballot
 ; CHECK:     rounds:
 ; CHECK:       load i32, ptr addrspace(1) %sum
