@@ -1,5 +1,5 @@
-// Turns the members of cbuffers, which Clang emits as globals, into offsets
-// from their buffer's handle:
+// Turns the members of cbuffers, which Clang without gen-dxc emits as globals,
+// into offsets from their buffer's handle:
 //
 //   load @member  =>  load (ptradd (getpointer (handlefrombinding ...), 0), N)
 //

@@ -71,6 +71,12 @@ static void collect(Shader &S, Decl &D, HLSLBufferDecl *Buffer) {
     addConstant(S, *Var, Buffer);
 }
 
+static bool isHeader(Shader &S, const Decl &D) {
+  const auto *Scope = dyn_cast<NamespaceDecl>(&D);
+  return Scope && Scope->getName() == "hlsl" &&
+         S.AST.getSourceManager().isInSystemHeader(D.getLocation());
+}
+
 void llvm::Gen::collectGlobals(Shader &S, Decl &D) {
   // In Direct3D $Globals comes before all other cbuffers.
   if (Globals &All = S.get<Globals>(); !All.Default && !S.isVulkan())
@@ -81,7 +87,7 @@ void llvm::Gen::collectGlobals(Shader &S, Decl &D) {
     for (Decl *Member : Buffer->buffer_decls())
       if (auto *Var = dyn_cast<VarDecl>(Member))
         Var->setType(withoutConstantSpace(S.AST, Var->getType()));
-  } else if (!S.AST.getSourceManager().isInSystemHeader(D.getLocation())) {
+  } else if (!isHeader(S, D)) {
     collect(S, D, nullptr);
   }
 }
