@@ -43,7 +43,10 @@ Takes the options of clang-dxc, among them:
   -D NAME[=VALUE], -I DIR       macros and include paths
   -Od, -Zi                      no optimisation; line tables
   -enable-16bit-types           half and int16_t have 16 bits
+  -Zpr, -Zpc                    matrices in buffers lie by rows; by columns
   -spirv                        Vulkan's bindings and layouts
+  -fvk-use-{dx,gl,scalar}-layout
+                                other layouts under -spirv
   -mllvm -gen-unbounded-array-size=N
                                 elements in an unbounded array (default 16)
   -Rpass=gen-promote-resources  report how each resource is reached
