@@ -7,7 +7,9 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
-static constexpr StringLiteral CounterSuffix = ".counter";
+static StringRef getSuffix(const ShaderBinding &B) {
+  return B.isCounter() ? ".counter" : B.isDescription() ? ".state" : "";
+}
 
 std::string ShaderBinding::getPlace() const {
   if (!Class)
@@ -26,9 +28,7 @@ std::string ShaderBinding::getArgumentName(StringRef Resource) const {
   std::string Name = Resource.str();
   if (Count != 1)
     Name += "." + utostr(Element);
-  if (isCounter())
-    Name += CounterSuffix;
-  return Name;
+  return Name + getSuffix(*this).str();
 }
 
 /// Removes the next number from \p Text, with all that precedes it.
@@ -43,18 +43,18 @@ std::optional<ShaderBinding> ShaderBinding::parse(StringRef ArgumentName,
                                                   StringRef TypeName) {
   auto [Type, Place] = TypeName.split(' ');
   ShaderBinding B;
-  B.Kind = Type.take_while(isAlpha);
+  B.Kind = Type.take_while(isAlnum);
+  Type.consume_front(B.Kind);
   if (Type.ends_with("]"))
     B.Count = takeNumber(Type);
-  if (Place.consume_front("register(") && Place.find_first_of("btu") == 0)
+  if (Place.consume_front("register(") && Place.find_first_of("bstu") == 0)
     B.Class = Place.front();
   B.Number = takeNumber(Place);
   B.Space = takeNumber(Place);
   if (B.getTypeName() != TypeName)
     return std::nullopt;
 
-  if (B.isCounter())
-    ArgumentName.consume_back(CounterSuffix);
+  ArgumentName.consume_back(getSuffix(B));
   if (B.Count != 1 &&
       ArgumentName.rsplit('.').second.getAsInteger(10, B.Element))
     return std::nullopt;

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 namespace gensim {
@@ -18,8 +19,19 @@ using Texel = std::array<uint32_t, 4>;
 /// dimension. One that the message leaves out is 0.
 using TexelCoords = std::array<int32_t, 3>;
 
-enum class AddressMode : uint8_t { Wrap, Mirror, ClampToEdge, ClampToBorder };
+enum class AddressMode : uint8_t {
+  Wrap,
+  Mirror,
+  ClampToEdge,
+  ClampToBorder,
+  MirrorOnce
+};
 enum class FilterMode : uint8_t { Nearest, Linear };
+
+/// What a sampler does to the level of a sample: it adds, and then clamps.
+struct LevelAdjustment {
+  float Bias = 0, Min = 0, Max = std::numeric_limits<float>::max();
+};
 
 struct Sampler {
   std::array<AddressMode, 3> Address = {};
@@ -27,6 +39,7 @@ struct Sampler {
   FilterMode MagFilter = FilterMode::Nearest;
   FilterMode MipFilter = FilterMode::Nearest;
   bool NormalizedCoords = true;
+  LevelAdjustment Levels;
 };
 
 struct SampleRequest {

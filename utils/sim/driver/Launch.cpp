@@ -61,10 +61,13 @@ static Sampler makeSamplerState(const SamplerInfo &Info) {
   // The driver programs Addressing::None as a border too.
   constexpr AddressMode Modes[] = {
       AddressMode::ClampToBorder, AddressMode::ClampToBorder,
-      AddressMode::ClampToEdge, AddressMode::Wrap, AddressMode::Mirror};
+      AddressMode::ClampToEdge,   AddressMode::Wrap,
+      AddressMode::Mirror,        AddressMode::MirrorOnce};
   Sampler State;
   State.Address.fill(Modes[unsigned(Info.Address)]);
-  State.MinFilter = State.MagFilter = Info.Filter;
+  State.MagFilter = Info.Filter;
+  State.MinFilter = Info.MinFilter.value_or(Info.Filter);
+  State.Levels = Info.Levels;
   State.MipFilter = Info.MipFilter;
   State.NormalizedCoords = Info.Normalized;
   return State;

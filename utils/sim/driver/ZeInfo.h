@@ -14,13 +14,24 @@ using Size3 = std::array<uint32_t, 3>;
 
 /// A sampler as a host describes it.
 struct SamplerInfo {
-  /// In the order of the values that a `sampler_address` argument takes.
-  enum class Addressing { None, ClampToBorder, ClampToEdge, Repeat, Mirror };
+  /// In the order of the values that a `sampler_address` argument takes. The
+  /// last is Direct3D's alone.
+  enum class Addressing {
+    None,
+    ClampToBorder,
+    ClampToEdge,
+    Repeat,
+    Mirror,
+    MirrorOnce
+  };
 
   Addressing Address = Addressing::None;
   FilterMode Filter = FilterMode::Nearest;
   FilterMode MipFilter = FilterMode::Nearest;
   bool Normalized = false;
+  /// Direct3D has a filter of its own for levels above 0.
+  std::optional<FilterMode> MinFilter;
+  LevelAdjustment Levels;
 };
 
 /// One parameter of a kernel.

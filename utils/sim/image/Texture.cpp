@@ -1,5 +1,6 @@
 // Texel conversion, addressing and filtering, by the formulas of the OpenCL C
-// specification. Hardware filters with fewer bits of weight than this does.
+// specification and, for what that lacks, of Direct3D 11.3. Hardware filters
+// with fewer bits of weight than this does.
 
 #include "Texture.h"
 #include <algorithm>
@@ -274,6 +275,8 @@ static Taps findTaps(AddressMode Mode, bool Normalized, bool Linear,
   } else {
     Coord = (Normalized ? Coord * Extent : Coord) + float(Offset);
   }
+  if (Mode == AddressMode::MirrorOnce)
+    Coord = std::fabs(Coord);
 
   Coord = saturate(Coord, -2, Extent + 2) - (Linear ? 0.5f : 0);
   int32_t First = int32_t(std::floor(Coord));
@@ -285,6 +288,29 @@ static Taps findTaps(AddressMode Mode, bool Normalized, bool Linear,
       Index = std::clamp(Index, 0, Size - 1);
   }
   return Result;
+}
+
+/// A gather keeps its texels in the order of the coordinates, so it applies the
+/// address mode to each index. As above, one outside selects the border.
+static int32_t applyAddressMode(AddressMode Mode, int64_t Index, int64_t Size) {
+  auto Modulo = [](int64_t N, int64_t Period) {
+    return (N % Period + Period) % Period;
+  };
+  switch (Mode) {
+  case AddressMode::Wrap:
+    return Modulo(Index, Size);
+  case AddressMode::Mirror:
+    Index = Modulo(Index, 2 * Size);
+    return std::min(Index, 2 * Size - 1 - Index);
+  case AddressMode::ClampToBorder:
+    return std::clamp<int64_t>(Index, -1, Size);
+  case AddressMode::MirrorOnce:
+    Index = std::max(Index, -1 - Index);
+    break;
+  case AddressMode::ClampToEdge:
+    break;
+  }
+  return std::clamp<int64_t>(Index, 0, Size - 1);
 }
 
 static Footprint findFootprint(const Texture &Tex, const Sampler &State,
@@ -328,12 +354,14 @@ Texel Texture::sample(const Sampler &State,
   auto IsLinear = [&](FilterMode Mode) {
     return Mode == FilterMode::Linear && hasFloatTexels();
   };
+  float LOD = saturate(Request.LOD + State.Levels.Bias, State.Levels.Min,
+                       State.Levels.Max);
+  bool Linear = IsLinear(LOD > 0 ? State.MinFilter : State.MagFilter);
   auto SampleLevel = [&](int32_t Level) {
-    bool Linear = IsLinear(Request.LOD > 0 ? State.MinFilter : State.MagFilter);
     Footprint Area = findFootprint(*this, State, Request, Linear, Level);
     return filter(*this, Area.Along, dimensions(), Area.Fixed, Level);
   };
-  float LOD = saturate(Request.LOD, 0, float(MipLevels - 1));
+  LOD = saturate(LOD, 0, float(MipLevels - 1));
   int32_t Level = int32_t(LOD);
   float Weight = LOD - float(Level);
   if (Weight == 0 || !IsLinear(State.MipFilter))
@@ -344,10 +372,17 @@ Texel Texture::sample(const Sampler &State,
 Texel Texture::gather(const Sampler &State, const SampleRequest &Request,
                       unsigned Channel) const {
   int32_t Level = std::lrint(saturate(Request.LOD, 0, float(MipLevels - 1)));
-  Footprint Area = findFootprint(*this, State, Request, true, Level);
+  int32_t Layer = findFootprint(*this, State, Request, true, Level).Fixed[2];
+  std::array<uint32_t, 3> Extent = level(Level).Size;
+  auto Index = [&](unsigned Axis, unsigned Tap) {
+    float Coord = Request.Coords[Axis] *
+                  (State.NormalizedCoords ? float(Extent[Axis]) : 1);
+    auto First = int64_t(std::floor(saturate(Coord, -0x1p40f, 0x1p40f) - 0.5));
+    return applyAddressMode(State.Address[Axis],
+                            First + Request.Offset[Axis] + Tap, Extent[Axis]);
+  };
   auto Corner = [&](unsigned X, unsigned Y) {
-    return load({Area.Along[0].Index[X], Area.Along[1].Index[Y], Area.Fixed[2]},
-                Level)[Channel];
+    return load({Index(0, X), Index(1, Y), Layer}, Level)[Channel];
   };
   return {Corner(0, 1), Corner(1, 1), Corner(1, 0), Corner(0, 0)};
 }

@@ -1,5 +1,6 @@
 add_executable(gen-run
   Dispatch.cpp
+  Images.cpp
   Pipeline.cpp
   Results.cpp
   gen-run.cpp)

@@ -2,8 +2,9 @@
 // the arguments' type names give, and launches the kernel.
 
 #include "Dispatch.h"
-#include "Base/ShaderBinding.h"
+#include "Images.h"
 #include "sim/driver/Launch.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 #include <cstring>
@@ -17,28 +18,28 @@ namespace {
 /// One element of a resource, in device memory.
 struct View {
   const Resource *Declared;
+  /// One of these two is null.
   Buffer *Host;
+  const Sampler *State;
   unsigned Set, Element;
   /// As in Direct3D, a counter follows the data at a multiple of 4096 bytes.
   uint64_t CounterOffset;
   std::unique_ptr<gensim::Allocation> Memory;
+  gensim::Texture Texels;
 
   std::vector<uint8_t> &bytes() const { return Host->Data[Element]; }
-  bool isTyped() const {
-    return Declared->Kind == "Buffer" || Declared->Kind == "RWBuffer";
-  }
-  char getClass() const {
-    if (Declared->Kind == "ConstantBuffer")
-      return 'b';
-    return StringRef(Declared->Kind).starts_with("RW") ? 'u' : 't';
-  }
-  /// No image format has three channels, so such texels get a fourth.
-  bool isPadded() const { return isTyped() && Host->Channels == 3; }
+  char getClass() const { return Declared->Kind.Class; }
+  bool isPadded() const { return Declared->Kind.Image && Host->Channels == 3; }
   uint64_t getDeviceSize() const {
     return isPadded() ? divideCeil(bytes().size(), 3) * 4 : bytes().size();
   }
+  uint64_t getTotalSize() const {
+    return Declared->HasCounter ? CounterOffset + sizeof(uint32_t)
+                                : getDeviceSize();
+  }
 
   bool satisfies(const ShaderBinding &R) const;
+  Error upload(gensim::AddressSpace &Space);
   void transfer(bool ToDevice) const;
   Expected<gensim::Argument> asArgument(const ShaderBinding &R) const;
 };
@@ -67,31 +68,10 @@ void View::transfer(bool ToDevice) const {
   }
 }
 
-static std::optional<gensim::ImageFormat> getImageFormat(const Buffer &B) {
-  using Type = gensim::ChannelType;
-  using Order = gensim::ChannelOrder;
-  // A 64-bit value is a pair of channels.
-  unsigned Channels = B.Values.Bytes == 8 ? 2 * B.Channels : B.Channels;
-  if (Channels > 4)
-    return std::nullopt;
-  bool IsShort = B.Values.Bytes == 2;
-  Type Channel = IsShort ? Type::UInt16 : Type::UInt32;
-  if (B.Values.Bytes == 1)
-    Channel = Type::UInt8;
-  else if (B.Values.Bytes != 8 && B.Values.Kind == Format::Float)
-    Channel = IsShort ? Type::Half : Type::Float;
-  else if (B.Values.Bytes != 8 && B.Values.Kind == Format::Signed)
-    Channel = IsShort ? Type::SInt16 : Type::SInt32;
-  return gensim::ImageFormat{Channels == 1   ? Order::R
-                             : Channels == 2 ? Order::RG
-                                             : Order::RGBA,
-                             Channel};
-}
-
 Expected<gensim::Argument> View::asArgument(const ShaderBinding &R) const {
   gensim::Argument Value;
   if (R.isCounter()) {
-    if (!Declared->HasCounter)
+    if (!Declared->HasCounter || !Host)
       return fail("the shader uses the counter of '{0}', which needs "
                   "'HasCounter: true'",
                   Declared->Name);
@@ -100,36 +80,70 @@ Expected<gensim::Argument> View::asArgument(const ShaderBinding &R) const {
     return Value;
   }
   // Structured and byte-address buffers are the same memory to the hardware.
-  if (isTyped() != (R.Kind == "Buffer" || R.Kind == "RWBuffer") ||
-      (StringRef(R.Kind).starts_with("RW") && getClass() != 'u'))
+  const ResourceKind &Kind = Declared->Kind;
+  const ResourceKind *Wanted =
+      ResourceKind::find(R.isDescription() ? "Sampler" : R.Kind);
+  if (!Wanted || Wanted->Image != Kind.Image ||
+      Wanted->isSampler() != Kind.isSampler() ||
+      Wanted->Name.contains("Cube") != Kind.Name.contains("Cube") ||
+      (Wanted->Class == 'u' && Kind.Class != 'u'))
     return fail("the shader has a {0} at {1}, but '{2}' is a {3}", R.Kind,
-                R.getPlace(), Declared->Name, Declared->Kind);
-  if (!isTyped()) {
+                R.getPlace(), Declared->Name, Kind.Name);
+
+  if (R.isDescription()) {
+    Gen::SamplerDescription Description = describeSampler(*State);
+    Value.Value.resize(sizeof(Description));
+    std::memcpy(Value.Value.data(), &Description, sizeof(Description));
+  } else if (State) {
+    if (State->Compares != (R.Kind == "SamplerComparisonState"))
+      return fail("the shader has a {0} at {1}, but '{2}' has {3} ComparisonOp",
+                  R.Kind, R.getPlace(), State->Name,
+                  State->Compares ? "a" : "no");
+    Value.Sampling = getSamplerInfo(*State);
+  } else if (Kind.Image) {
+    Value.Texels = Texels;
+  } else {
     Value.Address = Memory->address();
     Value.Size = bytes().size();
-    return Value;
   }
-
-  std::optional<gensim::ImageFormat> Format = getImageFormat(*Host);
-  if (!Format)
-    return fail("an element of '{0}' has over 16 bytes", Declared->Name);
-  uint64_t Width = bytes().size() / std::max<uint64_t>(Host->getElementBytes(),
-                                                       Host->Values.Bytes);
-  Value.Texels.Type = gensim::ImageType::Buffer;
-  Value.Texels.Format = *Format;
-  Value.Texels.Data = Width ? Memory->data() : nullptr;
-  Value.Texels.Size[0] = Width;
   return Value;
+}
+
+Error View::upload(gensim::AddressSpace &Space) {
+  if (Declared->Kind.Image)
+    if (Error E = describeImage(*Host, Declared->Kind).moveInto(Texels))
+      return E;
+  CounterOffset = alignTo(getDeviceSize(), 4096);
+  // A surface ends on a whole dword.
+  Memory = gensim::Allocation::create(Space, alignTo(getTotalSize() + 1, 4));
+  if (!Memory)
+    return fail("there is not enough memory for '{0}'", Declared->Name);
+  if (Texels.Size[0])
+    Texels.Data = Memory->data();
+  // The channel that a format lacks reads as 1.
+  uint32_t One = Texels.Format.isInteger() ? 1 : bit_cast<uint32_t>(1.0f);
+  if (isPadded())
+    for (size_t At = 0; At < Texels.sizeInBytes();
+         At += Texels.Format.texelBytes())
+      Texels.Format.encode({0, 0, 0, One}, Memory->data() + At);
+  transfer(/*ToDevice=*/true);
+  return Error::success();
 }
 
 static Error createViews(Pipeline &P, gensim::AddressSpace &Memory,
                          std::list<View> &Views, raw_ostream &Log) {
   for (auto [Number, Set] : enumerate(P.Sets))
     for (const Resource &R : Set.Resources) {
-      Buffer *Host = P.findBuffer(R.Name);
-      for (unsigned Element = 0; Element != Host->ArraySize; ++Element) {
-        View V{&R, Host, unsigned(Number), Element, 0, nullptr};
-        ShaderBinding Own{R.Kind, V.getClass(), R.DirectX.Register,
+      bool IsSampler = R.Kind.isSampler();
+      Buffer *Host = IsSampler ? nullptr : P.findBuffer(R.Name);
+      for (unsigned Element : seq(Host ? Host->ArraySize : 1)) {
+        View V;
+        V.Declared = &R;
+        V.Host = Host;
+        V.State = IsSampler ? P.findSampler(R.Name) : nullptr;
+        V.Set = Number;
+        V.Element = Element;
+        ShaderBinding Own{R.Kind.Name.str(), V.getClass(), R.DirectX.Register,
                           R.DirectX.Space, Element};
         for (const View &Other : Views)
           if (Other.satisfies(Own))
@@ -137,21 +151,16 @@ static Error createViews(Pipeline &P, gensim::AddressSpace &Memory,
                         Other.Declared->Name, R.Name, Own.Class,
                         Own.Number + Element, Own.Space);
 
-        uint64_t Size = V.getDeviceSize();
-        V.CounterOffset = alignTo(Size, 4096);
-        if (R.HasCounter)
-          Size = V.CounterOffset + sizeof(uint32_t);
-        // A surface ends on a whole dword.
-        V.Memory = gensim::Allocation::create(Memory, alignTo(Size + 1, 4));
-        if (!V.Memory)
-          return fail("there is not enough memory for '{0}'", R.Name);
-        V.transfer(/*ToDevice=*/true);
+        if (Error E = Host ? V.upload(Memory) : Error::success())
+          return E;
         if (Own.Class == 'u') {
-          uint64_t Stride =
-              R.Kind == "RWByteAddressBuffer" ? 4 : Host->getElementBytes();
-          Log << "# Creating UAV: { Size = " << Size << ", Register = u"
-              << Own.Number + Element << ", Space = " << Own.Space
-              << ", HasCounter = " << R.HasCounter << " }\n"
+          uint64_t Stride = R.Kind.Name == "RWByteAddressBuffer"
+                                ? 4
+                                : Host->getElementBytes();
+          Log << "# Creating UAV: { Size = " << V.getTotalSize()
+              << ", Register = u" << Own.Number + Element
+              << ", Space = " << Own.Space << ", HasCounter = " << R.HasCounter
+              << " }\n"
               << "# UAV: HeapIdx = " << Views.size() << " EltSize = " << Stride
               << " NumElts = " << V.bytes().size() / Stride
               << " HasCounter = " << R.HasCounter << '\n';
@@ -189,7 +198,11 @@ bindArguments(const gensim::KernelInfo &Kernel, const std::list<View> &Views) {
       while (!IsBound && Next.Element--)
         IsBound = FindView(Next);
       if (IsBound && !FindView(*R)) {
-        Arguments.emplace_back();
+        if (R->isDescription())
+          Arguments.emplace_back().Value.resize(
+              sizeof(Gen::SamplerDescription));
+        else
+          Arguments.emplace_back();
         continue;
       }
     }
@@ -199,6 +212,17 @@ bindArguments(const gensim::KernelInfo &Kernel, const std::list<View> &Views) {
                   Parameter.Name, Parameter.TypeName);
     if (Error E = V->asArgument(*R).moveInto(Arguments.emplace_back()))
       return E;
+  }
+  // The payload tells a kernel of one filter for each sampler.
+  for (const gensim::PayloadField &Field : Kernel.Payload) {
+    if (Field.Is != gensim::PayloadField::Kind::SamplerSnap)
+      continue;
+    const gensim::SamplerInfo &Info = Arguments[Field.Parameter].Sampling;
+    if (Info.Address == Sampler::Addressing::ClampToBorder &&
+        Info.MinFilter.value_or(Info.Filter) != Info.Filter)
+      return fail("'{0}' samples a texture that the facts made constant, so "
+                  "with a border it needs the same MinFilter and MagFilter",
+                  Kernel.Parameters[Field.Parameter].Name);
   }
   return Arguments;
 }
@@ -258,7 +282,7 @@ Error genrun::dispatch(Pipeline &P, MemoryBufferRef File, raw_ostream &Log) {
   for (const View &V : Views) {
     if (V.getClass() == 'u')
       V.transfer(/*ToDevice=*/false);
-    if (V.Declared->HasCounter) {
+    if (V.Declared->HasCounter && V.Host) {
       V.Host->Counters.resize(V.Host->ArraySize);
       std::memcpy(&V.Host->Counters[V.Element],
                   V.Memory->data() + V.CounterOffset, sizeof(uint32_t));

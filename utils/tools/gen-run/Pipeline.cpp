@@ -4,26 +4,70 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLTraits.h"
+#include <cmath>
 #include <cstring>
 
 using namespace genrun;
 using namespace llvm;
 
-static const Format Formats[] = {
-    {"Hex8", Format::Hex, 1},        {"Hex16", Format::Hex, 2},
-    {"Hex32", Format::Hex, 4},       {"Hex64", Format::Hex, 8},
-    {"UInt16", Format::Unsigned, 2}, {"UInt32", Format::Unsigned, 4},
-    {"UInt64", Format::Unsigned, 8}, {"Int16", Format::Signed, 2},
-    {"Int32", Format::Signed, 4},    {"Int64", Format::Signed, 8},
-    {"Float16", Format::Float, 2},   {"Float32", Format::Float, 4},
-    {"Float64", Format::Float, 8},   {"Bool", Format::Unsigned, 4}};
+static const Format Formats[] = {{"Hex8", Format::Hex, 1},
+                                 {"Hex16", Format::Hex, 2},
+                                 {"Hex32", Format::Hex, 4},
+                                 {"Hex64", Format::Hex, 8},
+                                 {"UInt16", Format::Unsigned, 2},
+                                 {"UInt32", Format::Unsigned, 4},
+                                 {"UInt64", Format::Unsigned, 8},
+                                 {"Int16", Format::Signed, 2},
+                                 {"Int32", Format::Signed, 4},
+                                 {"Int64", Format::Signed, 8},
+                                 {"Float16", Format::Float, 2},
+                                 {"Float32", Format::Float, 4},
+                                 {"Float64", Format::Float, 8},
+                                 {"Bool", Format::Unsigned, 4},
+                                 {"Depth32", Format::Float, 4},
+                                 {"UInt8", Format::Unsigned, 1},
+                                 {"Int8", Format::Signed, 1},
+                                 {"UNorm8", Format::Unsigned, 1, true},
+                                 {"UNorm16", Format::Unsigned, 2, true},
+                                 {"SNorm8", Format::Signed, 1, true},
+                                 {"SNorm16", Format::Signed, 2, true}};
 
-static constexpr StringLiteral Kinds[] = {
-    "Buffer",        "StructuredBuffer",   "ByteAddressBuffer",
-    "RWBuffer",      "RWStructuredBuffer", "RWByteAddressBuffer",
-    "ConstantBuffer"};
+using gensim::ImageType;
+static const ResourceKind Kinds[] = {
+    {"Buffer", 't', ImageType::Buffer},
+    {"StructuredBuffer", 't', {}},
+    {"ByteAddressBuffer", 't', {}},
+    {"Texture1D", 't', ImageType::Image1D},
+    {"Texture1DArray", 't', ImageType::Image1DArray},
+    {"Texture2D", 't', ImageType::Image2D},
+    {"Texture2DArray", 't', ImageType::Image2DArray},
+    {"Texture3D", 't', ImageType::Image3D},
+    {"TextureCube", 't', ImageType::Image2DArray},
+    {"TextureCubeArray", 't', ImageType::Image2DArray},
+    {"RWBuffer", 'u', ImageType::Buffer},
+    {"RWStructuredBuffer", 'u', {}},
+    {"RWByteAddressBuffer", 'u', {}},
+    {"RWTexture1D", 'u', ImageType::Image1D},
+    {"RWTexture1DArray", 'u', ImageType::Image1DArray},
+    {"RWTexture2D", 'u', ImageType::Image2D},
+    {"RWTexture2DArray", 'u', ImageType::Image2DArray},
+    {"RWTexture3D", 'u', ImageType::Image3D},
+    {"ConstantBuffer", 'b', {}},
+    {"Sampler", 's', {}}};
+
+const ResourceKind *ResourceKind::find(StringRef Name) {
+  if (Name == "SamplerState" || Name == "SamplerComparisonState")
+    Name = "Sampler";
+  const ResourceKind *Found =
+      find_if(Kinds, [&](const ResourceKind &K) { return K.Name == Name; });
+  return Found == std::end(Kinds) ? nullptr : Found;
+}
 
 static constexpr uint32_t MaxArraySize = 4096, MaxGroups = 65535;
+static constexpr StringLiteral OnlyCompute =
+    "gen-run only dispatches compute shaders";
+static constexpr StringLiteral OnlyRegisters =
+    "a shader has only the resources of DescriptorSets";
 
 namespace {
 /// Bytes, as a list of T on one line.
@@ -33,12 +77,24 @@ template <typename T> struct Row {
 template <typename T> struct Rows {
   std::vector<Row<T>> Values;
 };
+
+// These are only checked. A descriptor table changes nothing, as resources are
+// bound by their registers.
+struct RootParameter {};
+struct RootSignature {
+  std::vector<RootParameter> Parameters;
+};
+struct RuntimeSettings {
+  RootSignature DirectX;
+};
 } // namespace
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(Buffer)
 LLVM_YAML_IS_SEQUENCE_VECTOR(DescriptorSet)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Resource)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Result)
+LLVM_YAML_IS_SEQUENCE_VECTOR(RootParameter)
+LLVM_YAML_IS_SEQUENCE_VECTOR(Sampler)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Shader)
 
 namespace llvm::yaml {
@@ -54,6 +110,15 @@ template <typename T> struct SequenceTraits<Row<T>> : ListTraits<Row<T>> {
   static const bool flow = true; // NOLINT(readability-identifier-naming)
 };
 
+/// Names a key of the format that asks for what Gen lacks.
+static void refuseKeys(IO &Stream, ArrayRef<StringRef> Keys, const Twine &Why) {
+  if (Stream.outputting() || Stream.error())
+    return;
+  for (StringRef Key : Stream.keys())
+    if (is_contained(Keys, Key))
+      return Stream.setError("'" + Key + "' is not supported: " + Why);
+}
+
 template <> struct ScalarTraits<Format> {
   static void output(const Format &F, void *, raw_ostream &OS) { OS << F.Name; }
   static StringRef input(StringRef Name, void *, Format &F) {
@@ -62,10 +127,54 @@ template <> struct ScalarTraits<Format> {
         F = Known;
         return "";
       }
-    return "unknown format; the formats are Hex8 to Hex64, Int16 to Int64, "
-           "UInt16 to UInt64, Float16 to Float64, and Bool";
+    return "unknown format; the formats are Hex8 to Hex64, Int8 to Int64, "
+           "UInt8 to UInt64, Float16 to Float64, UNorm8, UNorm16, SNorm8, "
+           "SNorm16, Depth32 and Bool";
   }
   static QuotingType mustQuote(StringRef) { return QuotingType::None; }
+};
+
+template <> struct ScalarTraits<ResourceKind> {
+  static void output(const ResourceKind &K, void *, raw_ostream &OS) {
+    OS << K.Name;
+  }
+  static StringRef input(StringRef Name, void *, ResourceKind &K) {
+    const ResourceKind *Known = ResourceKind::find(Name);
+    if (!Known)
+      return "unsupported Kind; the kinds are Sampler, ConstantBuffer and "
+             "HLSL's other buffers and textures, such as RWTexture2D";
+    K = *Known;
+    return "";
+  }
+  static QuotingType mustQuote(StringRef) { return QuotingType::None; }
+};
+
+template <> struct ScalarEnumerationTraits<gensim::FilterMode> {
+  static void enumeration(IO &Stream, gensim::FilterMode &Mode) {
+    Stream.enumCase(Mode, "Nearest", gensim::FilterMode::Nearest);
+    Stream.enumCase(Mode, "Linear", gensim::FilterMode::Linear);
+  }
+};
+
+template <> struct ScalarEnumerationTraits<Sampler::Addressing> {
+  static void enumeration(IO &Stream, Sampler::Addressing &Mode) {
+    Stream.enumCase(Mode, "Clamp", Sampler::Addressing::ClampToEdge);
+    Stream.enumCase(Mode, "Repeat", Sampler::Addressing::Repeat);
+    Stream.enumCase(Mode, "Mirror", Sampler::Addressing::Mirror);
+    Stream.enumCase(Mode, "Border", Sampler::Addressing::ClampToBorder);
+    Stream.enumCase(Mode, "MirrorOnce", Sampler::Addressing::MirrorOnce);
+  }
+};
+
+template <> struct ScalarEnumerationTraits<Sampler::Function> {
+  static void enumeration(IO &Stream, Sampler::Function &Function) {
+    static constexpr const char *Names[] = {
+        "Never",   "Less",     "Equal",        "LessEqual",
+        "Greater", "NotEqual", "GreaterEqual", "Always"};
+    for (auto [Index, Name] : enumerate(Names))
+      Stream.enumCase(Function, Name,
+                      Sampler::Function(Sampler::Function::Never + Index));
+  }
 };
 
 template <> struct ScalarEnumerationTraits<Result::RuleKind> {
@@ -89,6 +198,7 @@ template <> struct MappingTraits<ImageSize> {
     Stream.mapRequired("Height", Size.Height);
     Stream.mapRequired("Width", Size.Width);
     Stream.mapRequired("Depth", Size.Depth);
+    Stream.mapOptional("MipLevels", Size.MipLevels, 1u);
   }
 };
 
@@ -138,10 +248,10 @@ template <> struct MappingTraits<Buffer> {
     }
   }
 
-  /// Takes the types of 2, 4 and 8 bytes.
-  template <typename T2, typename T4, typename T8>
+  /// Takes the types of 1, 2, 4 and 8 bytes.
+  template <typename T1, typename T2, typename T4, typename T8>
   static void mapDataBySize(IO &Stream, Buffer &B) {
-    (B.Values.Bytes == 1   ? mapData<Hex8>
+    (B.Values.Bytes == 1   ? mapData<T1>
      : B.Values.Bytes == 2 ? mapData<T2>
      : B.Values.Bytes == 4 ? mapData<T4>
                            : mapData<T8>)(Stream, B);
@@ -161,10 +271,10 @@ template <> struct MappingTraits<Buffer> {
       Stream.mapRequired("Counters", B.Counters);
 
     static constexpr void (*ByKind[])(IO &, Buffer &) = {
-        mapDataBySize<Hex16, Hex32, Hex64>,
-        mapDataBySize<uint16_t, uint32_t, uint64_t>,
-        mapDataBySize<int16_t, int32_t, int64_t>,
-        mapDataBySize<Hex16, float, double>};
+        mapDataBySize<Hex8, Hex16, Hex32, Hex64>,
+        mapDataBySize<uint8_t, uint16_t, uint32_t, uint64_t>,
+        mapDataBySize<int8_t, int16_t, int32_t, int64_t>,
+        mapDataBySize<Hex8, Hex16, float, double>};
     ByKind[B.Values.Kind](Stream, B);
     Stream.mapOptional("OutputProps", B.OutputProps);
   }
@@ -183,6 +293,35 @@ template <> struct MappingTraits<Buffer> {
       if (Bytes.size() != B.Data[0].size())
         return "the lists in Data differ in length";
     return "";
+  }
+};
+
+template <> struct MappingTraits<Sampler> {
+  static void mapping(IO &Stream, Sampler &S) {
+    using gensim::FilterMode;
+    const gensim::LevelAdjustment Plain;
+    std::string Kind = S.Compares ? "SamplerComparison" : "Sampler";
+    Stream.mapRequired("Name", S.Name);
+    Stream.mapOptional("Kind", Kind, "Sampler");
+    Stream.mapOptional("MinFilter", S.MinFilter, FilterMode::Linear);
+    Stream.mapOptional("MagFilter", S.MagFilter, FilterMode::Linear);
+    Stream.mapOptional("MipFilter", S.MipFilter, FilterMode::Nearest);
+    Stream.mapOptional("Address", S.Address, Sampler::Addressing::ClampToEdge);
+    Stream.mapOptional("MinLOD", S.Levels.Min, Plain.Min);
+    Stream.mapOptional("MaxLOD", S.Levels.Max, Plain.Max);
+    Stream.mapOptional("MipLODBias", S.Levels.Bias, Plain.Bias);
+    Stream.mapOptional("ComparisonOp", S.Comparison, Sampler::Function::Never);
+    if (Stream.error())
+      return;
+    S.Compares = Kind == "SamplerComparison";
+    if (!S.Compares && Kind != "Sampler")
+      Stream.setError("a sampler's Kind is Sampler or SamplerComparison");
+    else if (S.Compares == (S.Comparison == Sampler::Function::Never))
+      Stream.setError("'Kind: SamplerComparison' and a ComparisonOp other than "
+                      "Never need each other");
+    else if (!(S.Levels.Min <= S.Levels.Max) || !std::isfinite(S.Levels.Bias))
+      Stream.setError(
+          "MinLOD must not exceed MaxLOD, and MipLODBias must be finite");
   }
 };
 
@@ -229,14 +368,9 @@ template <> struct MappingTraits<Resource> {
     Stream.mapOptional("IsReserved", IsReserved, false);
     if (Tiles || IsReserved)
       Stream.setError("sparse resources are not supported");
+    refuseKeys(Stream, {"HeapIndex"}, "there is no descriptor heap");
     Stream.mapRequired("DirectXBinding", R.DirectX);
     Stream.mapOptional("VulkanBinding", R.Vulkan);
-  }
-  static std::string validate(IO &Stream, Resource &R) {
-    if (Stream.error() || is_contained(Kinds, R.Kind))
-      return "";
-    return formatv("Kind '{0}' is not one of {1}", R.Kind,
-                   make_range(std::begin(Kinds), std::end(Kinds)));
   }
 };
 
@@ -257,6 +391,7 @@ static void mapGroupCount(IO &Stream, const char *Key,
 
 template <> struct MappingTraits<DispatchParameters> {
   static void mapping(IO &Stream, DispatchParameters &D) {
+    refuseKeys(Stream, {"VertexCount"}, OnlyCompute);
     mapGroupCount(Stream, "DispatchGroupCount", D.Groups);
   }
 };
@@ -266,15 +401,48 @@ template <> struct MappingTraits<Shader> {
     Stream.mapRequired("Stage", S.Stage);
     if (!Stream.error() && S.Stage != "Compute")
       Stream.setError("only the Compute stage is supported");
+    refuseKeys(Stream, {"SpecializationConstants"}, OnlyRegisters);
     Stream.mapRequired("Entry", S.Entry);
     mapGroupCount(Stream, "DispatchSize", S.DispatchSize);
+  }
+};
+
+template <> struct MappingTraits<RootParameter> {
+  static void mapping(IO &Stream, RootParameter &) {
+    std::string Kind;
+    Stream.mapRequired("Kind", Kind);
+    if (!Stream.error() && Kind != "DescriptorTable")
+      Stream.setError("a root parameter of Kind '" + Twine(Kind) +
+                      "' is not supported: " + OnlyRegisters);
+  }
+};
+
+template <> struct MappingTraits<RootSignature> {
+  static void mapping(IO &Stream, RootSignature &Root) {
+    Stream.mapOptional("RootParameters", Root.Parameters);
+  }
+};
+
+template <> struct MappingTraits<RuntimeSettings> {
+  static void mapping(IO &Stream, RuntimeSettings &Settings) {
+    Stream.mapOptional("DirectX", Settings.DirectX);
   }
 };
 
 template <> struct MappingTraits<Pipeline> {
   static void mapping(IO &Stream, Pipeline &P) {
     Stream.mapRequired("Shaders", P.Shaders);
+    refuseKeys(Stream,
+               {"Bindings", "AccelerationStructures", "HitGroups",
+                "RayTracingPipelineConfig", "ShaderBindingTable"},
+               OnlyCompute);
+    refuseKeys(Stream, {"PushConstants"}, OnlyRegisters);
+    if (!Stream.outputting()) {
+      RuntimeSettings Settings;
+      Stream.mapOptional("RuntimeSettings", Settings);
+    }
     Stream.mapRequired("Buffers", P.Buffers);
+    Stream.mapOptional("Samplers", P.Samplers);
     Stream.mapOptional("Results", P.Results);
     Stream.mapRequired("DescriptorSets", P.Sets);
     Stream.mapOptional("DispatchParameters", P.Dispatch);
@@ -285,6 +453,11 @@ template <> struct MappingTraits<Pipeline> {
 Buffer *Pipeline::findBuffer(StringRef Name) {
   auto Found = find_if(Buffers, [&](Buffer &B) { return B.Name == Name; });
   return Found == Buffers.end() ? nullptr : &*Found;
+}
+
+Sampler *Pipeline::findSampler(StringRef Name) {
+  auto Found = find_if(Samplers, [&](Sampler &S) { return S.Name == Name; });
+  return Found == Samplers.end() ? nullptr : &*Found;
 }
 
 GroupCount Pipeline::getGroupCount() const {
@@ -302,10 +475,14 @@ static std::string findFault(Pipeline &P) {
   for (Buffer &B : P.Buffers)
     if (P.findBuffer(B.Name) != &B)
       return "two buffers are named '" + B.Name + "'";
+  for (Sampler &S : P.Samplers)
+    if (P.findSampler(S.Name) != &S)
+      return "two samplers are named '" + S.Name + "'";
   for (const DescriptorSet &Set : P.Sets)
     for (const Resource &R : Set.Resources)
-      if (!P.findBuffer(R.Name))
-        return "resource '" + R.Name + "' names no buffer";
+      if (R.Kind.isSampler() ? !P.findSampler(R.Name) : !P.findBuffer(R.Name))
+        return formatv("resource '{0}' names no {1}", R.Name,
+                       R.Kind.isSampler() ? "sampler" : "buffer");
   for (const Result &R : P.Results) {
     for (const std::string &Name : {R.Actual, R.Expected})
       if (!P.findBuffer(Name))

@@ -3,6 +3,8 @@
 #ifndef GEN_TOOLS_GENRUN_PIPELINE_H
 #define GEN_TOOLS_GENRUN_PIPELINE_H
 
+#include "Base/ShaderBinding.h"
+#include "sim/driver/ZeInfo.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include <optional>
@@ -20,10 +22,13 @@ struct Format {
   llvm::StringRef Name = "Hex8";
   KindType Kind = Hex;
   unsigned Bytes = 1;
+  /// Whether a shader sees the integers as fractions of the largest.
+  bool IsNormalized = false;
 };
 
 struct ImageSize {
-  uint32_t Height = 0, Width = 0, Depth = 0;
+  /// Depth counts the layers of an array, of which a cube has six.
+  uint32_t Height = 0, Width = 0, Depth = 0, MipLevels = 1;
 };
 
 struct Buffer {
@@ -39,6 +44,18 @@ struct Buffer {
   uint64_t getElementBytes() const {
     return Stride ? Stride : Values.Bytes * Channels;
   }
+};
+
+struct Sampler {
+  using Addressing = gensim::SamplerInfo::Addressing;
+  using Function = llvm::Gen::SamplerDescription::Function;
+
+  std::string Name;
+  bool Compares = false;
+  gensim::FilterMode MinFilter, MagFilter, MipFilter;
+  Addressing Address;
+  gensim::LevelAdjustment Levels;
+  Function Comparison;
 };
 
 struct Result {
@@ -61,9 +78,23 @@ struct VulkanBinding {
   std::optional<uint32_t> CounterBinding;
 };
 
+struct ResourceKind {
+  /// That of the HLSL type, such as RWStructuredBuffer, or Sampler.
+  llvm::StringRef Name;
+  /// Of its register.
+  char Class = 0;
+  /// Nothing for a sampler, and for a buffer without a format.
+  std::optional<gensim::ImageType> Image;
+
+  bool isSampler() const { return Class == 's'; }
+  bool isTexture() const { return Image && Image != gensim::ImageType::Buffer; }
+  /// Takes the name of a sampler's type too.
+  static const ResourceKind *find(llvm::StringRef Name);
+};
+
 struct Resource {
-  /// Kind is the name of the HLSL type, such as RWStructuredBuffer.
-  std::string Name, Kind;
+  std::string Name;
+  ResourceKind Kind;
   bool HasCounter = false;
   RegisterBinding DirectX;
   std::optional<VulkanBinding> Vulkan;
@@ -89,17 +120,20 @@ struct DispatchParameters {
 struct Pipeline {
   std::vector<Shader> Shaders;
   std::vector<Buffer> Buffers;
+  std::vector<Sampler> Samplers;
   std::vector<Result> Results;
   std::vector<DescriptorSet> Sets;
   std::optional<DispatchParameters> Dispatch;
 
   /// A pipeline that parses has one compute shader, and every name in it is
-  /// that of a buffer. FillSize may ask for \p FillLimit bytes in all.
+  /// that of a buffer or a sampler. FillSize may ask for \p FillLimit bytes in
+  /// all.
   static llvm::Expected<Pipeline> parse(llvm::MemoryBufferRef Text,
                                         uint64_t FillLimit = MaxBytes);
   void print(llvm::raw_ostream &OS);
 
   Buffer *findBuffer(llvm::StringRef Name);
+  Sampler *findSampler(llvm::StringRef Name);
   GroupCount getGroupCount() const;
 };
 
