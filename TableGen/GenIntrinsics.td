@@ -269,21 +269,39 @@ def G_GEN_BLOCK2D_STORE
 
 // Coordinates and texels have 32-bit elements, and a read may leave out the
 // last channels. $op is a Gen::SamplerOp, and $access a mask of Gen::Access.
+// $control is uniform, and has the offset and the gathered channel as dword 2 of
+// the header does.
 let mayLoad = true in {
   let Signatures = [[Dwords<4>, Dwords<5>, Within<"0", "NumSurfaceSlots - 1">,
       Within<"0", "NumSamplerSlots - 1">,
-      Within<"0", "SamplerOp::LoadLevel0">]] in
+      Within<"0", "SamplerOp::LoadLevel0">, Int32, Int32]] in
   def G_GEN_IMAGE_SAMPLE : GenIntrinsic<"image.sample", Value,
       (ins type1:$params, untyped_imm_0:$slot, untyped_imm_0:$sampler,
-           untyped_imm_0:$op, untyped_imm_0:$access), NeverUniform>;
-  // The coordinates are u, v, r and the level. $slot is uniform.
-  let Signatures = [[Dwords<4>, Dwords<4>, Int32]] in
-  def G_GEN_IMAGE_LOAD : GenIntrinsic<"image.load", Value,
-      (ins type1:$coords, type2:$slot), NeverUniform>;
+           untyped_imm_0:$op, untyped_imm_0:$access, type2:$control),
+      NeverUniform>;
 }
-let mayStore = true, Signatures = [[NoValue, Dwords<4>, Int32, Dwords<4>]] in
-def G_GEN_IMAGE_STORE : GenIntrinsic<"image.store", (outs),
-    (ins type1:$coords, type2:$slot, type0:$texel)>;
+
+// The coordinates are u, v, r and the level. $slot is uniform.
+defvar Texel = (ins type1:$coords, type2:$slot);
+let mayLoad = true, Signatures = [[Dwords<4>, Dwords<4>, Int32]] in {
+  def G_GEN_IMAGE_LOAD : GenIntrinsic<"image.load", Value, Texel, NeverUniform>;
+  let hasSideEffects = true in
+  def G_GEN_IMAGE_VOLATILE_LOAD
+      : GenIntrinsic<"image.volatile.load", Value, Texel, NeverUniform>;
+}
+let mayStore = true, Signatures = [[NoValue, Dwords<4>, Int32, Dwords<4>]] in {
+  def G_GEN_IMAGE_STORE
+      : GenIntrinsic<"image.store", (outs), !con(Texel, (ins type0:$texel))>;
+  let hasSideEffects = true in
+  def G_GEN_IMAGE_VOLATILE_STORE : GenIntrinsic<"image.volatile.store", (outs),
+      !con(Texel, (ins type0:$texel))>;
+}
+// $op is a Gen::LSCOp, and $data has its one or two operands.
+let mayLoad = true, mayStore = true,
+    Signatures = [[Int32, Dwords<4>, Int32, Dwords<2>,
+                   Within<"LSCOp::AtomicStore", "LSCOp::AtomicXor">]] in
+def G_GEN_IMAGE_ATOMIC : GenIntrinsic<"image.atomic", Value,
+    !con(Texel, (ins type3:$data, untyped_imm_0:$op)), NeverUniform>;
 
 // Raw bytes of a 2D image, from byte $x of row $y on, which all lanes share.
 // Each lane has one integer of each row.

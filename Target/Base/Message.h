@@ -70,11 +70,14 @@ enum class FenceAction : uint8_t {
 };
 
 /// The sampler's messages, with the hardware's values. Their parameters are the
-/// coordinates, then the layer; SampleLevel has the level before them.
+/// coordinates, then the layer; SampleLevel and GatherLevel have the level
+/// before them, and Load after the second.
 enum class SamplerOp : uint8_t {
   SampleLevel = 0x02,
   Load = 0x07,
+  Gather = 0x08,
   Size = 0x0A,
+  GatherLevel = 0x0D,
   SampleLevel0 = 0x18,
   LoadLevel0 = 0x1A
 };

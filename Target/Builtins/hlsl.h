@@ -37,6 +37,13 @@ inline bool CheckAccessFullyMapped(uint status) { return status != 0; }
 #include "hlsl/atomics.h"
 #endif
 #include "hlsl/buffers.h"
+#ifndef __GEN_NO_TEXTURES
+#include "hlsl/textures.h"
+#endif
+
+// The format that the host chooses is what normalizes a texel.
+#define unorm
+#define snorm
 
 } // namespace hlsl
 

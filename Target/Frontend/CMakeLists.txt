@@ -9,6 +9,8 @@ gen_add_component(GenFrontend USES_TABLES
   DXIL/Resources.cpp
   DXIL/Threads.cpp
   HLSL/Bindings.cpp
+  HLSL/Cubes.cpp
+  HLSL/Handles.cpp
   HLSL/Intrinsics.cpp
   HLSL/LocalizeShader.cpp
   HLSL/LowerCBuffers.cpp
@@ -17,7 +19,8 @@ gen_add_component(GenFrontend USES_TABLES
   HLSL/PrepareShader.cpp
   HLSL/RepairClang.cpp
   HLSL/RetargetShader.cpp
-  HLSL/TypedBuffers.cpp
+  HLSL/Texels.cpp
+  HLSL/Textures.cpp
   OpenCL/AtomicBuiltins.cpp
   OpenCL/ConversionBuiltins.cpp
   OpenCL/GroupBuiltins.cpp

@@ -29,9 +29,23 @@ Register Selection::getSamplerHeader(unsigned Channels) {
   return Header;
 }
 
+/// Adds \p Fields to dword 2. Such headers are many, so none is kept.
+Register Selection::getSamplerHeader(unsigned Channels, Register Fields) {
+  Register Plain = getSamplerHeader(Channels);
+  if (getIConstantVRegSExtVal(Fields, MRI) == 0)
+    return Plain;
+  Register Header = MRI.cloneVirtualRegister(Plain);
+  Operand Added = getUniform(Fields, Type::UD, FoldImm);
+  keepRest(emit(OR, getDst(Header, Type::UD, 8),
+                {Operand(Plain, Region::scalar(Type::UD, 8)), Added}),
+           0, Plain);
+  return Header;
+}
+
 void Selection::selectImage(MachineInstr &MI) {
   unsigned Opcode = MI.getOpcode();
-  bool Stores = Opcode == G_GEN_IMAGE_STORE;
+  bool Updates = Opcode == G_GEN_IMAGE_ATOMIC;
+  bool Stores = MI.mayStore();
   auto GetArg = [&](unsigned N) { return MI.getOperand(MI.getNumDefs() + N); };
   auto CountPlanes = [&](Register Reg) -> unsigned {
     return MRI.getType(Reg).getSizeInBits() / 32;
@@ -52,12 +66,17 @@ void Selection::selectImage(MachineInstr &MI) {
     M.Dst = {Texel, Planes};
   }
 
+  auto AddFlag = [&](MachineMemOperand::Flags Flag) {
+    const MachineMemOperand *Old = MI.memoperands().front();
+    MI.setMemRefs(MF, MF.getMachineMemOperand(Old, Old->getFlags() | Flag));
+  };
   Register Surface;
   if (Opcode == G_GEN_IMAGE_SAMPLE) {
     M.Unit = SFID::Sampler;
     M.Data = M.Address;
     M.DataLength = AddressLength;
-    M.Address = {getSamplerHeader(CountPlanes(Texel)), Planes};
+    M.Address = {getSamplerHeader(CountPlanes(Texel), GetArg(5).getReg()),
+                 Planes};
     SamplerDescriptor Desc;
     Desc.Surface = GetArg(1).getImm();
     Desc.Sampler = GetArg(2).getImm();
@@ -66,15 +85,25 @@ void Selection::selectImage(MachineInstr &MI) {
     Desc.DstLength = TexelLength;
     M.Desc = Desc.encode();
     if (GetArg(4).getImm() & Access::Invariant)
-      MI.setMemRefs(
-          MF, MF.getMachineMemOperand(MI.memoperands().front(),
-                                      MachineMemOperand::MOLoad |
-                                          MachineMemOperand::MOInvariant));
+      AddFlag(MachineMemOperand::MOInvariant);
   } else {
     LSCDescriptor Desc;
     Desc.Op = Stores ? LSCOp::StoreQuad : LSCOp::LoadQuad;
     Desc.VectorLength = maskTrailingOnes<unsigned>(CountPlanes(Texel));
     Desc.DstLength = Stores ? 0 : TexelLength;
+    if (Opcode == G_GEN_IMAGE_VOLATILE_LOAD ||
+        Opcode == G_GEN_IMAGE_VOLATILE_STORE) {
+      Desc.Cache = CachePolicy::BypassL1;
+      AddFlag(MachineMemOperand::MOVolatile);
+    }
+    if (Updates) {
+      Desc.Op = LSCOp(GetArg(3).getImm());
+      Desc.VectorLength = 1;
+      if (Register Old = MI.getOperand(0).getReg(); !MRI.use_empty(Old)) {
+        M.Dst = {Old, Planes};
+        Desc.DstLength = PlaneLength;
+      }
+    }
     Desc.AddressLength = AddressLength;
     Desc.Model = AddressModel::BTI;
     M.Unit = SFID::TGM;

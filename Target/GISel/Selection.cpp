@@ -283,7 +283,10 @@ bool Selection::selectInstruction(MachineInstr &MI) {
     return true;
   case G_GEN_IMAGE_SAMPLE:
   case G_GEN_IMAGE_LOAD:
+  case G_GEN_IMAGE_VOLATILE_LOAD:
   case G_GEN_IMAGE_STORE:
+  case G_GEN_IMAGE_VOLATILE_STORE:
+  case G_GEN_IMAGE_ATOMIC:
     selectImage(MI);
     return true;
   case G_GEN_IMAGE_BLOCK_LOAD:

@@ -171,6 +171,7 @@ private:
 
   // SelectImages.cpp
   Register getSamplerHeader(unsigned Channels);
+  Register getSamplerHeader(unsigned Channels, Register Fields);
   void selectImage(MachineInstr &MI);
   Message getImageBlockMessage(MachineInstr &MI, unsigned FirstByte,
                                unsigned RowBytes, unsigned Rows);

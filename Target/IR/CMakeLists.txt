@@ -44,11 +44,14 @@ gen_add_component(GenIR USES_TABLES
   Ops/Waves.cpp
   Ops/WorkItems.cpp
   Pipeline.cpp
+  Resources/ConstantReads.cpp
   Resources/FoldTextures.cpp
   Resources/LoopOverSlots.cpp
   Resources/LowerImages.cpp
   Resources/PromoteResources.cpp
+  Resources/Samplers.cpp
   Resources/Shader.cpp
+  Resources/ShaderResources.cpp
   Resources/TextureFacts.cpp
   Resources/TextureOps.cpp
   Resources/Tracing.cpp)

@@ -148,6 +148,12 @@ static void describeSampler(const SamplerDescriptor &Desc, raw_ostream &OS) {
   case SamplerOp::Load:
     OS << "ld";
     break;
+  case SamplerOp::Gather:
+    OS << "gather4";
+    break;
+  case SamplerOp::GatherLevel:
+    OS << "gather4_l";
+    break;
   case SamplerOp::Size:
     OS << "resinfo";
     break;

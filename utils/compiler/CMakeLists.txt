@@ -32,6 +32,7 @@ add_library(GenCompilerObjects OBJECT
   HLSL/Repairs.cpp
   HLSL/StructResources.cpp
   HLSL/Target.cpp
+  HLSL/Textures.cpp
   HLSL/Verify.cpp
   IntelOptions.cpp
   OpenCLBuiltins.cpp

@@ -22,6 +22,8 @@ static constexpr unsigned MaxArraySize = 256;
 static dxil::ResourceClass getClass(const Resource &R) {
   if (R.Type.Kind == ResourceType::Constant)
     return dxil::ResourceClass::CBuffer;
+  if (R.Type.Kind == ResourceType::Sampler)
+    return dxil::ResourceClass::Sampler;
   return R.Type.IsWritable ? dxil::ResourceClass::UAV
                            : dxil::ResourceClass::SRV;
 }
@@ -40,8 +42,8 @@ static std::optional<unsigned> getConstantArg(const CallInst &Call,
 void Bindings::add(const CallInst &Call) {
   auto Type = ResourceType::get(Call.getType());
   if (!Type)
-    return reportError(Call, "only cbuffers and structured, byte-address and "
-                             "typed buffers are supported as resources");
+    return reportError(Call, "only buffers, samplers and textures of one "
+                             "sample are supported as resources");
   bool IsImplicit = getShaderIntrinsic(&Call) ==
                     Intrinsic::dx_resource_handlefromimplicitbinding;
   auto Space = getConstantArg(Call, IsImplicit ? 1 : 0);
@@ -53,6 +55,7 @@ void Bindings::add(const CallInst &Call) {
   StringRef Name;
   if (!getConstantStringInfo(Call.getArgOperand(4), Name) || Name.empty())
     Name = "resource";
+  Type->IsCoherent = Type->IsWritable && isCoherent(*Call.getModule(), Name);
   bool IsUnbounded = int(*Size) <= 0;
   unsigned Count =
       IsUnbounded ? getOptions(*Call.getFunction()).UnboundedArraySize : *Size;
@@ -172,6 +175,13 @@ Bindings::Bindings(const Module &M) : IsVulkan(M.getTargetTriple().isSPIRV()) {
   }
 }
 
+ResourceType Gen::getCommonType(const ResourceSet &Resources) {
+  ResourceType Common = Resources.front()->Type;
+  for (const Resource *R : Resources)
+    Common.IsCoherent |= R->Type.IsCoherent;
+  return Common;
+}
+
 unsigned Bindings::getEndNumber() const {
   if (Resources.empty())
     return 0;
@@ -188,34 +198,39 @@ ShaderBinding Bindings::describe(const Resource &R) const {
   return Binding;
 }
 
-/// The type that Clang gives OpenCL's image1d_buffer_t.
-static Type *getBufferImageType(LLVMContext &Ctx, bool IsWritable) {
-  constexpr unsigned BufferDimension = 5, ReadOnly = 0, ReadWrite = 2;
+static Type *getArgumentType(LLVMContext &Ctx, const ResourceType &R,
+                             bool IsCompanion) {
+  if (R.Kind == ResourceType::Sampler && IsCompanion)
+    return FixedVectorType::get(Type::getInt32Ty(Ctx),
+                                sizeof(SamplerDescription) / sizeof(uint32_t));
+  if (R.Kind == ResourceType::Sampler)
+    return TargetExtType::get(Ctx, "spirv.Sampler");
+  if (R.isMemory() || IsCompanion)
+    return PointerType::get(Ctx, AddressSpace::Global);
+  ImageType Image = R.getImageType();
   return TargetExtType::get(
       Ctx, "spirv.Image", Type::getVoidTy(Ctx),
-      {BufferDimension, 0, 0, 0, 0, 0, IsWritable ? ReadWrite : ReadOnly});
+      {Image.Dim, 0, Image.IsArray, 0, 0, 0, Image.Access});
 }
 
 ShaderKernel::ShaderKernel(Function &Entry, const Bindings &All,
                            const ResourceSet &Used,
-                           const ResourceSet &Counted) {
+                           const ResourceSet &Accompanied) {
   struct Parameter {
     const Resource *Owner;
     unsigned Element;
-    bool IsCounter;
+    bool IsCompanion;
   };
   LLVMContext &Ctx = Entry.getContext();
   SmallVector<Parameter> Parameters;
   SmallVector<Type *> Types;
-  for (bool IsCounter : {false, true})
+  for (bool IsCompanion : {false, true})
     for (const Resource &R : All.resources()) {
-      if (!(IsCounter ? Counted : Used).contains(&R))
+      if (!(IsCompanion ? Accompanied : Used).contains(&R))
         continue;
       for (unsigned Element = 0; Element != R.Count; ++Element)
-        Parameters.push_back({&R, Element, IsCounter});
-      Types.append(R.Count, R.Type.Kind == ResourceType::Typed && !IsCounter
-                                ? getBufferImageType(Ctx, R.Type.IsWritable)
-                                : PointerType::get(Ctx, AddressSpace::Global));
+        Parameters.push_back({&R, Element, IsCompanion});
+      Types.append(R.Count, getArgumentType(Ctx, R.Type, IsCompanion));
     }
 
   F = Function::Create(FunctionType::get(Type::getVoidTy(Ctx), Types, false),
@@ -234,11 +249,13 @@ ShaderKernel::ShaderKernel(Function &Entry, const Bindings &All,
   for (auto [P, Arg] : zip(Parameters, F->args())) {
     const Resource &R = *P.Owner;
     if (!P.Element)
-      (P.IsCounter ? Counters : Data)[&R] = &Arg;
+      (P.IsCompanion ? Companions : Data)[&R] = &Arg;
     ShaderBinding Binding = All.describe(R);
     Binding.Element = P.Element;
-    if (P.IsCounter)
-      Binding.Kind = ShaderBinding::CounterKind;
+    bool IsSampler = R.Type.Kind == ResourceType::Sampler;
+    if (P.IsCompanion)
+      Binding.Kind = IsSampler ? ShaderBinding::DescriptionKind
+                               : ShaderBinding::CounterKind;
     std::string Name = Binding.getArgumentName(R.Name);
     Arg.setName(Name);
 
@@ -249,13 +266,16 @@ ShaderKernel::ShaderKernel(Function &Entry, const Bindings &All,
         Arg.addAttr(Attribute::ReadOnly);
         Qualifier = "const";
       }
-    } else {
+    } else if (!IsSampler) {
       Access = R.Type.IsWritable ? "read_write" : "read_only";
+      if (R.Type.isCube())
+        Arg.addAttr(Attribute::get(Ctx, CubeAttr));
     }
     Names.push_back(MDString::get(Ctx, Name));
     TypeNames.push_back(MDString::get(Ctx, Binding.getTypeName()));
-    Spaces.push_back(ConstantAsMetadata::get(
-        ConstantInt::get(Type::getInt32Ty(Ctx), AddressSpace::Global)));
+    Spaces.push_back(ConstantAsMetadata::get(ConstantInt::get(
+        Type::getInt32Ty(Ctx),
+        IsSampler ? AddressSpace::Private : AddressSpace::Global)));
     Accesses.push_back(MDString::get(Ctx, Access));
     Qualifiers.push_back(MDString::get(Ctx, Qualifier));
   }

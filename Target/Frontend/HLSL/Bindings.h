@@ -34,6 +34,9 @@ struct Resource {
 
 using ResourceSet = SmallSetVector<const Resource *, 2>;
 
+/// The type as which one access treats any of \p Resources, which are alike.
+ResourceType getCommonType(const ResourceSet &Resources);
+
 class Bindings {
   std::list<Resource> Resources;
   DenseMap<const CallInst *, Resource *> ByCall;
@@ -61,15 +64,17 @@ public:
 };
 
 /// A kernel, with one argument for each element of its resources, followed by
-/// one for each of their counters.
+/// their companions: a buffer's counter, or a sampler's description.
 struct ShaderKernel {
+  /// Gives the argument of element 0.
+  using ArgumentMap = DenseMap<const Resource *, Argument *>;
+
   Function *F;
-  /// The argument of element 0.
-  DenseMap<const Resource *, Argument *> Data, Counters;
+  ArgumentMap Data, Companions;
 
   /// Moves the body and the name of \p Entry to a new kernel.
   ShaderKernel(Function &Entry, const Bindings &All, const ResourceSet &Used,
-               const ResourceSet &Counted);
+               const ResourceSet &Accompanied);
 };
 
 } // namespace Gen

@@ -17,6 +17,7 @@
 #include "IR/Ops/Waves.h"
 #include "IR/Ops/WorkItems.h"
 #include "IR/Resources/Shader.h"
+#include "IR/Resources/TextureOps.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -213,6 +214,14 @@ static constexpr Row<Intrinsic::ID> Intrinsics[] = {
     GEN_ROW(Intrinsic::spv_refract, "ffv", createRefract(C, C[0], C[1], C[2])),
 };
 
+static Value *accessTexture(ShaderCall &C, TextureOp Op) {
+  std::optional<TextureAccess> A = TextureAccess::get(Op, C.Args);
+  return A ? createTextureOp(C, *A, C.getResultType()->getScalarType())
+           : nullptr;
+}
+#define GEN_TEXTURE_ROW(NAME, OP)                                              \
+  GEN_ROW("__gen_texture_" NAME, "p.?........", accessTexture(C, TextureOp::OP))
+
 static constexpr Row<StringLiteral> Functions[] = {
     GEN_ROW("__gen_sync_group", "", createBarrier(C, 0), C.done()),
     GEN_ROW("__gen_fence_group", "", createFence(C, FenceLocal, Scope::Group),
@@ -258,6 +267,14 @@ static constexpr Row<StringLiteral> Functions[] = {
     GEN_ROW("__gen_coarse_y", "f", createDerivative(C, C[0], Across::Y, false)),
     GEN_ROW("__gen_fine_x", "f", createDerivative(C, C[0], Across::X, true)),
     GEN_ROW("__gen_fine_y", "f", createDerivative(C, C[0], Across::Y, true)),
+    GEN_TEXTURE_ROW("load", Load),
+    GEN_TEXTURE_ROW("sample_level", SampleLevel),
+    GEN_TEXTURE_ROW("sample_grad", SampleGrad),
+    GEN_TEXTURE_ROW("sample", Sample),
+    GEN_TEXTURE_ROW("gather", Gather),
+    GEN_TEXTURE_ROW("size", Size),
+    GEN_TEXTURE_ROW("level_of_detail", LevelOfDetail),
+    GEN_TEXTURE_ROW("texel", Texel),
     // Clang calls this in the Vulkan form.
     GEN_ROW("__hlsl_wave_get_lane_index", "", createLaneId(C)),
 };

@@ -1,21 +1,20 @@
 // Turns each entry point into a kernel whose arguments are its resources.
 //
-// A handle becomes a number (see Resource::FirstNumber), so it may pass through
-// selects, phis and memory. A pointer becomes the number of what it points
-// into, and a byte offset. Clang gives resources, tables and private variables
-// one address space, and the optimiser merges their pointers, so an access that
-// can reach several kinds of memory branches on the number.
+// A handle becomes a number, as Handles.h says. A pointer becomes the number of
+// what it points into, and a byte offset. Clang gives resources, tables and
+// private variables one address space, and the optimiser merges their pointers,
+// so an access that can reach several kinds of memory branches on the number.
 //
 // Hardware checks the bounds of a buffer. This pass sees to it that no index
 // wraps around into them.
 
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
-#include "Frontend/HLSL/Bindings.h"
-#include "Frontend/HLSL/TypedBuffers.h"
+#include "Frontend/HLSL/Handles.h"
+#include "Frontend/HLSL/Texels.h"
+#include "Frontend/HLSL/Textures.h"
 #include "IR/Ops/Atomics.h"
 #include "IR/Ops/Images.h"
-#include "IR/Ops/OpCall.h"
 #include "IR/Passes.h"
 #include "IR/Resources/ShaderResources.h"
 #include "llvm/ADT/Statistic.h"
@@ -44,18 +43,11 @@ static constexpr unsigned MaxBufferBytes = 2047u << 20;
 static constexpr unsigned MaxStride = 1u << 19;
 
 namespace {
-/// What a handle or a pointer may lead to.
-struct Targets {
-  ResourceSet Resources;
-  /// Allocas and globals.
-  SmallSetVector<Value *, 2> Objects;
-  bool HasCast = false;
-  bool HasUnknown = false;
-};
-
 struct PointerParts {
   Value *Number;
   Value *Offset;
+  /// Of the texel, in a texture. Null for a pointer that is into none.
+  Value *Coords = nullptr;
 };
 
 /// Targets that one instruction can access: an object, or like resources.
@@ -68,26 +60,15 @@ class ResourceLowering {
   const Bindings &All;
   const DataLayout &DL;
   IRBuilder<TargetFolder> B;
-  /// The calls that make handles, which is where those in memory come from.
-  SmallVector<CallInst *> Creations;
+  HandleNumbers Handles;
+  Function &Entry;
   std::optional<ShaderKernel> Kernel;
-  DenseMap<Value *, Value *> Numbers;
   DenseMap<Value *, PointerParts> Parts;
   DenseMap<Value *, unsigned> ObjectNumbers;
 
-  Targets findTargets(Value *V) const;
-  void setInsertPointAfter(Value *V);
-
-  Value *getNumber(Value *Handle);
+  Targets findTargets(Value *V) const { return Handles.findTargets(V); }
   Value *getObjectNumber(Value *Object);
-  Value *getIndex(Value *Number, const Resource &R);
-  Value *isOneOf(Value *Number, const Resource &R);
   Value *isOneOf(Value *Number, const Alternative &A);
-  Value *choose(Value *Number, const ResourceSet &Resources,
-                function_ref<Value *(const Resource &)> Get);
-  Value *isInRange(Value *Number, const ResourceSet &Resources);
-  Value *getArgument(Value *Number, const ResourceSet &Resources,
-                     bool IsCounter = false);
 
   PointerParts splitElementPointer(CallInst &Call);
   PointerParts splitGEP(GEPOperator &GEP);
@@ -98,24 +79,18 @@ class ResourceLowering {
   void lowerComparison(ICmpInst &Compare);
   void lowerCounter(CallInst &Call);
   void lowerSize(CallInst &Call);
+  std::optional<BoundTexture> inspect(CallInst &Call, const TextureAccess &A);
+  void lowerTexture(CallInst &Call);
   void eraseOldValues();
 
 public:
-  ResourceLowering(const Bindings &All, Module &M)
-      : All(All), DL(M.getDataLayout()), B(M.getContext(), TargetFolder(DL)) {}
-  void run(Function &Entry);
+  ResourceLowering(const Bindings &All, Function &Entry)
+      : All(All), DL(Entry.getDataLayout()),
+        B(Entry.getContext(), TargetFolder(DL)), Handles(All, B, Entry),
+        Entry(Entry) {}
+  void run();
 };
 } // namespace
-
-static bool isHandle(const Value *V) {
-  return V->getType()->isTargetExtTy() && !isPadding(V->getType());
-}
-
-/// The Vulkan form gives a counter a handle, which shares its buffer's number.
-static bool isHandleAlias(const Value *V) {
-  return isCounterBindingCall(V) ||
-         getShaderIntrinsic(V) == Intrinsic::dx_resource_casthandle;
-}
 
 static std::optional<unsigned> getPointerIndex(const Instruction &I) {
   if (isa<StoreInst>(I))
@@ -137,99 +112,11 @@ static void replace(Instruction &I, Value *New) {
   I.eraseFromParent();
 }
 
-static Value *callPure(IRBuilderBase &B, const Twine &Name, Type *Result,
-                       ArrayRef<Value *> Args) {
-  Function *F = declareCallee(B, Name.str(), Result, Args);
-  F->setDoesNotAccessMemory();
-  return B.CreateCall(F, Args);
-}
-
-Targets ResourceLowering::findTargets(Value *V) const {
-  Targets Found;
-  SmallSetVector<Value *, 8> Values;
-  Values.insert(V);
-  for (unsigned N = 0; N != Values.size(); ++N) {
-    V = Values[N];
-    if (isBindingCall(V)) {
-      Found.Resources.insert(&All.get(*cast<CallInst>(V)));
-    } else if (isa<GEPOperator, AddrSpaceCastOperator, FreezeInst>(V) ||
-               isElementPointer(V) || isHandleAlias(V)) {
-      Found.HasCast |= isa<AddrSpaceCastOperator>(V);
-      Values.insert(cast<User>(V)->getOperand(0));
-    } else if (auto *Select = dyn_cast<SelectInst>(V)) {
-      Values.insert_range(drop_begin(Select->operands()));
-    } else if (auto *Phi = dyn_cast<PHINode>(V)) {
-      Values.insert_range(Phi->incoming_values());
-    } else if (isa<LoadInst>(V) && isHandle(V)) {
-      for (CallInst *Creation : Creations)
-        if (Creation->getType() == V->getType())
-          Values.insert(Creation);
-    } else if (auto *Alloca = dyn_cast<AllocaInst>(V);
-               isa<GlobalVariable>(V) || (Alloca && Alloca->isStaticAlloca())) {
-      Found.Objects.insert(V);
-    } else if (!isa<UndefValue, ConstantPointerNull>(V)) {
-      Found.HasUnknown = true;
-    }
-  }
-  return Found;
-}
-
-/// What is derived from a constant folds, and needs no place.
-void ResourceLowering::setInsertPointAfter(Value *V) {
-  if (auto *I = dyn_cast<Instruction>(V)) {
-    B.SetInsertPoint(*I->getInsertionPointAfterDef());
-    B.SetCurrentDebugLocation(I->getDebugLoc());
-  }
-}
-
 //===-- Handles -----------------------------------------------------------===//
-
-Value *ResourceLowering::getNumber(Value *Handle) {
-  if (Value *Known = Numbers.lookup(Handle))
-    return Known;
-  IRBuilderBase::InsertPointGuard Guard(B);
-  if (auto *Phi = dyn_cast<PHINode>(Handle)) {
-    B.SetInsertPoint(Phi);
-    PHINode *Number = B.CreatePHI(B.getInt32Ty(), Phi->getNumIncomingValues());
-    Numbers[Handle] = Number;
-    for (auto [Incoming, Block] : zip(Phi->incoming_values(), Phi->blocks()))
-      Number->addIncoming(getNumber(Incoming), Block);
-    return Number;
-  }
-
-  setInsertPointAfter(Handle);
-  Value *Number = PoisonValue::get(B.getInt32Ty());
-  if (isBindingCall(Handle)) {
-    auto *Call = cast<CallInst>(Handle);
-    const Resource &R = All.get(*Call);
-    Number = B.CreateNUWAdd(B.CreateBinaryIntrinsic(Intrinsic::umin,
-                                                    Call->getArgOperand(3),
-                                                    B.getInt32(R.Count)),
-                            B.getInt32(R.FirstNumber));
-  } else if (isa<FreezeInst>(Handle) || isHandleAlias(Handle)) {
-    Number = getNumber(cast<User>(Handle)->getOperand(0));
-  } else if (auto *Select = dyn_cast<SelectInst>(Handle)) {
-    Value *IfTrue = getNumber(Select->getTrueValue());
-    Number = B.CreateSelect(Select->getCondition(), IfTrue,
-                            getNumber(Select->getFalseValue()));
-  } else if (auto *Load = dyn_cast<LoadInst>(Handle)) {
-    Number = B.CreateAlignedLoad(B.getInt32Ty(), Load->getPointerOperand(),
-                                 Load->getAlign());
-  }
-  return Numbers[Handle] = Number;
-}
 
 Value *ResourceLowering::getObjectNumber(Value *Object) {
   unsigned Next = All.getEndNumber() + ObjectNumbers.size();
   return B.getInt32(ObjectNumbers.try_emplace(Object, Next).first->second);
-}
-
-Value *ResourceLowering::getIndex(Value *Number, const Resource &R) {
-  return B.CreateSub(Number, B.getInt32(R.FirstNumber));
-}
-
-Value *ResourceLowering::isOneOf(Value *Number, const Resource &R) {
-  return B.CreateICmpULE(getIndex(Number, R), B.getInt32(R.Count));
 }
 
 Value *ResourceLowering::isOneOf(Value *Number, const Alternative &A) {
@@ -237,57 +124,17 @@ Value *ResourceLowering::isOneOf(Value *Number, const Alternative &A) {
     return B.CreateICmpEQ(Number, getObjectNumber(A.Object));
   Value *Result = B.getFalse();
   for (const Resource *R : A.Resources)
-    Result = B.CreateOr(isOneOf(Number, *R), Result);
+    Result = B.CreateOr(Handles.isOneOf(Number, *R), Result);
   return Result;
-}
-
-/// What \p Get gives for the resource to which \p Number belongs.
-Value *ResourceLowering::choose(Value *Number, const ResourceSet &Resources,
-                                function_ref<Value *(const Resource &)> Get) {
-  Value *Result = Get(*Resources.front());
-  for (const Resource *R : drop_begin(Resources))
-    if (Value *Other = Get(*R); Other != Result)
-      Result = B.CreateSelect(isOneOf(Number, *R), Other, Result);
-  return Result;
-}
-
-Value *ResourceLowering::isInRange(Value *Number,
-                                   const ResourceSet &Resources) {
-  return choose(Number, Resources, [&](const Resource &R) {
-    if (R.Count == 1 && !R.IsUnbounded)
-      return static_cast<Value *>(B.getTrue());
-    return B.CreateICmpULT(getIndex(Number, R), B.getInt32(R.Count));
-  });
-}
-
-Value *ResourceLowering::getArgument(Value *Number,
-                                     const ResourceSet &Resources,
-                                     bool IsCounter) {
-  return choose(Number, Resources, [&](const Resource &R) -> Value * {
-    Argument *First = (IsCounter ? Kernel->Counters : Kernel->Data).at(&R);
-    if (R.Count == 1)
-      return First;
-    Value *Index = B.CreateBinaryIntrinsic(Intrinsic::umin, getIndex(Number, R),
-                                           B.getInt32(R.Count - 1));
-    if (auto *Known = dyn_cast<ConstantInt>(Index))
-      return First + Known->getZExtValue();
-
-    Type *Ty = First->getType();
-    StringRef Suffix = Ty->isPointerTy()   ? ".buffer"
-                       : R.Type.IsWritable ? ".rwimage"
-                                           : ".image";
-    return callPure(B, ResourceElementName + Suffix, Ty,
-                    {First, Index, B.getInt32(R.Count)});
-  });
 }
 
 void ResourceLowering::lowerCounter(CallInst &Call) {
   B.SetInsertPoint(&Call);
   ResourceSet Resources = findTargets(Call.getArgOperand(0)).Resources;
-  Value *Number = getNumber(Call.getArgOperand(0));
-  Value *Offset = B.CreateSelect(isInRange(Number, Resources), B.getInt64(0),
-                                 B.getInt64(MaxBufferBytes));
-  Value *Counter = getArgument(Number, Resources, /*IsCounter=*/true);
+  Value *Number = Handles.getNumber(Call.getArgOperand(0));
+  Value *Offset = B.CreateSelect(Handles.isInRange(Number, Resources),
+                                 B.getInt64(0), B.getInt64(MaxBufferBytes));
+  Value *Counter = Handles.getArgument(Number, Resources, Kernel->Companions);
   Value *Step = B.CreateSExt(Call.getArgOperand(1), B.getInt32Ty());
   Value *Old = createAtomicUpdate(B, AtomicRMWInst::Add,
                                   B.CreatePtrAdd(Counter, Offset), Step);
@@ -298,7 +145,7 @@ void ResourceLowering::lowerCounter(CallInst &Call) {
 
 void ResourceLowering::lowerSize(CallInst &Call) {
   B.SetInsertPoint(&Call);
-  Value *Number = getNumber(Call.getArgOperand(0));
+  Value *Number = Handles.getNumber(Call.getArgOperand(0));
   Value *Size = B.getInt32(0);
   for (const Resource *R : findTargets(Call.getArgOperand(0)).Resources)
     for (unsigned Index = 0; Index != R->Count; ++Index) {
@@ -310,11 +157,63 @@ void ResourceLowering::lowerSize(CallInst &Call) {
       Value *Width = R->Type.Kind == ResourceType::Typed
                          ? createImageOp(B, ImageOp::Width, B.getInt32Ty(), Arg,
                                          "GetDimensions")
-                         : callPure(B, BufferWidthName, B.getInt32Ty(),
-                                    {Arg, B.getInt32(getStride(R->Type, DL))});
+                         : createBufferWidth(B, *Arg, getStride(R->Type, DL));
       Size = B.CreateSelect(Matches, Width, Size);
     }
   replace(Call, Size);
+}
+
+//===-- Textures ----------------------------------------------------------===//
+
+/// Gives the types of the resources of \p A, or reports why they do not fit.
+std::optional<BoundTexture> ResourceLowering::inspect(CallInst &Call,
+                                                      const TextureAccess &A) {
+  auto GetType = [&](Value *Pointer, ResourceType::KindType Kind) {
+    Targets Found = findTargets(Pointer);
+    if (Found.Resources.empty() || Found.HasUnknown ||
+        any_of(Found.Resources, [&](const Resource *R) {
+          return R->Type.Kind != Kind ||
+                 R->Origin->getType() != Found.Resources[0]->Origin->getType();
+        }))
+      return std::optional<ResourceType>();
+    return std::optional(getCommonType(Found.Resources));
+  };
+  std::optional<ResourceType> Texture =
+      GetType(A.Texture, ResourceType::Texture);
+  std::optional<ResourceType> Sampler =
+      A.Sampler ? GetType(A.Sampler, ResourceType::Sampler) : std::nullopt;
+  if (!Texture || (A.Sampler && !Sampler)) {
+    reportError(Call, Twine("cannot tell which ") +
+                          (Texture ? "sampler" : "texture") + " is used");
+    return std::nullopt;
+  }
+  BoundTexture T = {*Texture};
+  T.Compares = Sampler && Sampler->Compares;
+  StringRef Misuse = findMisuse(A.Op, T);
+  if (Misuse.empty())
+    return T;
+  reportError(Call, Misuse);
+  return std::nullopt;
+}
+
+void ResourceLowering::lowerTexture(CallInst &Call) {
+  B.SetInsertPoint(&Call);
+  TextureAccess A = *TextureAccess::match(&Call);
+  BoundTexture T = *inspect(Call, A);
+  ResourceSet Textures = findTargets(A.Texture).Resources;
+  Value *Number = split(A.Texture).Number;
+  T.Image = Handles.getArgument(Number, Textures, Kernel->Data);
+  if (A.Sampler) {
+    ResourceSet Samplers = findTargets(A.Sampler).Resources;
+    Value *Which = split(A.Sampler).Number;
+    T.Sampler = Handles.getArgument(Which, Samplers, Kernel->Data);
+    if (needsDescription(A, T))
+      T.Description = Handles.getArgument(Which, Samplers, Kernel->Companions);
+  }
+  Value *InRange = Handles.isInRange(Number, Textures);
+  Value *Channels = lowerTextureOp(B, A, T, Call.getType());
+  replace(Call, B.CreateSelect(InRange, Channels,
+                               Constant::getNullValue(Call.getType())));
 }
 
 //===-- Pointers ----------------------------------------------------------===//
@@ -322,7 +221,7 @@ void ResourceLowering::lowerSize(CallInst &Call) {
 PointerParts ResourceLowering::splitElementPointer(CallInst &Call) {
   Value *Handle = Call.getArgOperand(0);
   ResourceSet Resources = findTargets(Handle).Resources;
-  Value *Number = getNumber(Handle);
+  Value *Number = Handles.getNumber(Handle);
   if (Resources.empty())
     return {Number, B.getInt32(0)};
   const ResourceType &Type = Resources.front()->Type;
@@ -341,7 +240,8 @@ PointerParts ResourceLowering::splitElementPointer(CallInst &Call) {
                           Twine(Stride) + " bytes; the limit is " +
                           Twine(MaxStride));
   Value *Outside = B.getInt32(divideCeil(MaxBufferBytes, Stride));
-  if (Value *InRange = isInRange(Number, Resources); InRange != B.getTrue())
+  if (Value *InRange = Handles.isInRange(Number, Resources);
+      InRange != B.getTrue())
     Index = B.CreateSelect(InRange, Index, Outside);
   Index = B.CreateBinaryIntrinsic(Intrinsic::umin, Index, Outside);
   return {Number, B.CreateMul(Index, B.getInt32(Stride), "", /*HasNUW=*/true,
@@ -367,23 +267,35 @@ PointerParts ResourceLowering::split(Value *Pointer) {
   if (auto Known = Parts.find(Pointer); Known != Parts.end())
     return Known->second;
   IRBuilderBase::InsertPointGuard Guard(B);
+  Type *CoordsTy = FixedVectorType::get(B.getInt32Ty(), 4);
+  auto GetCoords = [&](PointerParts P) {
+    return P.Coords ? P.Coords : PoisonValue::get(CoordsTy);
+  };
   if (auto *Phi = dyn_cast<PHINode>(Pointer)) {
     B.SetInsertPoint(Phi);
     PHINode *Number = B.CreatePHI(B.getInt32Ty(), Phi->getNumIncomingValues());
     PHINode *Offset = B.CreatePHI(B.getInt32Ty(), Phi->getNumIncomingValues());
-    Parts[Pointer] = {Number, Offset};
+    PHINode *Coords = B.CreatePHI(CoordsTy, Phi->getNumIncomingValues());
+    Parts[Pointer] = {Number, Offset, Coords};
     for (auto [Incoming, Block] : zip(Phi->incoming_values(), Phi->blocks())) {
       PointerParts P = split(Incoming);
       Number->addIncoming(P.Number, Block);
       Offset->addIncoming(P.Offset, Block);
+      Coords->addIncoming(GetCoords(P), Block);
     }
-    return {Number, Offset};
+    return {Number, Offset, Coords};
   }
 
-  setInsertPointAfter(Pointer);
+  setInsertPointAfter(B, Pointer);
   PointerParts P;
   if (isElementPointer(Pointer)) {
     P = splitElementPointer(*cast<CallInst>(Pointer));
+  } else if (std::optional<TextureAccess> A = TextureAccess::match(Pointer)) {
+    P = {split(A->Texture).Number, B.getInt32(0)};
+    Value *InRange =
+        Handles.isInRange(P.Number, findTargets(A->Texture).Resources);
+    P.Coords =
+        B.CreateSelect(InRange, A->Coords, Constant::getAllOnesValue(CoordsTy));
   } else if (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
     P = splitGEP(*GEP);
   } else if (isa<AddrSpaceCastOperator, FreezeInst>(Pointer)) {
@@ -393,6 +305,9 @@ PointerParts ResourceLowering::split(Value *Pointer) {
     PointerParts F = split(Select->getFalseValue());
     P.Number = B.CreateSelect(Select->getCondition(), T.Number, F.Number);
     P.Offset = B.CreateSelect(Select->getCondition(), T.Offset, F.Offset);
+    if (T.Coords || F.Coords)
+      P.Coords =
+          B.CreateSelect(Select->getCondition(), GetCoords(T), GetCoords(F));
   } else {
     P = {getObjectNumber(Pointer), B.getInt32(0)};
   }
@@ -402,9 +317,12 @@ PointerParts ResourceLowering::split(Value *Pointer) {
 /// Returns what the access loads, if anything.
 Value *ResourceLowering::emitAccess(Instruction &Access, const Alternative &A,
                                     PointerParts P) {
-  Value *Base = A.Object ? A.Object : getArgument(P.Number, A.Resources);
+  Value *Base = A.Object
+                    ? A.Object
+                    : Handles.getArgument(P.Number, A.Resources, Kernel->Data);
   if (!Base->getType()->isPointerTy())
-    return accessTexel(B, Access, A.Resources.front()->Type, Base, P.Offset);
+    return accessTexel(B, Access, getCommonType(A.Resources), Base, P.Coords,
+                       P.Offset);
 
   Value *Offset = A.Object ? P.Offset : B.CreateZExt(P.Offset, B.getInt64Ty());
   Value *Pointer = B.CreatePtrAdd(Base, Offset);
@@ -419,6 +337,13 @@ Value *ResourceLowering::emitAccess(Instruction &Access, const Alternative &A,
     New->dropUBImplyingAttrsAndMetadata();
     New->dropPoisonGeneratingMetadata();
     New->setAAMetadata(Access.getAAMetadata());
+    // A volatile access skips the cache that other groups cannot see.
+    if (getCommonType(A.Resources).IsCoherent) {
+      if (auto *Load = dyn_cast<LoadInst>(New))
+        Load->setVolatile(true);
+      else
+        cast<StoreInst>(New)->setVolatile(true);
+    }
     if (isa<LoadInst>(New) && none_of(A.Resources, [](const Resource *R) {
           return R->Type.IsWritable;
         }))
@@ -430,7 +355,7 @@ Value *ResourceLowering::emitAccess(Instruction &Access, const Alternative &A,
 
 static SmallVector<Alternative, 2> getAlternatives(const Targets &Found) {
   auto GetKind = [](const Resource *R) {
-    return R->Type.Kind == ResourceType::Typed ? R->Origin->getType() : nullptr;
+    return R->Type.isMemory() ? nullptr : R->Origin->getType();
   };
   SmallVector<Alternative, 2> List;
   for (const Resource *R : Found.Resources) {
@@ -494,8 +419,9 @@ void ResourceLowering::lowerComparison(ICmpInst &Compare) {
 void ResourceLowering::eraseOldValues() {
   auto IsOld = [](Value *V) {
     if (V->getType()->isPointerTy())
-      return isElementPointer(V) || isa<GetElementPtrInst, AddrSpaceCastInst,
-                                        SelectInst, PHINode, FreezeInst>(V);
+      return isElementPointer(V) || isTexelPointer(V) ||
+             isa<GetElementPtrInst, AddrSpaceCastInst, SelectInst, PHINode,
+                 FreezeInst>(V);
     return V->getType()->isTargetExtTy() && isa<Instruction>(V) &&
            !getCallOf(V, ResourceElementName);
   };
@@ -505,7 +431,7 @@ void ResourceLowering::eraseOldValues() {
       Live.insert_range(make_filter_range(I.operand_values(), IsOld));
   for (unsigned N = 0; N != Live.size(); ++N) {
     auto *I = cast<Instruction>(Live[N]);
-    if (getShaderIntrinsic(I))
+    if (isa<CallInst>(I))
       return reportError(*I, "a resource is used in a way that is not "
                              "supported");
     Live.insert_range(make_filter_range(I->operand_values(), IsOld));
@@ -515,16 +441,21 @@ void ResourceLowering::eraseOldValues() {
       replace(I, PoisonValue::get(I.getType()));
 }
 
-void ResourceLowering::run(Function &Entry) {
-  for (Instruction &I : instructions(Entry))
-    if (isBindingCall(&I) || isHandleAlias(&I))
-      Creations.push_back(cast<CallInst>(&I));
-
-  ResourceSet Used, Counted;
-  SmallVector<CallInst *> Counters, Sizes;
+void ResourceLowering::run() {
+  ResourceSet Used, Accompanied;
+  SmallVector<CallInst *> Counters, Sizes, Textures;
   for (Instruction &I : instructions(Entry)) {
     if (isBindingCall(&I))
       Used.insert(&All.get(cast<CallInst>(I)));
+    if (std::optional<TextureAccess> A = TextureAccess::match(&I)) {
+      std::optional<BoundTexture> T = inspect(cast<CallInst>(I), *A);
+      if (!T)
+        return;
+      if (needsDescription(*A, *T))
+        Accompanied.insert_range(findTargets(A->Sampler).Resources);
+      if (A->Op != TextureOp::Texel)
+        Textures.push_back(cast<CallInst>(&I));
+    }
     Intrinsic::ID ID = getShaderIntrinsic(&I);
     bool IsCounter = ID == Intrinsic::dx_resource_updatecounter;
     bool IsSize = ID == Intrinsic::dx_resource_getdimensions_x;
@@ -534,18 +465,18 @@ void ResourceLowering::run(Function &Entry) {
     if (Found.Resources.empty() || Found.HasUnknown)
       return reportError(I, "a resource is used that was never bound");
     if (IsCounter)
-      Counted.insert_range(Found.Resources);
+      Accompanied.insert_range(Found.Resources);
     if (IsCounter || IsSize)
       (IsCounter ? Counters : Sizes).push_back(cast<CallInst>(&I));
   }
-  Kernel.emplace(Entry, All, Used, Counted);
+  Kernel.emplace(Entry, All, Used, Accompanied);
 
   // Handles in memory go first: their accesses are lowered like any other.
   for (Instruction &I : make_early_inc_range(instructions(*Kernel->F))) {
     if (isa<LoadInst>(I) && isHandle(&I))
-      getNumber(&I);
+      Handles.getNumber(&I);
     else if (isa<StoreInst>(I) && isHandle(I.getOperand(0)))
-      I.setOperand(0, getNumber(I.getOperand(0)));
+      I.setOperand(0, Handles.getNumber(I.getOperand(0)));
   }
   SmallVector<Instruction *> Accesses;
   for (Instruction &I : instructions(*Kernel->F))
@@ -556,6 +487,8 @@ void ResourceLowering::run(Function &Entry) {
     lowerCounter(*Call);
   for (CallInst *Call : Sizes)
     lowerSize(*Call);
+  for (CallInst *Call : Textures)
+    lowerTexture(*Call);
 
   for (Instruction *I : Accesses) {
     auto *Compare = dyn_cast<ICmpInst>(I);
@@ -589,7 +522,7 @@ PreservedAnalyses LowerShaderResourcesPass::run(Module &M,
   for (Function *F : Entries) {
     if (hasErrors(M))
       break;
-    ResourceLowering(All, M).run(*F);
+    ResourceLowering(All, *F).run();
     if (F->isDeclaration() && F->use_empty()) {
       FAM.clear(*F, F->getName());
       F->eraseFromParent();

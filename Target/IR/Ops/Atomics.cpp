@@ -16,6 +16,28 @@ static AtomicOrdering limitOrder(AtomicOrdering Order, AtomicOrdering Half) {
                                               : AtomicOrdering::Monotonic;
 }
 
+std::optional<LSCOp> Gen::getAtomicMessage(AtomicRMWInst::BinOp Op) {
+  static constexpr std::pair<AtomicRMWInst::BinOp, LSCOp> Operations[] = {
+      {AtomicRMWInst::Xchg, LSCOp::AtomicStore},
+      {AtomicRMWInst::Add, LSCOp::AtomicAdd},
+      {AtomicRMWInst::Sub, LSCOp::AtomicSub},
+      {AtomicRMWInst::And, LSCOp::AtomicAnd},
+      {AtomicRMWInst::Or, LSCOp::AtomicOr},
+      {AtomicRMWInst::Xor, LSCOp::AtomicXor},
+      {AtomicRMWInst::Max, LSCOp::AtomicSMax},
+      {AtomicRMWInst::Min, LSCOp::AtomicSMin},
+      {AtomicRMWInst::UMax, LSCOp::AtomicUMax},
+      {AtomicRMWInst::UMin, LSCOp::AtomicUMin},
+      {AtomicRMWInst::FAdd, LSCOp::AtomicFAdd},
+      {AtomicRMWInst::FSub, LSCOp::AtomicFSub},
+      {AtomicRMWInst::FMax, LSCOp::AtomicFMax},
+      {AtomicRMWInst::FMin, LSCOp::AtomicFMin}};
+  for (auto [Known, Message] : Operations)
+    if (Known == Op)
+      return Message;
+  return std::nullopt;
+}
+
 Value *Gen::createAtomicLoad(IRBuilderBase &B, llvm::Type *Ty, Value *Pointer,
                              Atomicity How) {
   LoadInst *Load = B.CreateLoad(Ty, Pointer);

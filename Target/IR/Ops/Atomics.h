@@ -5,6 +5,7 @@
 #define GEN_IR_OPS_ATOMICS_H
 
 #include "Base/Intrinsics.h"
+#include "Base/Message.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace llvm::Gen {
@@ -13,6 +14,9 @@ struct Atomicity {
   AtomicOrdering Order = AtomicOrdering::Monotonic;
   Scope Reach = Scope::Device;
 };
+
+/// Nothing if no message performs \p Op.
+std::optional<LSCOp> getAtomicMessage(AtomicRMWInst::BinOp Op);
 
 Value *createAtomicLoad(IRBuilderBase &B, llvm::Type *Ty, Value *Pointer,
                         Atomicity How);

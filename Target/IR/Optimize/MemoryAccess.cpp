@@ -3,6 +3,7 @@
 #include "IR/Optimize/MemoryAccess.h"
 #include "Base/Message.h"
 #include "IR/Legalize/Expansion.h"
+#include "IR/Ops/Atomics.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -257,24 +258,8 @@ static Value *emitAtomic(IRBuilderBase &B, const Location &At, LSCOp Op,
 
 Value *Gen::emitAtomic(IRBuilderBase &B, const Location &At,
                        AtomicRMWInst::BinOp Op, Value *Data) {
-  static constexpr std::pair<AtomicRMWInst::BinOp, LSCOp> Operations[] = {
-      {AtomicRMWInst::Xchg, LSCOp::AtomicStore},
-      {AtomicRMWInst::Add, LSCOp::AtomicAdd},
-      {AtomicRMWInst::Sub, LSCOp::AtomicSub},
-      {AtomicRMWInst::And, LSCOp::AtomicAnd},
-      {AtomicRMWInst::Or, LSCOp::AtomicOr},
-      {AtomicRMWInst::Xor, LSCOp::AtomicXor},
-      {AtomicRMWInst::Max, LSCOp::AtomicSMax},
-      {AtomicRMWInst::Min, LSCOp::AtomicSMin},
-      {AtomicRMWInst::UMax, LSCOp::AtomicUMax},
-      {AtomicRMWInst::UMin, LSCOp::AtomicUMin},
-      {AtomicRMWInst::FAdd, LSCOp::AtomicFAdd},
-      {AtomicRMWInst::FSub, LSCOp::AtomicFSub},
-      {AtomicRMWInst::FMax, LSCOp::AtomicFMax},
-      {AtomicRMWInst::FMin, LSCOp::AtomicFMin}};
-  const auto *Found =
-      find_if(Operations, [&](const auto &Row) { return Row.first == Op; });
-  if (Found == std::end(Operations) || Data->getType()->isVectorTy() ||
+  std::optional<LSCOp> Message = getAtomicMessage(Op);
+  if (!Message || Data->getType()->isVectorTy() ||
       getElementBytes(Data->getType()) < 2)
     return nullptr;
 
@@ -287,7 +272,7 @@ Value *Gen::emitAtomic(IRBuilderBase &B, const Location &At,
     return ::emitAtomic(B, At, Up ? LSCOp::AtomicInc : LSCOp::AtomicDec, None,
                         None);
   }
-  return ::emitAtomic(B, At, Found->second, Data, None);
+  return ::emitAtomic(B, At, *Message, Data, None);
 }
 
 Value *Gen::emitCompareExchange(IRBuilderBase &B, const Location &At,

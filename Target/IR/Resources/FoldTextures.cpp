@@ -6,6 +6,8 @@
 #include "Base/Remarks.h"
 #include "IR/Ops/Images.h"
 #include "IR/Passes.h"
+#include "IR/Resources/ConstantReads.h"
+#include "IR/Resources/Samplers.h"
 #include "IR/Resources/ShaderResources.h"
 #include "IR/Resources/TextureFacts.h"
 #include "IR/Resources/Tracing.h"
@@ -32,9 +34,8 @@ static Argument *findArgument(Function &F, StringRef Name) {
   return Found == F.arg_end() ? nullptr : Found;
 }
 
-static bool isShaderBuffer(const Argument &Arg) {
-  return Arg.getParent()->getAttributes().hasParamAttr(Arg.getArgNo(),
-                                                       SurfaceAttr);
+static bool hasAttribute(const Argument &Arg, StringRef Name) {
+  return Arg.getParent()->getAttributes().hasParamAttr(Arg.getArgNo(), Name);
 }
 
 /// Adds the facts of one file to \p Known, replacing what they contradict.
@@ -55,12 +56,22 @@ static Error readFacts(MemoryBufferRef File, Module &M, FactsMap &Known) {
       if (!Arg)
         return Refuse(Name, "kernel '" + Kernel.Text + "' has no argument '" +
                                 Name.Text + "'");
-      if (!ImageType::get(Arg->getType()) &&
-          (!isShaderBuffer(*Arg) || Facts.Constant))
+      if (Facts.Border && !isSampler(Arg->getType()))
+        return Refuse(Name, "'" + Name.Text + "' is not a sampler");
+      bool MayHaveFacts = isSampler(Arg->getType())
+                              ? Facts.Sizes.empty()
+                              : hasAttribute(*Arg, SurfaceAttr);
+      if (!ImageType::get(Arg->getType()) && (!MayHaveFacts || Facts.Constant))
         return Refuse(Name, "'" + Name.Text + "' is not an image");
       TextureFacts &Merged = Known[Arg];
-      for (auto [Kind, Size] : Facts.Sizes)
-        Merged.Sizes[Kind] = Size;
+      for (auto [Kind, Size] : Facts.Sizes) {
+        bool CountsCubes =
+            Kind == ArgKind::ImageArraySize && hasAttribute(*Arg, CubeAttr);
+        Merged.Sizes[Kind] =
+            SaturatingMultiply(Size, CountsCubes ? NumCubeFaces : 1);
+      }
+      if (Facts.Border)
+        Merged.Border = Facts.Border;
       if (Facts.Constant)
         Merged.Constant = Facts.Constant;
     }
@@ -151,10 +162,9 @@ static Constant *convertTexel(ArrayRef<double> Texel, llvm::Type *Ty) {
 /// The driver gives CLK_ADDRESS_NONE a border too, which a filter blends in
 /// even at coordinates inside the image.
 static bool maySeeBorder(Value *Sampler) {
-  auto *Bits = dyn_cast<ConstantInt>(Sampler);
-  if (!Bits)
+  if (!isa<ConstantInt>(Sampler))
     return true;
-  SamplerState State = {unsigned(Bits->getLimitedValue(UINT32_MAX))};
+  SamplerState State = getSamplerState(Sampler);
   return State.getAddressMode() == SamplerState::Clamp ||
          (State.getAddressMode() == SamplerState::None && State.isLinear());
 }
@@ -171,6 +181,10 @@ class TextureFolder {
     return Found == Known.end() ? nullptr : &Found->second;
   }
   Value *getProperty(Value *Image, ArgKind Kind);
+  bool lacksBorder(const Value *Sampler) const {
+    const TextureFacts *Facts = find(Sampler);
+    return Facts && Facts->Border == false;
+  }
   Value *foldQuery(const ImageCall &C);
   Value *foldRead(const ImageCall &C);
 
@@ -210,7 +224,16 @@ Value *TextureFolder::foldRead(const ImageCall &C) {
     return nullptr;
   bool IsWritten =
       any_of(Roots, [&](Value *Root) { return Written.contains(Root); });
-  if (IsWritten || (C.Sampler && any_of(findRoots(C.Sampler), maySeeBorder))) {
+  SmallSetVector<Value *, 4> Samplers;
+  if (C.Sampler)
+    Samplers = findRoots(C.Sampler);
+  // A shader's read allows for the border.
+  auto Hinders = [&](Value *Sampler) {
+    return C.Op == ImageOp::Read
+               ? !lacksBorder(Sampler) && maySeeBorder(Sampler)
+               : !isa<Argument>(Sampler);
+  };
+  if (IsWritten || any_of(Samplers, Hinders)) {
     ORE.emit([&] {
       return Remark<OptimizationRemarkMissed>(DEBUG_TYPE, "NotFolded", C.Call)
              << C.Name << " is not folded: "
@@ -223,13 +246,22 @@ Value *TextureFolder::foldRead(const ImageCall &C) {
   Value *Texel = ResourceMap(F, Ty, [&](IRBuilderBase &, Value *Root) {
                    return GetTexel(Root);
                  }).get(C.getImage());
-  if (!F.hasFnAttribute("hlsl.shader") || C.Shape.Dim != ImageType::Buffer)
+  if (C.Op == ImageOp::Read)
     return Texel;
-  // In a shader, a read past the end of a buffer gives zero.
-  IRBuilder<> B(C.Call);
-  return B.CreateSelect(
-      B.CreateICmpULT(C.Coords, getProperty(C.getImage(), ArgKind::ImageWidth)),
-      Texel, Constant::getNullValue(Ty));
+  auto GetProperty = [&](ArgKind Kind) {
+    return getProperty(C.getImage(), Kind);
+  };
+  auto AskSampler = [&](Value *(*Ask)(IRBuilderBase &, Value *)) {
+    auto Read = [&](IRBuilderBase &B, Value *Root) {
+      return lacksBorder(Root) ? B.getFalse() : Ask(B, Root);
+    };
+    return C.Sampler
+               ? ResourceMap(F, llvm::Type::getInt1Ty(F.getContext()), Read)
+                     .get(C.Sampler)
+               : nullptr;
+  };
+  return foldConstantRead(
+      C, {Texel, GetProperty, AskSampler(hasBorder), AskSampler(needsSnap)});
 }
 
 bool TextureFolder::run() {
@@ -268,7 +300,7 @@ bool TextureFolder::run() {
     };
     if (Roots.empty() || !all_of(Roots, IsaPred<Argument>))
       continue;
-    if (Value *Folded = C.Op == ImageOp::Read    ? foldRead(C)
+    if (Value *Folded = C.isRead()               ? foldRead(C)
                         : any_of(Roots, Answers) ? foldQuery(C)
                                                  : nullptr)
       Replace(C.Call, C.Name, Folded);

@@ -1,5 +1,6 @@
 // gen-loop-over-slots: a message has one surface, so an access whose lanes may
-// name different slots repeats until it has served them all.
+// name different slots repeats until it has served them all. So does a sample
+// whose lanes may differ in their offsets.
 //
 //   head:  %first = read.first(%slot); br (%slot == %first), serve, latch
 //   serve: the access, on %first
@@ -25,8 +26,15 @@ STATISTIC(NumLoops, "Number of accesses repeated for each slot");
 
 static Use *getVariableSlot(Instruction &I) {
   unsigned Opcode = getIntrinsicOpcode(&I);
-  bool HasSlot = hasAddressOperands(Opcode) || Opcode == G_GEN_IMAGE_LOAD ||
-                 Opcode == G_GEN_IMAGE_STORE;
+  if (Opcode == G_GEN_IMAGE_SAMPLE) {
+    Use &Control = *std::prev(cast<CallInst>(I).arg_end());
+    return isa<Constant>(Control) ? nullptr : &Control;
+  }
+  bool HasSlot = hasAddressOperands(Opcode) ||
+                 is_contained({G_GEN_IMAGE_LOAD, G_GEN_IMAGE_VOLATILE_LOAD,
+                               G_GEN_IMAGE_STORE, G_GEN_IMAGE_VOLATILE_STORE,
+                               G_GEN_IMAGE_ATOMIC},
+                              Opcode);
   return HasSlot && !isa<Constant>(I.getOperand(1)) ? &I.getOperandUse(1)
                                                     : nullptr;
 }

@@ -9,11 +9,13 @@
 #include "Base/Remarks.h"
 #include "IR/Ops/Images.h"
 #include "IR/Passes.h"
+#include "IR/Resources/Samplers.h"
 #include "IR/Resources/Tracing.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include <map>
 
@@ -51,11 +53,13 @@ class ImageLowering {
                     function_ref<Elements(unsigned, unsigned)> Emit);
   Elements send(const ImageCall &C, llvm::Type *ResultTy, SamplerOp Op,
                 ArrayRef<Value *> Params);
+  Elements readForShader(const ImageCall &C, llvm::Type *ResultTy);
   Elements sample(const ImageCall &C, llvm::Type *ResultTy);
   Elements loadNearest(const ImageCall &C, llvm::Type *ResultTy);
   Elements sampleIntegers(const ImageCall &C, llvm::Type *ResultTy);
   void lowerRead(const ImageCall &C);
   void lowerWrite(const ImageCall &C);
+  void lowerAtomic(const ImageCall &C);
   void lowerBlock(const ImageCall &C);
   void recordInlineSamplers();
   void eraseHandles();
@@ -65,38 +69,6 @@ public:
   void run(ArrayRef<ImageCall> Calls);
 };
 } // namespace
-
-static constexpr ArgKind Sizes[] = {ArgKind::ImageWidth, ArgKind::ImageHeight,
-                                    ArgKind::ImageDepth};
-
-static SamplerState getState(const Value *Root) {
-  return {unsigned(cast<ConstantInt>(Root)->getLimitedValue(UINT32_MAX))};
-}
-
-/// The sampler rounds a coordinate just below 0 into the image, where OpenCL
-/// wants the border. The driver tells a kernel which samplers this matters for.
-static Value *needsSnap(IRBuilderBase &B, Value *Root) {
-  if (auto *Arg = dyn_cast<Argument>(Root))
-    return B.CreateIsNotNull(readProperty(B, ArgKind::SamplerSnap, *Arg));
-  SamplerState State = getState(Root);
-  return B.getInt1(!State.isLinear() &&
-                   State.getAddressMode() == SamplerState::Clamp);
-}
-
-static Value *hasBorder(IRBuilderBase &B, Value *Root) {
-  // The driver numbers the modes in its own way.
-  constexpr unsigned DriverClamp = 1;
-  if (auto *Arg = dyn_cast<Argument>(Root))
-    return B.CreateICmpEQ(readProperty(B, ArgKind::SamplerAddress, *Arg),
-                          B.getInt32(DriverClamp));
-  return B.getInt1(getState(Root).getAddressMode() == SamplerState::Clamp);
-}
-
-static Value *isNormalized(IRBuilderBase &B, Value *Root) {
-  if (auto *Arg = dyn_cast<Argument>(Root))
-    return B.CreateIsNotNull(readProperty(B, ArgKind::SamplerNormalized, *Arg));
-  return B.getInt1(getState(Root).isNormalized());
-}
 
 ImageLowering::ImageLowering(Function &F)
     : F(F), B(F.getContext()),
@@ -117,7 +89,7 @@ unsigned ImageLowering::getRootSlot(Value *Root) {
   if (auto *Arg = dyn_cast<Argument>(Root))
     return *getSlot(*Arg);
   auto [Entry, IsNew] =
-      InlineSamplers.insert({getState(Root).Bits, NumSamplers});
+      InlineSamplers.insert({getSamplerState(Root).Bits, NumSamplers});
   NumSamplers += IsNew;
   return Entry->second;
 }
@@ -128,8 +100,8 @@ bool ImageLowering::isTraceable(const ImageCall &C) {
   };
   auto IsSampler = [&](Value *Root) {
     return IsBound(Root) ||
-           (isa<ConstantInt>(Root) &&
-            getState(Root).getAddressMode() <= SamplerState::MirroredRepeat);
+           (isa<ConstantInt>(Root) && getSamplerState(Root).getAddressMode() <=
+                                          SamplerState::MirroredRepeat);
   };
   if (!all_of(findRoots(C.getImage()), IsBound))
     reportError(*C.Call, "the image of " + C.Name +
@@ -171,23 +143,13 @@ Value *ImageLowering::join(ArrayRef<Value *> Parts) {
   return Vector;
 }
 
-/// The level at which the longer gradient is one texel.
 Value *ImageLowering::getGradientLevel(const ImageCall &C) {
-  llvm::Type *Ty = B.getFloatTy();
-  // The floor keeps the logarithm finite, and is below level 0.
-  Value *Longest = ConstantFP::get(Ty, 0.25);
-  for (Value *Gradient : C.Gradients) {
-    Value *Square = ConstantFP::getNegativeZero(Ty);
-    for (auto [Step, Size] :
-         zip(split(Gradient, C.Shape.getNumDimensions()), Sizes)) {
-      Value *Texels = B.CreateFMul(
-          Step, B.CreateUIToFP(getProperty(C.getImage(), Size), Ty));
-      Square = B.CreateFAdd(Square, B.CreateFMul(Texels, Texels));
-    }
-    Longest = B.CreateMaxNum(Longest, Square);
-  }
-  return B.CreateFMul(createIntrinsic(B, G_GEN_LOG2, Ty, Longest),
-                      ConstantFP::get(Ty, 0.5));
+  Elements Extents;
+  for (ArgKind Size :
+       ArrayRef(ImageSizes).take_front(C.Shape.getNumDimensions()))
+    Extents.push_back(getProperty(C.getImage(), Size));
+  Elements AlongX = split(C.Gradients[0]);
+  return createGradientLevel(B, AlongX, split(C.Gradients[1]), Extents);
 }
 
 /// A sampler message has its slots in the descriptor, so a choice of them is a
@@ -250,10 +212,11 @@ static bool isPlainLoad(const ImageCall &C) {
   return !C.Sampler ||
          (C.Coords->getType()->isIntOrIntVectorTy() && !C.Shape.IsArray &&
           all_of(findRoots(C.Sampler), [](Value *Root) {
-            return isa<ConstantInt>(Root) && !getState(Root).isLinear() &&
-                   !getState(Root).isNormalized() &&
+            return isa<ConstantInt>(Root) &&
+                   !getSamplerState(Root).isLinear() &&
+                   !getSamplerState(Root).isNormalized() &&
                    is_contained({SamplerState::None, SamplerState::Clamp},
-                                getState(Root).getAddressMode());
+                                getSamplerState(Root).getAddressMode());
           }));
 }
 
@@ -282,18 +245,56 @@ Elements ImageLowering::sample(const ImageCall &C, llvm::Type *ResultTy) {
   return send(C, ResultTy, Op, Params);
 }
 
+/// The offset and the channel, as dword 2 of a sampler's header has them.
+static Value *packControl(IRBuilderBase &B, const ImageCall &C) {
+  Value *Control = B.getInt32(0);
+  auto Add = [&](Value *Field, unsigned Bits, unsigned Shift) {
+    Field = B.CreateAnd(Field, maskTrailingOnes<unsigned>(Bits));
+    Control = B.CreateOr(B.CreateShl(Field, Shift), Control);
+  };
+  if (C.Offset)
+    for (unsigned Axis : seq(C.Shape.getNumDimensions()))
+      Add(B.CreateExtractElement(C.Offset, Axis), ImageOffsetBits,
+          (2 - Axis) * ImageOffsetBits);
+  if (C.Channel)
+    Add(C.Channel, 2, 16);
+  return Control;
+}
+
 Elements ImageLowering::send(const ImageCall &C, llvm::Type *ResultTy,
                              SamplerOp Op, ArrayRef<Value *> Params) {
-  Value *Payload = join(Params);
+  Value *Payload = join(Params), *Control = packControl(B, C);
   unsigned Flags =
       C.Shape.Access == ImageType::ReadOnly ? Access::Invariant : 0u;
   auto Emit = [&](unsigned Image, unsigned Sampler) {
-    return split(
-        createIntrinsic(B, G_GEN_IMAGE_SAMPLE, ResultTy,
-                        {Payload, B.getInt32(Image), B.getInt32(Sampler),
-                         B.getInt32(unsigned(Op)), B.getInt32(Flags)}));
+    return split(createIntrinsic(B, G_GEN_IMAGE_SAMPLE, ResultTy,
+                                 {Payload, B.getInt32(Image),
+                                  B.getInt32(Sampler), B.getInt32(unsigned(Op)),
+                                  B.getInt32(Flags), Control}));
   };
   return dispatch(C, Op == SamplerOp::LoadLevel0 ? nullptr : C.Sampler, Emit);
+}
+
+Elements ImageLowering::readForShader(const ImageCall &C,
+                                      llvm::Type *ResultTy) {
+  using namespace PatternMatch;
+  Elements Params = getCoords(C);
+  bool HasLevel = !match(C.Level, m_CombineOr(m_Zero(), m_AnyZeroFP()));
+  if (C.Op == ImageOp::Fetch) {
+    if (!HasLevel)
+      return send(C, ResultTy, SamplerOp::LoadLevel0, Params);
+    Params.resize(std::max<size_t>(Params.size(), 2), B.getInt32(0));
+    Params.insert(Params.begin() + 2, C.Level);
+    return send(C, ResultTy, SamplerOp::Load, Params);
+  }
+  if (HasLevel)
+    Params.insert(Params.begin(), C.Level);
+  if (C.Op == ImageOp::Gather)
+    return send(C, ResultTy,
+                HasLevel ? SamplerOp::GatherLevel : SamplerOp::Gather, Params);
+  return send(C, ResultTy,
+              HasLevel ? SamplerOp::SampleLevel : SamplerOp::SampleLevel0,
+              Params);
 }
 
 /// The texel of level 0 that the coordinates lie in, or the border.
@@ -306,7 +307,7 @@ Elements ImageLowering::loadNearest(const ImageCall &C, llvm::Type *ResultTy) {
       if (Value *Scales = Normalized.get(C.Sampler);
           !IsLayer && Scales != B.getFalse()) {
         Value *Size =
-            B.CreateUIToFP(getProperty(C.getImage(), Sizes[Index]), Float);
+            B.CreateUIToFP(getProperty(C.getImage(), ImageSizes[Index]), Float);
         Param = B.CreateSelect(Scales, B.CreateFMul(Param, Size), Param);
       }
       Param = B.CreateUnaryIntrinsic(
@@ -372,20 +373,22 @@ static unsigned countChannels(const CallInst &Read) {
 void ImageLowering::lowerRead(const ImageCall &C) {
   llvm::Type *Wanted = C.Call->getType()->getScalarType();
   llvm::Type *Channel = Wanted->isHalfTy() ? B.getFloatTy() : Wanted;
-  unsigned Count = countChannels(*C.Call);
+  unsigned Count = C.Op == ImageOp::Gather ? 4 : countChannels(*C.Call);
   llvm::Type *ResultTy =
       Count == 1 ? Channel : FixedVectorType::get(Channel, Count);
 
-  // A shader's arrays are of buffer images. A typed message takes any slot.
+  // A typed message takes any slot, which suits an array of buffers.
   bool IsTyped =
       !C.Sampler &&
       (C.Shape.Access != ImageType::ReadOnly ||
        (C.Shape.Dim == ImageType::Buffer && !isa<Argument>(C.getImage())));
   Elements Channels;
   if (IsTyped)
-    Channels =
-        split(createIntrinsic(B, G_GEN_IMAGE_LOAD, ResultTy,
-                              {join(getCoords(C)), Slots.get(C.getImage())}));
+    Channels = split(createIntrinsic(
+        B, C.IsVolatile ? G_GEN_IMAGE_VOLATILE_LOAD : G_GEN_IMAGE_LOAD,
+        ResultTy, {join(getCoords(C)), Slots.get(C.getImage())}));
+  else if (C.Op != ImageOp::Read)
+    Channels = readForShader(C, ResultTy);
   else if (Wanted->isIntegerTy() && !isPlainLoad(C) && !C.Gradients[0])
     Channels = sampleIntegers(C, ResultTy);
   else
@@ -407,8 +410,17 @@ void ImageLowering::lowerWrite(const ImageCall &C) {
   if (Texel->getType()->getScalarType()->isHalfTy())
     Texel =
         B.CreateFPExt(Texel, Texel->getType()->getWithNewType(B.getFloatTy()));
-  createIntrinsic(B, G_GEN_IMAGE_STORE, B.getVoidTy(),
+  createIntrinsic(B,
+                  C.IsVolatile ? G_GEN_IMAGE_VOLATILE_STORE : G_GEN_IMAGE_STORE,
+                  B.getVoidTy(),
                   {join(Coords), Slots.get(C.getImage()), join(split(Texel))});
+}
+
+void ImageLowering::lowerAtomic(const ImageCall &C) {
+  C.Call->replaceAllUsesWith(
+      createIntrinsic(B, G_GEN_IMAGE_ATOMIC, B.getInt32Ty(),
+                      {join(getCoords(C)), Slots.get(C.getImage()),
+                       join(split(C.Texel)), C.Update}));
 }
 
 void ImageLowering::lowerBlock(const ImageCall &C) {
@@ -484,10 +496,12 @@ void ImageLowering::run(ArrayRef<ImageCall> Calls) {
     B.SetInsertPoint(C.Call);
     if (C.Op == ImageOp::Write)
       lowerWrite(C);
-    else if (C.Op == ImageOp::Read)
-      lowerRead(C);
+    else if (C.Op == ImageOp::Atomic)
+      lowerAtomic(C);
     else if (C.Op == ImageOp::BlockRead || C.Op == ImageOp::BlockWrite)
       lowerBlock(C);
+    else if (C.isRead())
+      lowerRead(C);
     else
       C.Call->replaceAllUsesWith(C.buildQuery(
           B, [&](ArgKind Kind) { return getProperty(C.getImage(), Kind); }));

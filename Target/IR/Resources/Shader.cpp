@@ -1,12 +1,14 @@
 // Decodes the intrinsics and the target types of both forms of a shader.
 
 #include "IR/Resources/Shader.h"
+#include "IR/Ops/Elements.h"
 #include "llvm/Analysis/DXILResource.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using Gen::ImageType;
 using Gen::ResourceType;
 
 static constexpr StringLiteral CoherentList = "gen.coherent";
@@ -144,8 +146,74 @@ static bool isTexel(Type *Ty) {
          Count <= 4 && Count * Bits <= 128;
 }
 
+namespace {
+struct TextureShape {
+  dxil::ResourceKind Kind;
+  const char *Name;
+  ImageType::Dimension Dim;
+  bool IsArray;
+};
+} // namespace
+
+static const TextureShape *findShape(dxil::ResourceKind Kind) {
+  using K = dxil::ResourceKind;
+  static constexpr TextureShape Shapes[] = {
+      {K::Texture1D, "Texture1D", ImageType::D1, false},
+      {K::Texture1DArray, "Texture1DArray", ImageType::D1, true},
+      {K::Texture2D, "Texture2D", ImageType::D2, false},
+      {K::Texture2DArray, "Texture2DArray", ImageType::D2, true},
+      {K::Texture3D, "Texture3D", ImageType::D3, false},
+      {K::TextureCube, "TextureCube", ImageType::D2, true},
+      {K::TextureCubeArray, "TextureCubeArray", ImageType::D2, true}};
+  const TextureShape *Found =
+      find_if(Shapes, [&](const TextureShape &S) { return S.Kind == Kind; });
+  return Found == std::end(Shapes) ? nullptr : Found;
+}
+
+static std::optional<ResourceType> getTexture(Type *Element, bool IsWritable,
+                                              bool IsSigned,
+                                              dxil::ResourceKind Shape) {
+  if (!isTexel(Element) || !findShape(Shape))
+    return std::nullopt;
+  return ResourceType{ResourceType::Texture, Element, IsWritable, IsSigned,
+                      Shape};
+}
+
+static ResourceType getSampler(LLVMContext &Ctx, bool Compares) {
+  ResourceType Sampler = {ResourceType::Sampler, Type::getInt8Ty(Ctx), false};
+  Sampler.Compares = Compares;
+  return Sampler;
+}
+
+/// A structured buffer of hlsl.h's __gen_texture is a texture or a sampler.
+static std::optional<ResourceType> getRaw(Type *Element, bool IsWritable) {
+  auto *Struct = dyn_cast<StructType>(Element);
+  if (!Struct || !Struct->hasName() || Struct->elements().empty() ||
+      !Struct->getName().starts_with("struct.hlsl::__gen_texture"))
+    return ResourceType{Element->isIntegerTy(8) ? ResourceType::ByteAddress
+                                                : ResourceType::Structured,
+                        Element, IsWritable};
+  SmallVector<unsigned, 3> Sizes;
+  for (Element = Struct->getElementType(0); Element->isArrayTy();
+       Element = Element->getArrayElementType())
+    Sizes.push_back(Element->getArrayNumElements());
+  if (Sizes.size() != 3 || !Sizes[2] ||
+      !VectorType::isValidElementType(Element))
+    return std::nullopt;
+  auto Kind = dxil::ResourceKind(Sizes[0]);
+  bool Flag = Sizes[1] > 1;
+  if (Kind == dxil::ResourceKind::Sampler)
+    return getSampler(Element->getContext(), Flag);
+  return getTexture(Gen::getScalarOrVector(Element, Sizes[2]), IsWritable, Flag,
+                    Kind);
+}
+
 std::optional<ResourceType> ResourceType::get(Type *Ty) {
   auto *Handle = dyn_cast<TargetExtType>(Ty);
+  if (auto *State = dyn_cast<dxil::SamplerExtType>(Ty);
+      State && Handle->getNumIntParameters() == 1)
+    return getSampler(Ty->getContext(),
+                      State->getSamplerType() == dxil::SamplerType::Comparison);
   if (!Handle || Handle->getNumTypeParameters() != 1)
     return std::nullopt;
   StringRef Name = Handle->getName();
@@ -154,23 +222,23 @@ std::optional<ResourceType> ResourceType::get(Type *Ty) {
   if (!Element->isSized() || Element->isScalableTy())
     return std::nullopt;
 
-  auto GetRaw = [](Type *Element, bool IsWritable) {
-    return ResourceType{Element->isIntegerTy(8) ? ByteAddress : Structured,
-                        Element, IsWritable};
-  };
   if (isa<dxil::CBufferExtType>(Handle) && Element->isStructTy())
     return ResourceType{Constant, Element, false};
   if (auto *Raw = dyn_cast<dxil::RawBufferExtType>(Handle);
       Raw && Ints.size() == 2)
-    return GetRaw(Element, Raw->isWriteable());
+    return getRaw(Element, Raw->isWriteable());
   if (auto *Buffer = dyn_cast<dxil::TypedBufferExtType>(Handle);
       Buffer && Ints.size() == 3 && isTexel(Element))
     return ResourceType{Typed, Element, Buffer->isWriteable(),
                         Buffer->isSigned()};
+  if (auto *Image = dyn_cast<dxil::TextureExtType>(Handle);
+      Image && Ints.size() == 4)
+    return getTexture(Element, Image->isWriteable(), Image->isSigned(),
+                      Image->getDimension());
 
   if (Name == "spirv.VulkanBuffer" && Ints.size() == 2) {
     if (Element->isArrayTy())
-      return GetRaw(Element->getArrayElementType(), Ints[1]);
+      return getRaw(Element->getArrayElementType(), Ints[1]);
     if (Element->isStructTy() && !Ints[1])
       return ResourceType{Constant, Element, false};
   }
@@ -187,10 +255,20 @@ std::optional<ResourceType> ResourceType::get(Type *Ty) {
   return std::nullopt;
 }
 
+ImageType ResourceType::getImageType() const {
+  const TextureShape *Known = findShape(Shape);
+  return {Known ? Known->Dim : ImageType::Buffer, /*IsDepth=*/false,
+          Known && Known->IsArray, /*IsMultisampled=*/false,
+          IsWritable ? ImageType::ReadWrite : ImageType::ReadOnly};
+}
+
 std::string ResourceType::getName() const {
+  if (Kind == Sampler)
+    return Compares ? "SamplerComparisonState" : "SamplerState";
   static constexpr const char *Names[] = {"ConstantBuffer", "StructuredBuffer",
                                           "ByteAddressBuffer", "Buffer"};
-  return std::string(IsWritable ? "RW" : "") + Names[Kind];
+  return std::string(IsWritable ? "RW" : "") +
+         (Kind == Texture ? findShape(Shape)->Name : Names[Kind]);
 }
 
 bool Gen::isPadding(Type *Ty) {

@@ -4,9 +4,11 @@
 #ifndef GEN_IR_RESOURCES_SHADER_H
 #define GEN_IR_RESOURCES_SHADER_H
 
+#include "Base/Resources.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/IntrinsicsDirectX.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "llvm/Support/DXILABI.h"
 #include "llvm/TargetParser/Triple.h"
 #include <optional>
 
@@ -53,17 +55,32 @@ Value *createElementPointer(IRBuilderBase &B, Value *Handle, Value *Index,
 
 /// What the type of a handle says.
 struct ResourceType {
-  enum KindType { Constant, Structured, ByteAddress, Typed };
+  enum KindType { Constant, Structured, ByteAddress, Typed, Texture, Sampler };
   KindType Kind;
   /// For a cbuffer, the struct that lays it out. For a typed buffer in the
   /// Vulkan form, a vector that is at least as long as the declared one.
   llvm::Type *Element;
   bool IsWritable;
-  /// Whether the elements of a typed buffer are signed integers.
+  /// Whether the elements of a typed buffer or a texture are signed integers.
   bool IsSigned = false;
+  /// Of a texture.
+  dxil::ResourceKind Shape = dxil::ResourceKind::Invalid;
+  /// Of a sampler.
+  bool Compares = false;
+  /// Whether it is globallycoherent, which a handle's type does not say.
+  bool IsCoherent = false;
 
-  /// Fails unless \p Ty is the handle of a buffer.
+  /// Fails unless \p Ty is the handle of a resource that Gen supports.
   static std::optional<ResourceType> get(llvm::Type *Ty);
+
+  /// Whether it is plain bytes, as opposed to an image or a sampler.
+  bool isMemory() const { return Kind < Typed; }
+  bool isCube() const {
+    return Shape == dxil::ResourceKind::TextureCube ||
+           Shape == dxil::ResourceKind::TextureCubeArray;
+  }
+  /// What the host binds to a typed buffer or a texture.
+  ImageType getImageType() const;
 
   /// The name of the HLSL type, without its template argument.
   std::string getName() const;

@@ -111,12 +111,18 @@ bool FactsParser::parseFact(const FactsName &Key, yaml::Node *Value,
                             TextureFacts &Facts) {
   if (Key.Text == "constant")
     return isNull(Value) || parseConstant(Value, Facts);
+  if (Key.Text == "border") {
+    if (isNull(Value))
+      return true;
+    Facts.Border = yaml::parseBool(getRawText(Value));
+    return Facts.Border || failAt(Key, "'border' must be true or false");
+  }
   const SizeKey *Size =
       find_if(SizeKeys, [&](const SizeKey &K) { return K.Name == Key.Text; });
   if (Size == std::end(SizeKeys))
     return failAt(Key, "unknown key '" + Key.Text +
                            "'; the keys are width, height, depth, array_size, "
-                           "mip_levels and constant");
+                           "mip_levels, constant and border");
   if (isNull(Value))
     return true;
   int32_t Number;

@@ -30,6 +30,8 @@ struct TextureFacts {
   std::map<ArgKind, uint32_t> Sizes;
   /// The value of every texel.
   std::optional<std::array<double, 4>> Constant;
+  /// Of a sampler: whether it may give the border colour.
+  std::optional<bool> Border;
 };
 
 struct KernelFacts {

@@ -17,14 +17,15 @@
 // FULL: error: {{.*}}space 0 has no register left for 'Homeless'
 // RUN: %{fail} -T cs_6_5 -Od -DBODY='RWBuffer<uint> None; None[0] = 1' && %{check}=UNBOUND
 // UNBOUND: error: {{.*}}a resource is used that was never bound
-// RUN: %{fail} -T cs_6_5 -DBODY='InterlockedAdd(Clash[0], 1)' && %{check}=ATOMIC
-// ATOMIC: error: {{.*}}atomic operations on typed buffers are not supported
+// RUN: %{fail} -T cs_6_5 -DBODY='InterlockedAdd(Wide[0], 1)' && %{check}=ATOMIC
+// ATOMIC: error: {{.*}}an atomic operation on a typed buffer or a texture needs elements that are one 32-bit integer
 // RUN: %{fail} -T cs_6_5 -mcpu=dg2 && %{check}=DEVICE
 // DEVICE: unknown device 'dg2'; the devices are bmg, lnl, ptl, pvc
 
 RWStructuredBuffer<uint> Open[] : register(u0);
 RWBuffer<uint> Clash : register(u40);
 RWBuffer<uint> Homeless;
+RWBuffer<uint64_t> Wide : register(u0, space1);
 
 #ifndef ATTRIBUTE
 #define ATTRIBUTE

@@ -15,7 +15,7 @@ AppendStructuredBuffer<int> List : register(u9, space1);
 // CHECK: [[INDEX:%.*]] = call i32 @llvm.umin.i32(i32 %{{.*}}, i32 268304384)
 // CHECK: mul nuw nsw i32 [[INDEX]], 8
 // CHECK: load {{.*}} ptr addrspace(1) {{.*}} !invariant.load
-// CHECK: [[IMAGE:%.*]] = call {{.*}} @gen.resource.element.rwimage({{.*}} %Array.0, i32 %{{.*}}, i32 3)
+// CHECK: [[IMAGE:%.*]] = call {{.*}} @gen.resource.element.image5000002({{.*}} %Array.0, i32 %{{.*}}, i32 3)
 // CHECK: call void @gen.image.write.Store.image5000002.i32.v4i32({{.*}} [[IMAGE]],
 // CHECK: call i32 @gen.buffer.width(ptr addrspace(1) %Fixed, i32 4)
 // CHECK: atomicrmw add ptr addrspace(1) %{{.*}}, i32 1 syncscope("device") monotonic

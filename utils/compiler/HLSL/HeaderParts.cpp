@@ -34,6 +34,11 @@ static bool isMatrixType(StringRef Name) {
   return Shape.size() == 3 && llvm::isDigit(Shape[0]) && Shape[1] == 'x';
 }
 
+static bool isTextureOrSampler(StringRef Name) {
+  return Name.starts_with("Texture") || Name.starts_with("RWTexture") ||
+         Name.starts_with_insensitive("sampler");
+}
+
 static constexpr Part Parts[] = {
     {"__GEN_NO_MATRIX_TYPES", isMatrixType},
     {"__GEN_NO_RARE_TYPES",
@@ -54,6 +59,15 @@ static constexpr Part Parts[] = {
      [](StringRef Name) { return Name.ends_with("ByteAddressBuffer"); }},
     {"__GEN_NO_CONSTANT_BUFFERS",
      [](StringRef Name) { return Name == "ConstantBuffer"; }},
+    {"__GEN_NO_TEXTURES", isTextureOrSampler},
+    {"__GEN_NO_1D_TEXTURES",
+     [](StringRef Name) { return Name.contains("Texture1D"); }},
+    {"__GEN_NO_2D_TEXTURE_ARRAYS",
+     [](StringRef Name) { return Name.ends_with("Texture2DArray"); }},
+    {"__GEN_NO_3D_TEXTURES",
+     [](StringRef Name) { return Name.ends_with("Texture3D"); }},
+    {"__GEN_NO_CUBES",
+     [](StringRef Name) { return Name.starts_with("TextureCube"); }},
     {"__GEN_NO_WAVES",
      [](StringRef Name) { return Name.starts_with("Wave"); }}};
 

@@ -25,6 +25,9 @@ ExprRepair checkWrite, copyChosenObject, openConstantBuffer,
 // Target.cpp
 TargetRepair replaceTarget;
 TagRepair alignMembers;
+// Textures.cpp
+TokenRepair completeTextureNames;
+ExprRepair disguiseSamplerHandle;
 // Verify.cpp
 ModuleRepair refuseInvalidIR;
 } // namespace llvm::Gen
@@ -62,6 +65,11 @@ static constexpr Repair Repairs[] = {
     {"No resource is coherent", markCoherentResources},
 
     // Expressions.
+
+    // Textures.
+    {"a template needs its <>, though all its arguments have defaults",
+     completeTextureNames},
+    {"no code can be generated for a sampler's handle", disguiseSamplerHandle},
 
     // This judges the work of all the others.
     {"Clang does not verify the IR that it emits", refuseInvalidIR},

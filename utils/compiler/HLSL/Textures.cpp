@@ -1,0 +1,69 @@
+// Repairs what the textures and samplers of hlsl.h need from Clang.
+
+#include "Repair.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Token.h"
+
+using namespace clang;
+using llvm::Gen::Shader;
+
+namespace llvm::Gen {
+TokenRepair completeTextureNames;
+ExprRepair disguiseSamplerHandle;
+} // namespace llvm::Gen
+
+/// Texture2D alone means Texture2D<>.
+void llvm::Gen::completeTextureNames(Shader &S, std::vector<Token> &Tokens) {
+  static constexpr StringLiteral Shapes[] = {
+      "1D", "1DArray", "2D", "2DArray", "3D", "Cube", "CubeArray"};
+  std::vector<Token> Completed;
+  size_t Copied = 0;
+  for (size_t N = 0; N + 1 < Tokens.size(); ++N) {
+    const Token &Name = Tokens[N];
+    if (Name.isNot(tok::identifier))
+      continue;
+    StringRef Shape = Name.getIdentifierInfo()->getName();
+    Shape.consume_front("RW");
+    if (!Shape.consume_front("Texture") ||
+        S.AST.getSourceManager().isInSystemHeader(Name.getLocation()))
+      continue;
+    if (Shape == "2DMS" || Shape == "2DMSArray")
+      return S.refuse(Name.getLocation(), "a multisampled texture");
+    if (!is_contained(Shapes, Shape) ||
+        !Tokens[N + 1].isOneOf(tok::identifier, tok::greater, tok::comma,
+                               tok::r_paren, tok::kw_const))
+      continue;
+    Completed.insert(Completed.end(), &Tokens[Copied], &Tokens[N + 1]);
+    Copied = N + 1;
+    for (tok::TokenKind Kind : {tok::less, tok::greater}) {
+      Token &Bracket = Completed.emplace_back();
+      Bracket.startToken();
+      Bracket.setKind(Kind);
+      Bracket.setLocation(Name.getLocation());
+    }
+  }
+  if (!Copied)
+    return;
+  Completed.insert(Completed.end(), Tokens.begin() + Copied, Tokens.end());
+  Tokens = std::move(Completed);
+}
+
+/// Sema needs the class of a sampler to accept register(s0). After it, the
+/// contained type alone tells a sampler.
+Expr *llvm::Gen::disguiseSamplerHandle(Shader &S, Expr &E) {
+  const auto *Handle = dyn_cast_if_present<HLSLAttributedResourceType>(
+      E.getType().getTypePtrOrNull());
+  if (!Handle ||
+      Handle->getAttrs().ResourceClass != dxil::ResourceClass::Sampler)
+    return &E;
+  HLSLAttributedResourceType::Attributes Attrs = Handle->getAttrs();
+  Attrs.ResourceClass = dxil::ResourceClass::SRV;
+  QualType Disguise = S.AST.getHLSLAttributedResourceType(
+      Handle->getWrappedType(), Handle->getContainedType(), Attrs);
+  E.setType(Disguise);
+  if (auto *Member = dyn_cast<MemberExpr>(&E))
+    Member->getMemberDecl()->setType(Disguise);
+  return &E;
+}
