@@ -31,7 +31,7 @@ class Kernel:
         pick = self._random.randint
         spread = self._random.choice([0, 2, 6, 40, 150])
         return [pick(-spread, spread), pick(-spread, spread), pick(-spread, spread),
-                pick(-3, 3), pick(1, 3), pick(0, 5), pick(0, 40), pick(0, 12)]
+                pick(-3, 3), pick(1, 3), pick(0, 5), pick(0, 30), pick(0, 12)]
 
     def _make_header(self) -> tuple[str, str]:
         """The loop's head, and a small index that follows its counter."""
