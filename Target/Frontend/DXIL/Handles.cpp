@@ -45,7 +45,9 @@ static StringRef describeUnsupported(ResourceKind Kind) {
 /// DXIL gives every offset, so a type need only say how long an element is.
 static Type *getHandleType(const DXILResource &R, LLVMContext &Ctx) {
   Type *Byte = Type::getInt8Ty(Ctx);
-  Type *Texel = FixedVectorType::get(getChannelType(R, Ctx), 4);
+  // DXIL does not count the channels, and atomics need there to be one. Other
+  // accesses take all four anyway.
+  Type *Texel = getChannelType(R, Ctx);
   unsigned IsWritable = R.Class == dxil::ResourceClass::UAV;
   switch (R.Kind) {
   case ResourceKind::CBuffer:
