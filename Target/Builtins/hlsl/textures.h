@@ -161,6 +161,8 @@ template <typename T> T __diagonal(T x, T y, T z, T w) {
 #define __GEN_GATHER_CHANNEL(FORM, NAME, CHANNEL)                              \
   FORM##_GATHER(Gather##NAME, __channels, 0, CHANNEL, SamplerState state, __location at) \
   FORM##_GATHER(GatherCmp##NAME, float4, reference, CHANNEL, __GEN_COMPARING)
+#define __GEN_RAW_GATHER                                                       \
+  __GEN_GATHER(__GEN_FLAT, GatherRaw, __channels, 0, 0, SamplerState state, __location at)
 #define __GEN_GATHERS(FORM)                                                    \
   typedef vector<__scalar<T>, 4> __gathered;                                   \
   __GEN_GATHER(FORM, Gather, __channels, 0, 0, SamplerState state, __location at) \
@@ -262,11 +264,11 @@ __GEN_RW_TEXTURE(RWTexture1D, 1, 1)
 __GEN_RW_TEXTURE(RWTexture1DArray, 6, 2)
 #endif
 
-__GEN_TEXTURE(Texture2D, 2, 2, 2, __GEN_COMPARISONS(__GEN_FLAT) __GEN_GATHERS(__GEN_FLAT))
+__GEN_TEXTURE(Texture2D, 2, 2, 2, __GEN_COMPARISONS(__GEN_FLAT) __GEN_GATHERS(__GEN_FLAT) __GEN_RAW_GATHER)
 __GEN_RW_TEXTURE(RWTexture2D, 2, 2)
 
 #ifndef __GEN_NO_2D_TEXTURE_ARRAYS
-__GEN_TEXTURE(Texture2DArray, 7, 2, 3, __GEN_COMPARISONS(__GEN_FLAT) __GEN_GATHERS(__GEN_FLAT))
+__GEN_TEXTURE(Texture2DArray, 7, 2, 3, __GEN_COMPARISONS(__GEN_FLAT) __GEN_GATHERS(__GEN_FLAT) __GEN_RAW_GATHER)
 __GEN_RW_TEXTURE(RWTexture2DArray, 7, 3)
 #endif
 

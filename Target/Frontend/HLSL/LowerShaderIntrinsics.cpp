@@ -8,7 +8,6 @@
 #include "IR/Ops/Waves.h"
 #include "IR/Passes.h"
 #include "IR/Resources/Shader.h"
-#include "IR/Resources/TextureOps.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -98,12 +97,6 @@ static void flushDenormals(Function &F) {
                           Intrinsic::canonicalize, I.getOperand(0)));
 }
 
-static bool takesGradientsFromQuad(const CallInst *Call) {
-  std::optional<TextureAccess> Access = TextureAccess::match(Call);
-  return Access && (Access->Op == TextureOp::Sample ||
-                    Access->Op == TextureOp::LevelOfDetail);
-}
-
 static bool isThreadId(const CallInst *Call) {
   return is_contained({Intrinsic::dx_thread_id,
                        Intrinsic::dx_thread_id_in_group,
@@ -158,8 +151,6 @@ PreservedAnalyses LowerShaderIntrinsicsPass::run(Function &F,
       Entry->second = findShaderOperation(*Call);
     if (Entry->second)
       (isThreadId(Call) ? Ids : Calls).push_back(Call);
-    else if (takesGradientsFromQuad(Call))
-      markQuads(F);
   }
   // The IDs depend on whether any other operation has quads.
   for (CallInst *Call : concat<CallInst *>(Calls, Ids))

@@ -507,6 +507,8 @@ void ResourceLowering::run() {
       lowerComparison(*Compare);
     else
       lowerAccess(*I, Found);
+    if (hasErrors(*Kernel->F))
+      return;
   }
   eraseOldValues();
 }

@@ -145,6 +145,12 @@ Value *Gen::accessTexel(IRBuilderBase &B, Instruction &Access,
   }
   if (!Store)
     return B.CreateBitCast(Data, Ty);
-  Whole.write(B.CreateBitCast(Units, Whole.Ty));
+  // As with DXC, the channels beyond the element repeat its first component.
+  unsigned Length = std::max(getLength(Resource.Element),
+                             Bits / Whole.Ty->getScalarSizeInBits());
+  SmallVector<int, 4> Mask;
+  for (unsigned N : seq(Whole.Ty->getNumElements()))
+    Mask.push_back(N < Length ? N : 0);
+  Whole.write(B.CreateShuffleVector(B.CreateBitCast(Units, Whole.Ty), Mask));
   return nullptr;
 }

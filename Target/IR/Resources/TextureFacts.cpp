@@ -61,6 +61,10 @@ bool FactsParser::failAt(const FactsName &Key, const Twine &Message) {
 }
 
 bool FactsParser::fail(yaml::Node *At, const Twine &Message) {
+  if (auto *Alias = dyn_cast_or_null<yaml::AliasNode>(At))
+    return failAt(
+        {"", getPlace(SMLoc::getFromPointer(Alias->getName().data()))},
+        "a YAML alias is not supported; write its value out");
   return failAt({"", getPlace(At ? At->getSourceRange().Start : SMLoc())},
                 Message);
 }

@@ -3,6 +3,7 @@
 
 #include "IR/Resources/TextureOps.h"
 #include "IR/Ops/OpCall.h"
+#include "IR/Ops/Quads.h"
 #include "IR/Resources/Shader.h"
 
 using namespace llvm;
@@ -94,8 +95,10 @@ Value *Gen::createTextureOp(IRBuilderBase &B, TextureAccess A, Type *Channel) {
     Callee->setOnlyReadsMemory();
   else
     Callee->setDoesNotAccessMemory();
-  if (A.Op == TextureOp::Sample || A.Op == TextureOp::LevelOfDetail)
+  if (A.Op == TextureOp::Sample || A.Op == TextureOp::LevelOfDetail) {
     Callee->setConvergent();
+    markQuads(*B.GetInsertBlock()->getParent());
+  }
   CallInst *Call = B.CreateCall(Callee, Operands);
   assert(TextureAccess::match(Call) && "an operand has the wrong type");
   return Call;

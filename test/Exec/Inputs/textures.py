@@ -176,7 +176,7 @@ def dispatch(binary, groups=1, **registers):
                             "Data": data if len(data) > 1 else data[0],
                             "OutputProps": dict(zip(["Width", "Height", "Depth", "MipLevels"],
                                                     [*first.size, len(first.levels)]))})
-        resources.append({"Name": name, "Kind": kind,
+        resources.append({"Name": name, "Kind": kind, "VulkanBinding": {"Binding": int(name[1:])},
                           "DirectXBinding": {"Register": int(name[1:]), "Space": 0}})
     pipeline = {"Shaders": [{"Stage": "Compute", "Entry": "main"}], "Buffers": buffers,
                 "Samplers": samplers, "DescriptorSets": [{"Resources": resources}],
