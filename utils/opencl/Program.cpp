@@ -135,6 +135,8 @@ public:
   void finish(cl_int Failed);
 
   CompileJob Job;
+  /// DPC++ shows no log when compiling or linking SPIR-V fails.
+  bool ReportsFailure = false;
 
 private:
   void start();
@@ -193,6 +195,8 @@ void Build::compileTo(cl_program_binary_type Types, cl_int Failed) {
   P.Log = Result.Log;
   P.Binary.clear();
   P.BinaryType = CL_PROGRAM_BINARY_TYPE_NONE;
+  if (!Result.Binary && ReportsFailure)
+    P.Owner->report(P.Log.substr(0, P.Log.find_last_not_of('\n') + 1));
   if (!Result.Binary)
     throw Failure{Result.OptionsAreInvalid ? BadOptions : Failed};
   require(getBinaryType(*Result.Binary) & Types, BadOptions);
@@ -248,6 +252,7 @@ static void compileProgram(cl_program Handle, cl_uint DeviceCount,
     B.Job.Headers.push_back({HeaderNames[I], *Header.Source});
   }
   P.AllowsNonUniformGroups = false;
+  B.ReportsFailure = !P.IL.empty();
   B.compileTo(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
               CL_COMPILE_PROGRAM_FAILURE);
   B.finish(CL_COMPILE_PROGRAM_FAILURE);
@@ -261,6 +266,7 @@ static void link(ProgramObject &P, Build &B, cl_uint Count,
     ProgramObject &Input = ProgramObject::from(Inputs[I]);
     require(isLinkable(Input), CL_INVALID_OPERATION);
     B.Job.Modules.push_back(Input.Binary);
+    B.ReportsFailure |= !Input.IL.empty();
     P.AllowsNonUniformGroups &= Input.AllowsNonUniformGroups;
   }
   B.compileTo(CL_PROGRAM_BINARY_TYPE_LIBRARY |

@@ -22,8 +22,12 @@ uint64_t AddressSpace::map(void *Data, uint64_t Size, bool Writable) {
   do {
     Boundary = (NextSlot++ % SlotCount + 1) * SlotBytes;
     Boundary += Boundary < SharedZoneStart ? 0 : DeviceZoneEnd;
-  } while (find(Boundary));
+  } while (findNearest(Boundary));
   uint64_t Address = placeAcross(Boundary, Size);
+  // Lone scalars would all have the same low 32 bits, as they never do on a
+  // GPU.
+  if (Size <= sizeof(uint64_t))
+    Address += NextSlot % 1024 * PageBytes;
   map({Address, Size, static_cast<uint8_t *>(Data), Writable}, "");
   return Address;
 }

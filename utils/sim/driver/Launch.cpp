@@ -16,6 +16,7 @@ using ParameterKind = ParameterInfo::Kind;
 
 constexpr uint32_t InlineDataBytes = 32;
 constexpr uint32_t MinScratchBytes = 64;
+constexpr uint32_t AssertBufferBytes = 64 << 10;
 
 static uint64_t alignTo(uint64_t Value, uint64_t Alignment) {
   return (Value + Alignment - 1) / Alignment * Alignment;
@@ -104,6 +105,11 @@ static void logStatistics(const KernelInfo &Kernel, const Statistics &Stats) {
 
 namespace {
 
+/// The records of printf follow it.
+struct AssertHeader {
+  uint32_t Size = AssertBufferBytes, HasFailed = 0, End = sizeof(AssertHeader);
+};
+
 class Launcher {
 public:
   Launcher(Module &Program, const KernelInfo &Kernel,
@@ -114,6 +120,7 @@ public:
 
 private:
   std::string findProblem() const;
+  bool uses(FieldKind Kind) const;
   bool allocateBuffers();
   void prepare();
   void patch(const PayloadField &Field, const void *Bytes, size_t Size);
@@ -131,6 +138,7 @@ private:
   void patchImplicit(const PayloadField &Field);
   bool selectRegion(unsigned Remainders);
   bool buildPayload();
+  void readBuffers(LaunchResult &Total) const;
 
   Module &Program;
   const KernelInfo &Kernel;
@@ -138,7 +146,7 @@ private:
   const NDRange &Range;
 
   std::vector<uint64_t> LocalOffsets;
-  std::unique_ptr<Allocation> PrivateMemory, PrintfBuffer;
+  std::unique_ptr<Allocation> PrivateMemory, PrintfBuffer, AssertBuffer;
   std::vector<uint8_t> CrossThread;
   Dispatch Walker;
 };
@@ -170,6 +178,11 @@ std::string Launcher::findProblem() const {
   return "";
 }
 
+bool Launcher::uses(FieldKind Kind) const {
+  return std::any_of(Kernel.Payload.begin(), Kernel.Payload.end(),
+                     [&](const PayloadField &F) { return F.Is == Kind; });
+}
+
 bool Launcher::allocateBuffers() {
   AddressSpace &Memory = Program.getMemory();
   // Kernels index private memory by the hardware's thread IDs.
@@ -178,8 +191,12 @@ bool Launcher::allocateBuffers() {
   if (Kernel.PrivateBytes && !(PrivateMemory = Allocation::create(
                                    Memory, Kernel.PrivateBytes * Threads)))
     return false;
-  if (std::none_of(Kernel.Payload.begin(), Kernel.Payload.end(),
-                   [](auto &F) { return F.Is == FieldKind::PrintfBuffer; }))
+  if (uses(FieldKind::AssertBuffer)) {
+    if (!(AssertBuffer = Allocation::create(Memory, AssertBufferBytes)))
+      return false;
+    new (AssertBuffer->data()) AssertHeader;
+  }
+  if (!uses(FieldKind::PrintfBuffer))
     return true;
   if (!(PrintfBuffer = Allocation::create(Memory, PrintfBufferBytes)))
     return false;
@@ -312,6 +329,8 @@ void Launcher::patchImplicit(const PayloadField &Field) {
     return patch(Field, PrivateMemory ? PrivateMemory->address() : 0);
   case FieldKind::PrintfBuffer:
     return patch(Field, PrintfBuffer->address());
+  case FieldKind::AssertBuffer:
+    return patch(Field, AssertBuffer->address());
   case FieldKind::InlineSampler:
     for (const InlineSampler &Inline : Kernel.InlineSamplers)
       if (Inline.Index == Field.SamplerIndex)
@@ -388,6 +407,23 @@ bool Launcher::buildPayload() {
   return bool(IDs);
 }
 
+void Launcher::readBuffers(LaunchResult &Total) const {
+  auto Format = [&](const Allocation &Buffer, size_t HeaderBytes) {
+    return formatPrintfBuffer(
+        {reinterpret_cast<char *>(Buffer.data()), Buffer.size()},
+        Program.getMemory(), HeaderBytes);
+  };
+  if (PrintfBuffer)
+    Total.Output = Format(*PrintfBuffer, 0);
+  if (!AssertBuffer ||
+      !reinterpret_cast<AssertHeader *>(AssertBuffer->data())->HasFailed)
+    return;
+  // The fault, if there is one, is only the trap that follows the message.
+  std::string Text = Format(*AssertBuffer, offsetof(AssertHeader, End));
+  Total.Error = "kernel '" + Kernel.Name + "': an assertion failed\n" +
+                Text.substr(0, Text.find_last_not_of('\n') + 1);
+}
+
 LaunchResult Launcher::run() {
   LaunchResult Total;
   auto Refuse = [&](const std::string &Why) {
@@ -418,10 +454,7 @@ LaunchResult Launcher::run() {
     if (Part.Error)
       Total.Error = Program.describe(Kernel, *Part.Error);
   }
-  if (PrintfBuffer)
-    Total.Output = formatPrintfBuffer(
-        {reinterpret_cast<char *>(PrintfBuffer->data()), PrintfBufferBytes},
-        Program.getMemory());
+  readBuffers(Total);
   if (Total.Error.empty())
     logStatistics(Kernel, Total.Stats);
   return Total;

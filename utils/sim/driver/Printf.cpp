@@ -30,7 +30,7 @@ class Decoder {
 public:
   Decoder(std::string_view Records, const AddressSpace &Memory)
       : Records(Records), Memory(Memory) {}
-  std::string run();
+  std::string run(size_t HeaderBytes);
 
 private:
   std::string_view take(size_t Bytes);
@@ -177,9 +177,10 @@ void Decoder::printRecord(std::string_view Format) {
   Text += Format;
 }
 
-std::string Decoder::run() {
-  size_t End = takeValue(4);
-  Records = Records.substr(0, std::max<size_t>(End, 4) - 4);
+std::string Decoder::run(size_t HeaderBytes) {
+  take(HeaderBytes);
+  size_t End = takeValue(4), Start = HeaderBytes + 4;
+  Records = Records.substr(0, std::max(End, Start) - Start);
   while (Records.size() >= 8) {
     uint64_t Format = takeValue(8);
     if (Format == OverflowMark)
@@ -195,6 +196,7 @@ std::string Decoder::run() {
 }
 
 std::string gensim::formatPrintfBuffer(std::string_view Buffer,
-                                       const AddressSpace &Memory) {
-  return Decoder(Buffer, Memory).run();
+                                       const AddressSpace &Memory,
+                                       size_t HeaderBytes) {
+  return Decoder(Buffer, Memory).run(HeaderBytes);
 }

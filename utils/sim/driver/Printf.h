@@ -10,10 +10,11 @@ namespace gensim {
 
 constexpr uint32_t PrintfBufferBytes = 4 << 20;
 
-/// The first dword of \p Buffer is the offset at which its records end. Strings
-/// are looked up in \p Memory.
+/// After \p HeaderBytes of \p Buffer come a dword, the offset at which the
+/// records end, and the records. Strings are looked up in \p Memory.
 std::string formatPrintfBuffer(std::string_view Buffer,
-                               const AddressSpace &Memory);
+                               const AddressSpace &Memory,
+                               size_t HeaderBytes = 0);
 
 } // namespace gensim
 

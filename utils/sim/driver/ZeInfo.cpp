@@ -169,6 +169,7 @@ constexpr Named<FieldKind> FieldKinds[] = {
     {"global_base", FieldKind::GlobalBase},
     {"private_base_stateless", FieldKind::PrivateBase},
     {"printf_buffer", FieldKind::PrintfBuffer},
+    {"assert_buffer", FieldKind::AssertBuffer},
     {"inline_sampler", FieldKind::InlineSampler}};
 
 /// Arguments that Intel's driver knows and this one cannot supply.
@@ -176,7 +177,6 @@ constexpr Named<const char *> UnsupportedFields[] = {
     {"implicit_arg_buffer", "an implicit-argument buffer"},
     {"sync_buffer", "a device-wide barrier"},
     {"rt_global_buffer", "ray tracing"},
-    {"assert_buffer", "an assertion buffer"},
     {"indirect_data_pointer", "64-bit state addressing"},
     {"scratch_pointer", "64-bit state addressing"}};
 

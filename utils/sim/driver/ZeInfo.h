@@ -82,6 +82,7 @@ struct PayloadField {
     GlobalBase,
     PrivateBase,
     PrintfBuffer,
+    AssertBuffer,
     InlineSampler,
   };
   enum class Addressing { Stateless, Stateful, Bindless, SLM };
