@@ -40,6 +40,8 @@ enum class ArgKind : uint8_t {
   // An i64: where this thread's private memory starts, if that is global. The
   // driver passes the buffer of all threads, and the prologue finds the part.
   PrivateBase,
+  // An i64 address, which only Level Zero's driver fills in.
+  AssertBuffer,
 };
 
 inline bool describesArgument(ArgKind Kind) {

@@ -14,8 +14,9 @@ using namespace llvm::Gen;
 static unsigned getImplicitSize(ArgKind Kind) {
   if (Kind <= ArgKind::GroupCount)
     return 12;
-  bool IsWide = is_contained(
-      {ArgKind::PrintfBuffer, ArgKind::BufferSize, ArgKind::PrivateBase}, Kind);
+  bool IsWide = is_contained({ArgKind::PrintfBuffer, ArgKind::BufferSize,
+                              ArgKind::PrivateBase, ArgKind::AssertBuffer},
+                             Kind);
   return IsWide ? 8 : 4;
 }
 

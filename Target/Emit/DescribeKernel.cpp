@@ -169,6 +169,8 @@ static StringRef getImplicitName(ArgKind Kind) {
     return "work_dimensions";
   case ArgKind::PrintfBuffer:
     return "printf_buffer";
+  case ArgKind::AssertBuffer:
+    return "assert_buffer";
   case ArgKind::PrivateBase:
     return "private_base_stateless";
   case ArgKind::BufferOffset:

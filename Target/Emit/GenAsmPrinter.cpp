@@ -273,6 +273,13 @@ void GenAsmPrinter::emitVariable(const GlobalVariable &GV) {
   emitGlobalConstant(DL, GV.getInitializer());
   OutStreamer->emitZeros(Size ? offsetToAlignment(Size, Align(4)) : 4);
   getStreamer().endObject();
+  if (!GV.hasAttribute(HostNameAttr))
+    return;
+  HostName Entry = {getSymbol(&GV)->getName().str(),
+                    GV.getAttribute(HostNameAttr).getValueAsString().str()};
+  if (Error E = Entry.verify())
+    return fail(toString(std::move(E)));
+  getStreamer().emitHostName(Entry);
 }
 
 bool GenAsmPrinter::doFinalization(Module &M) {

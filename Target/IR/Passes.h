@@ -36,6 +36,9 @@ struct InlineLibraryPass : PassInfoMixin<InlineLibraryPass> {
 /// Marks a function that gen-prepare-inlining has seen.
 constexpr StringLiteral PreparedAttr = "gen-prepared";
 
+/// Whether the module declares anything for gen-lower-spirv.
+bool hasSPIRVBuiltins(const Module &M);
+
 void markForInlining(Function &F);
 
 /// LLVM 22's uniformity analysis overlooks a loop's divergent exits when the

@@ -149,9 +149,13 @@ static void addFrontEndPasses(ModulePassManager &MPM) {
   MPM.addPass(AlwaysInlinerPass());
   MPM.addPass(GlobalDCEPass());
   addFunctionPasses(MPM, createSROA(), createAddressSpaceInference());
-  MPM.addPass(LowerSPIRVPass());
-  addFunctionPasses(MPM, LowerCooperativeMatricesPass(), FoldLaunchPass(),
-                    FoldFirstLanePass(), KeepTolerancesPass());
+  Guarded<Module> SPIRV(hasSPIRVBuiltins);
+  SPIRV.Passes.addPass(LowerSPIRVPass());
+  addFunctionPasses(SPIRV.Passes, LowerCooperativeMatricesPass(), createSROA(),
+                    createAddressSpaceInference());
+  MPM.addPass(std::move(SPIRV));
+  addFunctionPasses(MPM, FoldLaunchPass(), FoldFirstLanePass(),
+                    KeepTolerancesPass());
   // Only now are the strings of every printf known.
   MPM.addPass(LowerPrintfPass());
 }

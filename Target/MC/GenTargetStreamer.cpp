@@ -71,6 +71,13 @@ public:
     OS << " align=" << Alignment.value() << (IsExported ? " exported\n" : "\n");
   }
 
+  void emitHostName(const HostName &Entry) override {
+    OS << "//.host_name ";
+    printWord(Entry.Symbol, OS);
+    printWord(Entry.Name, OS << ' ');
+    OS << '\n';
+  }
+
   void emitLocation(StringRef File, unsigned Line, unsigned Column) override {
     if (File != CurrentFile) {
       CurrentFile = File;
@@ -84,6 +91,7 @@ public:
 
 class GenZebinStreamer final : public GenTargetStreamer {
   std::vector<KernelInfo> Kernels;
+  std::vector<HostName> HostNames;
   std::string BuildOptions;
   /// The kernel or object that is being written.
   MCSymbol *Current = nullptr;
@@ -101,6 +109,9 @@ public:
   void beginObject(MCSymbol *Symbol, Segment Where, Align Alignment,
                    bool IsExported) override;
   void endObject() override { endSymbol(); }
+  void emitHostName(const HostName &Entry) override {
+    HostNames.push_back(Entry);
+  }
   void emitLocation(StringRef File, unsigned Line, unsigned Column) override;
   void finish() override;
 };
@@ -183,7 +194,7 @@ void GenZebinStreamer::finish() {
       getContext().getELFSection(ZeInfoSection, ZeInfoType, 0));
   std::string Text;
   raw_string_ostream OS(Text);
-  writeZeInfo(Kernels, OS);
+  writeZeInfo(Kernels, HostNames, OS);
   Streamer.emitBytes(Text);
 }
 

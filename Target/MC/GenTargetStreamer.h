@@ -53,6 +53,7 @@ public:
   virtual void beginObject(MCSymbol *Symbol, Gen::Segment Where,
                            Align Alignment, bool IsExported);
   virtual void endObject() {}
+  virtual void emitHostName(const Gen::HostName &Entry) {}
   /// Says where in the source the next instructions come from.
   virtual void emitLocation(StringRef File, unsigned Line, unsigned Column) {}
 };

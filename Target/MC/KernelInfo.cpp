@@ -52,18 +52,26 @@ static bool isWritable(StringRef Text) {
          });
 }
 
+static Error refuse(StringRef Text) {
+  return createStringError("the driver cannot read the name '" + Text +
+                           "' from .ze_info");
+}
+
+Error HostName::verify() const {
+  for (StringRef Text : {Symbol, Name})
+    if (!isWritable(Text) || Text.contains(MiscKey))
+      return refuse(Text);
+  return Error::success();
+}
+
 Error KernelInfo::verify() const {
-  auto Refuse = [](StringRef Text) {
-    return createStringError("the driver cannot read the name '" + Text +
-                             "' from .ze_info");
-  };
   if (!isWritable(Name) || StringRef(Name).contains(MiscKey))
-    return Refuse(Name);
+    return refuse(Name);
   for (const InfoRecord &Record : Records)
     for (const InfoRecord::Entry &E : Record.Entries)
       for (const std::string &Value : E.Values)
         if (!isWritable(Value))
-          return Refuse(Value);
+          return refuse(Value);
   return Error::success();
 }
 
@@ -102,8 +110,16 @@ static void writeRecords(const KernelInfo &Kernel, const InfoKindNames &Names,
   }
 }
 
-void Gen::writeZeInfo(ArrayRef<KernelInfo> Kernels, raw_ostream &OS) {
+void Gen::writeZeInfo(ArrayRef<KernelInfo> Kernels,
+                      ArrayRef<HostName> HostNames, raw_ostream &OS) {
   OS << "---\nversion: '1.73'\n";
+  if (!HostNames.empty())
+    OS << HostNamesKey << ":\n";
+  for (const HostName &Entry : HostNames) {
+    writeScalar(Entry.Symbol, OS << "  - device_name: ");
+    writeScalar(Entry.Name, OS << "\n    host_name: ");
+    OS << '\n';
+  }
   for (bool IsMisc : {false, true}) {
     bool HasHeading = false;
     for (const KernelInfo &Kernel : Kernels) {

@@ -68,7 +68,17 @@ struct KernelInfo {
   Error verify() const;
 };
 
-void writeZeInfo(ArrayRef<KernelInfo> Kernels, raw_ostream &OS);
+/// A second name of a variable, by which the host looks it up.
+struct HostName {
+  std::string Symbol, Name;
+
+  /// Fails if the driver would not read one of them back as it is.
+  Error verify() const;
+};
+constexpr StringLiteral HostNamesKey = "global_host_access_table";
+
+void writeZeInfo(ArrayRef<KernelInfo> Kernels, ArrayRef<HostName> HostNames,
+                 raw_ostream &OS);
 
 } // namespace llvm::Gen
 

@@ -40,6 +40,9 @@ def add_gen_options(parser: argparse.ArgumentParser) -> None:
         default="",
         help="for example --gen-options='-O0 -mllvm -gen-simd-width=32'",
     )
+    parser.add_argument(
+        "--spirv", action="store_true", help="give Gen the SPIR-V that Intel's front end makes"
+    )
 
 
 def find_sources(args: argparse.Namespace) -> list[Path]:
@@ -79,9 +82,17 @@ def place_binary(source: Path, scratch: Path, compiler: str) -> Path:
     return scratch / compiler / f"{source.stem}.zebin"
 
 
+def translate(args: argparse.Namespace, source: Path, module: Path) -> Path:
+    """Makes the SPIR-V that Intel's driver would hand to its compiler."""
+    command = [*intel_command(args, source, [], module), "-spv_only"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return module
+
+
 def measure_gen(args: argparse.Namespace, source: Path, scratch: Path) -> Cost | None:
     binary = place_binary(source, scratch, "Gen")
-    subprocess.run(gen_command(args, source, args.gen_options.split(), binary))
+    given = translate(args, source, binary.with_suffix(".spv")) if args.spirv else source
+    subprocess.run(gen_command(args, given, args.gen_options.split(), binary))
     return simulate(args, source, binary)
 
 

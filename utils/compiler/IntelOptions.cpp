@@ -44,7 +44,9 @@ static constexpr IntelOption Options[] = {
     {"library-compilation", Refused},
     {"library-compile-simd=", Refused},
     {"minimum-valid-address-checking=", Refused},
-    {"take-global-address", Refused},
+
+    // The host can always look up a variable.
+    {"take-global-address", Ignored},
 
     // Promises, which Gen need not use.
     {"force-disable-4GB-buffer", Ignored},

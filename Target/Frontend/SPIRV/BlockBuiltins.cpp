@@ -1,6 +1,7 @@
 // Intel's instructions for blocks of memory and for the matrix engine, and the
 // intrinsics of Intel's compiler by which Triton reaches other 2D blocks.
 
+#include "Base/Kernel.h"
 #include "Frontend/SPIRV/Builtins.h"
 #include "IR/Ops/BlockIO.h"
 #include "IR/Ops/Elements.h"
@@ -32,10 +33,20 @@ static std::optional<BlockShape> getShape(ArrayRef<Value *> Sizes,
 
 /// The width of the integers that a work-item's share is made of. A row that
 /// is longer than the sub-group gives neighbouring elements to each.
-static unsigned getShareBits(const BlockShape &Shape) {
+static unsigned getShareBits(const Block2D &Block) {
+  const BlockShape &Shape = Block.Shape;
   if (Shape.Transposed || Shape.VNNI)
     return 32;
-  return 8 * Shape.ElementBytes * std::max(1, Shape.Width / 16);
+  return 8 * Shape.ElementBytes * std::max(1u, Shape.Width / Block.Lanes);
+}
+
+/// Only a kernel tells the size of its sub-groups, so a call elsewhere waits
+/// until it is inlined.
+static std::optional<Block2D> forSubGroup(BuiltinCall &C, Block2D Block) {
+  const Function &F = *C.Call.getFunction();
+  if (getRequiredSIMDWidth(F) == 32)
+    Block.Lanes = 32;
+  return isKernel(F) ? std::optional(Block) : std::nullopt;
 }
 
 /// The shape is in the first four arguments, and the surface starts at \p Base.
@@ -46,19 +57,16 @@ static std::optional<Block2D> getBlock(BuiltinCall &C, unsigned Base,
   if (!Shape ||
       C[Base + 4]->getType() != FixedVectorType::get(C.getInt32Ty(), 2))
     return std::nullopt;
-  return Block2D{*Shape,
-                 C[Base],
-                 C.toInt(C[Base + 1]),
-                 C.toInt(C[Base + 2]),
-                 C.toInt(C[Base + 3]),
-                 C[Base + 4]};
+  return forSubGroup(C,
+                     {*Shape, C[Base], C.toInt(C[Base + 1]),
+                      C.toInt(C[Base + 2]), C.toInt(C[Base + 3]), C[Base + 4]});
 }
 
 static Value *lowerLoad(BuiltinCall &C, bool Transposed, bool VNNI) {
   std::optional<Block2D> Block = getBlock(C, 4, Transposed, VNNI);
   if (!Block)
     return nullptr;
-  createBlock2DRead(C, *Block, C[9], getShareBits(Block->Shape));
+  createBlock2DRead(C, *Block, C[9], getShareBits(*Block));
   return C.done();
 }
 
@@ -66,7 +74,7 @@ static Value *lowerStore(BuiltinCall &C) {
   std::optional<Block2D> Block = getBlock(C, 5);
   if (!Block || !isWritable(Block->Shape))
     return nullptr;
-  createBlock2DWrite(C, *Block, C[4], getShareBits(Block->Shape));
+  createBlock2DWrite(C, *Block, C[4], getShareBits(*Block));
   return C.done();
 }
 
@@ -91,18 +99,17 @@ static std::optional<Block2D> getRawBlock(BuiltinCall &C) {
   auto Size = [&](Value *Last) {
     return C.CreateAdd(C.toInt(Last), C.getInt32(1));
   };
-  return Block2D{
-      *Shape,     C.CreateIntToPtr(C[0], C.getPtrTy(AddressSpace::Global)),
-      Size(C[1]), Size(C[2]),
-      Size(C[3]), createVector(C, {C.toInt(C[4]), C.toInt(C[5])})};
+  return forSubGroup(
+      C, {*Shape, C.CreateIntToPtr(C[0], C.getPtrTy(AddressSpace::Global)),
+          Size(C[1]), Size(C[2]), Size(C[3]),
+          createVector(C, {C.toInt(C[4]), C.toInt(C[5])})});
 }
 
 /// The data is the message's registers, as a vector for each lane.
 static Value *lowerRawAccess(BuiltinCall &C, Value *Data) {
   llvm::Type *Ty = Data ? Data->getType() : C.getResultType();
   std::optional<Block2D> Block = getRawBlock(C);
-  if (!Block || !fillsBlock(Ty, Block->Shape) ||
-      (Data && !isWritable(Block->Shape)))
+  if (!Block || !fillsBlock(Ty, *Block) || (Data && !isWritable(Block->Shape)))
     return nullptr;
   if (!Data)
     return fitResult(C, createBlock2DLoad(C, *Block, getIntegerType(Ty)));

@@ -16,6 +16,9 @@ ArrayRef<Builtin> getImageBuiltins();
 ArrayRef<Builtin> getLaunchBuiltins();
 ArrayRef<Builtin> getMemoryBuiltins();
 
+/// What DPC++ and Triton call when an assertion fails.
+constexpr StringLiteral AssertionName = "__devicelib_assert_fail";
+
 /// The name of a function or variable without its mangling, and without
 /// "__spirv_". Empty for the names that no table could have.
 StringRef getBuiltinName(const Value &V);

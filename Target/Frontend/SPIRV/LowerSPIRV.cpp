@@ -21,7 +21,7 @@ StringRef SPIRV::getBuiltinName(const Value &V) {
   StringRef Name = V.getName();
   if (size_t Length; Name.consume_front("_Z"))
     Name = Name.consumeInteger(10, Length) ? "" : Name.take_front(Length);
-  if (Name.starts_with("__devicelib_"))
+  if (Name == AssertionName)
     return Name;
   if (!Name.consume_front("__spirv_") &&
       !Name.consume_front("llvm.genx.GenISA."))
@@ -100,8 +100,12 @@ static bool isBuiltin(const GlobalValue &V) {
   return V.isDeclaration() && !getBuiltinName(V).empty();
 }
 
+bool Gen::hasSPIRVBuiltins(const Module &M) {
+  return any_of(M.global_objects(), isBuiltin);
+}
+
 PreservedAnalyses LowerSPIRVPass::run(Module &M, ModuleAnalysisManager &) {
-  if (none_of(M.global_objects(), isBuiltin))
+  if (!hasSPIRVBuiltins(M))
     return PreservedAnalyses::all();
   for (GlobalVariable &Variable : M.globals())
     if (isBuiltin(Variable))

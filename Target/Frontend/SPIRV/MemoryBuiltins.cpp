@@ -6,6 +6,7 @@
 #include "IR/Ops/Atomics.h"
 #include "IR/Ops/Elements.h"
 #include "IR/Ops/Memory.h"
+#include "IR/Ops/Printf.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -152,6 +153,15 @@ static PredicatedAccess getAccess(BuiltinCall &C, Value *Condition) {
           (Mask & Volatile) != 0};
 }
 
+/// Inlining may yet tell what the strings are.
+static Value *lowerAssertion(BuiltinCall &C) {
+  if (!isKernel(*C.Call.getFunction()))
+    return nullptr;
+  createAssertionFailure(C,
+                         {C[0], C[1], C[3], C[2], ArrayRef(C.Args).slice(4)});
+  return C.done();
+}
+
 #define GEN_UPDATE(NAME, VALUE, OP)                                            \
   GEN_BUILTIN(NAME, "pss" VALUE, lowerUpdate(C, AtomicRMWInst::OP, C[3]))
 
@@ -189,6 +199,7 @@ ArrayRef<Builtin> SPIRV::getMemoryBuiltins() {
                   lowerControlBarrier(C, BarrierPart::Wait)),
       {"MemoryBarrier", "ss", lowerMemoryBarrier},
 
+      {AssertionName, "ppspssssss", lowerAssertion},
       {"GenericCastToPtrExplicit", "p?s", lowerExplicitCast},
       {"GenericPtrMemSemantics", "p", lowerPointerSemantics},
       {"GroupAsyncCopy", "sppss.", lowerAsyncCopy},

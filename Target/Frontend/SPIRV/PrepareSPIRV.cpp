@@ -1,9 +1,12 @@
 // gen-prepare-spirv: gives a module that the translator has made the attributes
-// and metadata that Clang gives one from OpenCL C. Other modules are unchanged.
+// and metadata that Clang gives one from OpenCL C. In other modules it
+// reads only the decorations of variables.
 
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
 #include "Base/Kernel.h"
+#include "Base/Program.h"
+#include "Frontend/SPIRV/Builtins.h"
 #include "IR/Ops/Origin.h"
 #include "IR/Ops/WorkItems.h"
 #include "IR/Passes.h"
@@ -19,17 +22,43 @@ static void prepareVariable(GlobalVariable &Variable) {
   if (Variable.getAddressSpace() == AddressSpace::Constant &&
       !Variable.hasCommonLinkage())
     Variable.setConstant(true);
-  // The translator gives zeros to an exported variable that has no initializer.
+  // DPC++ and the translator give zeros to what has no initializer.
   if (Variable.getAddressSpace() == AddressSpace::Local &&
-      Variable.hasCommonLinkage()) {
+      Variable.getInitializer()->isNullValue()) {
     Variable.setLinkage(GlobalValue::InternalLinkage);
     Variable.setInitializer(PoisonValue::get(Variable.getValueType()));
   }
 }
 
+/// The decoration's operands are the host's access and a name.
+static bool takeHostName(GlobalVariable &Variable) {
+  constexpr uint64_t HostAccess[] = {6147, 6188};
+  const MDNode *Decorations = Variable.getMetadata("spirv.Decorations");
+  if (!Decorations)
+    return false;
+  for (const MDOperand &Operand : Decorations->operands()) {
+    auto *Node = dyn_cast_or_null<MDNode>(Operand);
+    if (!is_contained(HostAccess, getMetadataInteger(Node, 0)) ||
+        Node->getNumOperands() != 3)
+      continue;
+    if (auto *Name = dyn_cast_or_null<MDString>(Node->getOperand(2))) {
+      Variable.addAttribute(HostNameAttr, Name->getString());
+      if (!Variable.hasName())
+        Variable.setName(Name->getString());
+      if (Variable.hasPrivateLinkage())
+        Variable.setLinkage(GlobalValue::InternalLinkage);
+      return true;
+    }
+  }
+  return false;
+}
+
 static void prepareFunction(Function &F) {
   if (F.isIntrinsic())
     return;
+  // DPC++'s own definition tells nobody of the failure.
+  if (F.getName() == SPIRV::AssertionName)
+    F.deleteBody();
   F.setConvergent();
   if (F.hasFnAttribute("VCFunction"))
     reportError(F, "explicit SIMD (VectorComputeFunctionINTEL) is not "
@@ -57,8 +86,9 @@ static void applyExecutionMode(const MDNode &Mode) {
 }
 
 PreservedAnalyses PrepareSPIRVPass::run(Module &M, ModuleAnalysisManager &) {
+  bool NamesAny = count_if(M.globals(), takeHostName);
   if (!isFromSPIRV(M))
-    return PreservedAnalyses::all();
+    return NamesAny ? PreservedAnalyses::none() : PreservedAnalyses::all();
   for_each(M.globals(), prepareVariable);
   for_each(M, prepareFunction);
   if (NamedMDNode *Modes = M.getNamedMetadata("spirv.ExecutionMode"))

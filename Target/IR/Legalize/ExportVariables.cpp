@@ -12,7 +12,9 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 static bool isVisibleToHost(const GlobalVariable &Variable) {
-  return !Variable.isDeclaration() && !Variable.isDiscardableIfUnused() &&
+  return !Variable.isDeclaration() &&
+         (!Variable.isDiscardableIfUnused() ||
+          Variable.hasAttribute(HostNameAttr)) &&
          !Variable.hasAppendingLinkage() && Variable.hasName() &&
          is_contained({AddressSpace::Global, AddressSpace::Constant},
                       Variable.getAddressSpace());

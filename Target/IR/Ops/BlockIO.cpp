@@ -90,13 +90,18 @@ bool Gen::isWritable(const BlockShape &Shape) {
          !Shape.Transposed && !Shape.VNNI;
 }
 
-static constexpr unsigned BlockLanes = 16;
+static constexpr unsigned MessageLanes = 16;
 
-bool Gen::fillsBlock(const llvm::Type *Ty, const BlockShape &Shape) {
-  unsigned Bytes = Shape.ElementBytes * Shape.Width * Shape.Height;
-  return is_contained({8u, 16u, 32u}, Ty->getScalarSizeInBits()) &&
-         Bytes >= BlockShape::MaxRowBytes &&
-         Ty->getPrimitiveSizeInBits() * BlockLanes == 8 * Bytes * Shape.Count;
+static unsigned getBlockBytes(const BlockShape &Shape) {
+  return Shape.ElementBytes * Shape.Width * Shape.Height;
+}
+
+bool Gen::fillsBlock(const llvm::Type *Ty, const Block2D &Block) {
+  unsigned Bits = Ty->getScalarSizeInBits(), Bytes = getBlockBytes(Block.Shape);
+  return is_contained({8u, 16u, 32u}, Bits) &&
+         Bits >= 8u * Block.Shape.ElementBytes &&
+         Bytes >= std::max(BlockShape::MaxRowBytes, Block.Lanes * Bits / 8) &&
+         Bits * getLength(Ty) * Block.Lanes == 8 * Bytes * Block.Shape.Count;
 }
 
 static SmallVector<Value *, 8> getOperands(IRBuilderBase &B,
@@ -115,16 +120,76 @@ static SmallVector<Value *, 8> getOperands(IRBuilderBase &B,
   return Operands;
 }
 
+/// The access of element \p Index of a lane's registers, which are a \p Ty.
+static PredicatedAccess locate(IRBuilderBase &B, const Block2D &Block,
+                               llvm::Type *Ty, unsigned Index) {
+  const BlockShape &Shape = Block.Shape;
+  unsigned InUnit = Ty->getScalarSizeInBits() / 8 / Shape.ElementBytes;
+  unsigned InBlock = getLength(Ty) * InUnit / Shape.Count;
+  unsigned First =
+      Index % InBlock / InUnit * InUnit * Block.Lanes + Index % InUnit;
+  Value *At = B.CreateAdd(B.CreateMul(createLaneId(B), B.getInt32(InUnit)),
+                          B.getInt32(First));
+  Value *Inside = B.CreateICmpULT(At, B.getInt32(Shape.Width * Shape.Height));
+
+  auto Divide = [&](Value *X, unsigned By) {
+    Value *Quotient = B.CreateUDiv(X, B.getInt32(By));
+    return std::pair(Quotient, B.CreateURem(X, B.getInt32(By)));
+  };
+  unsigned Packed = Shape.VNNI ? 4 / Shape.ElementBytes : 1;
+  auto [Group, InGroup] = Divide(At, Packed);
+  auto [Row, Column] =
+      Divide(Group, Shape.Transposed ? Shape.Height : Shape.Width);
+  if (Shape.Transposed)
+    std::swap(Row, Column);
+  Row = B.CreateAdd(B.CreateMul(Row, B.getInt32(Packed)), InGroup);
+  Row = B.CreateAdd(Row, getElement(B, Block.Corner, 1));
+  Column = B.CreateAdd(Column, B.getInt32(Index / InBlock * Shape.Width));
+  Column = B.CreateAdd(Column, getElement(B, Block.Corner, 0));
+
+  Value *Columns = B.CreateUDiv(Block.Width, B.getInt32(Shape.ElementBytes));
+  Inside = B.CreateAnd(Inside, B.CreateICmpULT(Column, Columns));
+  Inside = B.CreateAnd(Inside, B.CreateICmpULT(Row, Block.Height));
+  Value *Pitch = B.CreateZExt(Block.Pitch, B.getInt64Ty());
+  Value *Start = B.CreatePtrAdd(
+      Block.Base, B.CreateMul(B.CreateZExt(Row, B.getInt64Ty()), Pitch));
+  return {B.CreateGEP(B.getIntNTy(8 * Shape.ElementBytes), Start,
+                      B.CreateZExt(Column, B.getInt64Ty())),
+          Inside, Align(Shape.ElementBytes)};
+}
+
+/// A \p Ty as the block's elements.
+static llvm::Type *getElementsType(const Block2D &Block, llvm::Type *Ty) {
+  unsigned Bits = 8 * Block.Shape.ElementBytes;
+  return FixedVectorType::get(IntegerType::get(Ty->getContext(), Bits),
+                              Ty->getPrimitiveSizeInBits() / Bits);
+}
+
 Value *Gen::createBlock2DLoad(IRBuilderBase &B, const Block2D &Block,
                               llvm::Type *Ty) {
-  return createIntrinsic(B, G_GEN_BLOCK2D_LOAD, Ty, getOperands(B, Block));
+  if (Block.Lanes == MessageLanes)
+    return createIntrinsic(B, G_GEN_BLOCK2D_LOAD, Ty, getOperands(B, Block));
+  llvm::Type *Parts = getElementsType(Block, Ty);
+  SmallVector<Value *> Elements;
+  for (unsigned Index : seq(getLength(Parts)))
+    Elements.push_back(
+        createPredicatedLoad(B, locate(B, Block, Ty, Index),
+                             Constant::getNullValue(Parts->getScalarType())));
+  return B.CreateBitCast(createVector(B, Elements), Ty);
 }
 
 void Gen::createBlock2DStore(IRBuilderBase &B, const Block2D &Block,
                              Value *Data) {
-  SmallVector<Value *, 8> Operands = getOperands(B, Block);
-  Operands.push_back(Data);
-  createIntrinsic(B, G_GEN_BLOCK2D_STORE, B.getVoidTy(), Operands);
+  if (Block.Lanes == MessageLanes) {
+    SmallVector<Value *, 8> Operands = getOperands(B, Block);
+    Operands.push_back(Data);
+    createIntrinsic(B, G_GEN_BLOCK2D_STORE, B.getVoidTy(), Operands);
+    return;
+  }
+  llvm::Type *Ty = Data->getType();
+  Value *Parts = B.CreateBitCast(Data, getElementsType(Block, Ty));
+  for (auto [Index, Element] : enumerate(splitElements(B, Parts)))
+    createPredicatedStore(B, locate(B, Block, Ty, Index), Element);
 }
 
 namespace {
@@ -135,18 +200,19 @@ struct RegisterImage {
   /// The image's element for each one of the work-item's array.
   SmallVector<unsigned, 32> Positions;
 
-  RegisterImage(IRBuilderBase &B, const BlockShape &Shape, unsigned Bits);
+  RegisterImage(IRBuilderBase &B, const Block2D &Whole, unsigned Bits);
 };
 } // namespace
 
-RegisterImage::RegisterImage(IRBuilderBase &B, const BlockShape &Shape,
+RegisterImage::RegisterImage(IRBuilderBase &B, const Block2D &Whole,
                              unsigned Bits)
     : Element(B.getIntNTy(Bits)) {
   // Each block is padded to whole registers.
-  unsigned BlockBytes = Shape.ElementBytes * Shape.Width * Shape.Height;
-  unsigned RowBytes = BlockLanes * Bits / 8;
+  const BlockShape &Shape = Whole.Shape;
+  unsigned BlockBytes = getBlockBytes(Shape);
+  unsigned RowBytes = Whole.Lanes * Bits / 8;
   const Device &D = getDevice(*B.GetInsertBlock()->getModule());
-  unsigned Stride = alignTo(BlockBytes, D.GRFBytes) / RowBytes;
+  unsigned Stride = divideCeil(alignTo(BlockBytes, D.GRFBytes), RowBytes);
   for (unsigned Block = 0; Block != Shape.Count; ++Block)
     for (unsigned Row : seq(divideCeil(BlockBytes, RowBytes)))
       Positions.push_back(Block * Stride + Row);
@@ -155,7 +221,7 @@ RegisterImage::RegisterImage(IRBuilderBase &B, const BlockShape &Shape,
 
 void Gen::createBlock2DRead(IRBuilderBase &B, const Block2D &Block,
                             Value *Array, unsigned Bits) {
-  RegisterImage Image(B, Block.Shape, Bits);
+  RegisterImage Image(B, Block, Bits);
   Value *Loaded = createBlock2DLoad(
       B, Block, getScalarOrVector(Image.Element, Image.Length));
   for (auto [Index, Position] : enumerate(Image.Positions)) {
@@ -167,7 +233,7 @@ void Gen::createBlock2DRead(IRBuilderBase &B, const Block2D &Block,
 
 void Gen::createBlock2DWrite(IRBuilderBase &B, const Block2D &Block,
                              Value *Array, unsigned Bits) {
-  RegisterImage Image(B, Block.Shape, Bits);
+  RegisterImage Image(B, Block, Bits);
   SmallVector<Value *> Data(Image.Length, PoisonValue::get(Image.Element));
   for (auto [Index, Position] : enumerate(Image.Positions))
     Data[Position] =
@@ -178,6 +244,7 @@ void Gen::createBlock2DWrite(IRBuilderBase &B, const Block2D &Block,
 }
 
 void Gen::createBlock2DPrefetch(IRBuilderBase &B, const Block2D &Block) {
-  createIntrinsic(B, G_GEN_BLOCK2D_PREFETCH, B.getVoidTy(),
-                  getOperands(B, Block));
+  if (Block.Lanes == MessageLanes)
+    createIntrinsic(B, G_GEN_BLOCK2D_PREFETCH, B.getVoidTy(),
+                    getOperands(B, Block));
 }

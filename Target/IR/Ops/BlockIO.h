@@ -16,7 +16,7 @@ void createBlockWrite(IRBuilderBase &B, Value *Pointer, Value *X);
 void createBlockPrefetch(IRBuilderBase &B, Value *Pointer,
                          unsigned BytesPerLane);
 
-/// A rectangle of a surface, for a sub-group of 16.
+/// A rectangle of a surface.
 struct Block2D {
   BlockShape Shape;
   Value *Base;
@@ -24,6 +24,8 @@ struct Block2D {
   Value *Width, *Height, *Pitch;
   /// A <2 x i32>: the first element and the first row.
   Value *Corner;
+  /// The sub-group's size. With 32, each lane accesses its own elements.
+  unsigned Lanes = 16;
 };
 
 /// Whether a message can have this shape.
@@ -32,7 +34,7 @@ bool isValid(const BlockShape &Shape);
 bool isWritable(const BlockShape &Shape);
 
 /// Whether a \p Ty in each lane makes up the registers of such a message.
-bool fillsBlock(const llvm::Type *Ty, const BlockShape &Shape);
+bool fillsBlock(const llvm::Type *Ty, const Block2D &Block);
 // These move the registers as they are, in a type that fills them.
 Value *createBlock2DLoad(IRBuilderBase &B, const Block2D &Block,
                          llvm::Type *Ty);

@@ -24,7 +24,7 @@ static GlobalVariable *createCopy(Module &M, Constant *Data,
   return Copy;
 }
 
-static Constant *copyText(IRBuilderBase &B, StringRef Text) {
+Constant *Gen::createHostText(IRBuilderBase &B, StringRef Text) {
   return createCopy(*B.GetInsertBlock()->getModule(),
                     ConstantDataArray::getString(B.getContext(), Text),
                     "printf.text");
@@ -124,17 +124,17 @@ static bool findTexts(Value *Pointer, Function &F, Texts &Found) {
 
 Value *Gen::getHostString(IRBuilderBase &B, Value *V) {
   if (isa<Constant>(V) && cast<Constant>(V)->isNullValue())
-    return copyText(B, "(null)");
+    return createHostText(B, "(null)");
   if (!V->getType()->isPointerTy())
     return nullptr;
   if (StringRef Text; getConstantStringInfo(V, Text))
-    return copyText(B, Text);
+    return createHostText(B, Text);
   Texts Found;
   if (!findTexts(V, *B.GetInsertBlock()->getParent(), Found))
     return nullptr;
 
   Value *Address = B.CreatePtrToInt(V, B.getInt64Ty());
-  Value *Result = copyText(B, "(null)");
+  Value *Result = createHostText(B, "(null)");
   for (GlobalVariable *Text : Found) {
     Value *Offset =
         B.CreateSub(Address, B.CreatePtrToInt(Text, B.getInt64Ty()));

@@ -12,6 +12,9 @@ namespace llvm::Gen {
 /// among the program's constants.
 Value *getHostString(IRBuilderBase &B, Value *V);
 
+/// A string that only the host can read.
+Constant *createHostText(IRBuilderBase &B, StringRef Text);
+
 } // namespace llvm::Gen
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "IR/Ops/Printf.h"
 #include "Base/Kernel.h"
+#include "IR/Ops/Atomics.h"
 #include "IR/Ops/Elements.h"
 #include "IR/Ops/HostStrings.h"
 #include "IR/Ops/Memory.h"
@@ -42,7 +43,7 @@ enum class Tag : uint32_t {
 
 /// The fields of one record, with their offsets.
 struct Record {
-  IRBuilder<> &B;
+  IRBuilderBase &B;
   SmallVector<std::pair<unsigned, Value *>> Fields = {};
   unsigned Bytes = 0;
 
@@ -115,7 +116,7 @@ static SmallString<16> getConversions(StringRef Format) {
 
 /// Reads a format that is chosen at run time. Gives how many conversions it
 /// has, and an i64 with a bit for each that is %s.
-static std::pair<Value *, Value *> scanFormat(IRBuilder<> &B, Value *Format) {
+static std::pair<Value *, Value *> scanFormat(IRBuilderBase &B, Value *Format) {
   Instruction *Call = &*B.GetInsertPoint();
   BasicBlock *Before = Call->getParent();
   BasicBlock *Loop = Before->splitBasicBlock(Call);
@@ -151,7 +152,7 @@ static std::pair<Value *, Value *> scanFormat(IRBuilder<> &B, Value *Format) {
 /// The driver reads one argument for each conversion. So those beyond are left
 /// out, and one that a known format lacks is zero.
 static Value *addArguments(Record &Data, CallInst &Call) {
-  IRBuilder<> &B = Data.B;
+  IRBuilderBase &B = Data.B;
   Value *Format = Call.getArgOperand(0);
   if (StringRef Text; getConstantStringInfo(Format, Text) ||
                       isa<ConstantPointerNull>(Format) ||
@@ -182,6 +183,45 @@ static Value *addArguments(Record &Data, CallInst &Call) {
   return Bytes;
 }
 
+static Value *getBuffer(IRBuilderBase &B, ArgKind Kind) {
+  return B.CreateIntToPtr(createIntrinsic(B, G_GEN_ARGUMENT, B.getInt64Ty(),
+                                          {B.getInt32(unsigned(Kind)),
+                                           B.getInt32(0), B.getInt32(0)}),
+                          B.getPtrTy(AddressSpace::Global));
+}
+
+/// Adds the first \p Bytes of \p Data to a buffer, and gives whether they fit.
+/// \p End points to the offset of the buffer's end.
+static Value *append(const Record &Data, Value *Bytes, Value *Buffer,
+                     Value *End, unsigned Capacity) {
+  IRBuilderBase &B = Data.B;
+  Instruction *After = &*B.GetInsertPoint();
+  Value *Offset = B.CreateAtomicRMW(
+      AtomicRMWInst::Add, End, Bytes, Align(4), AtomicOrdering::Monotonic,
+      getSyncScope(B.getContext(), Scope::Device));
+  Value *Start = B.CreatePtrAdd(Buffer, B.CreateZExt(Offset, B.getInt64Ty()));
+  Value *Fits =
+      B.CreateICmpULE(Offset, B.CreateSub(B.getInt32(Capacity), Bytes));
+
+  Instruction *Write = nullptr, *Overflow = nullptr;
+  SplitBlockAndInsertIfThenElse(Fits, After, &Write, &Overflow);
+  for (auto [Position, Field] : Data.Fields) {
+    B.SetInsertPoint(Write);
+    if (!isa<Constant>(Bytes))
+      B.SetInsertPoint(SplitBlockAndInsertIfThen(
+          B.CreateICmpUGT(Bytes, B.getInt32(Position)), Write, false));
+    B.CreateAlignedStore(
+        Field, B.CreateConstGEP1_32(B.getInt8Ty(), Start, Position), Align(4));
+  }
+  // The first record that does not fit leaves a mark at which the driver stops.
+  B.SetInsertPoint(Overflow);
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(
+      B.CreateICmpULE(Offset, B.getInt32(Capacity - 8)), Overflow, false));
+  B.CreateAlignedStore(B.getInt64(0xFFFFFFFF), Start, Align(4));
+  B.SetInsertPoint(After);
+  return Fits;
+}
+
 static Value *writeRecord(CallInst &Call) {
   if (Call.arg_empty() || !Call.getArgOperand(0)->getType()->isPointerTy())
     return nullptr;
@@ -194,36 +234,68 @@ static Value *writeRecord(CallInst &Call) {
   Value *Bytes = addArguments(Data, Call);
   if (!Bytes)
     return nullptr;
+  Value *Buffer = getBuffer(B, ArgKind::PrintfBuffer);
+  Value *Fits = append(Data, Bytes, Buffer, Buffer, BufferBytes);
+  return B.CreateSExt(B.CreateNot(Fits), B.getInt32Ty());
+}
 
-  Value *Buffer = B.CreateIntToPtr(
-      createIntrinsic(B, G_GEN_ARGUMENT, B.getInt64Ty(),
-                      {B.getInt32(unsigned(ArgKind::PrintfBuffer)),
-                       B.getInt32(0), B.getInt32(0)}),
-      B.getPtrTy(AddressSpace::Global));
-  Value *Offset = B.CreateAtomicRMW(
-      AtomicRMWInst::Add, Buffer, Bytes, Align(4), AtomicOrdering::Monotonic,
-      getSyncScope(B.getContext(), Scope::Device));
-  Value *Start = B.CreatePtrAdd(Buffer, B.CreateZExt(Offset, B.getInt64Ty()));
-  Value *Fits =
-      B.CreateICmpULE(Offset, B.CreateSub(B.getInt32(BufferBytes), Bytes));
-  Value *Result = B.CreateSExt(B.CreateNot(Fits), B.getInt32Ty());
+/// The message is that of Intel's compiler. Kernels have many assertions, so
+/// what is constant goes into the format, which keeps the record short.
+static Record describe(IRBuilderBase &B, const FailedAssertion &Failure) {
+  std::string Format;
+  SmallVector<std::pair<Value *, bool>, 10> Arguments;
+  auto AddString = [&](Value *V, StringRef Following) {
+    StringRef Text;
+    if (!getConstantStringInfo(V, Text) ||
+        Text.find_first_of("%\\") != StringRef::npos) {
+      Text = getHostString(B, V) ? "%s" : "?";
+      if (Text == "%s")
+        Arguments.emplace_back(V, true);
+    }
+    Format += (Text + Following).str();
+  };
+  auto AddNumber = [&](Value *V, StringRef Following) {
+    if (auto *Known = dyn_cast<ConstantInt>(V)) {
+      Format += std::to_string(Known->getLimitedValue());
+    } else {
+      Format += "%lu";
+      Arguments.emplace_back(B.CreateZExtOrTrunc(V, B.getInt64Ty()), false);
+    }
+    Format += Following;
+  };
+  AddString(Failure.File, ":");
+  AddNumber(Failure.Line, ": ");
+  AddString(Failure.Function, ": global id: [");
+  static constexpr const char *Separators[] = {",", ",", "], local id: [",
+                                               ",", ",", "] Assertion `"};
+  for (auto [ID, Following] : zip_equal(Failure.IDs, Separators))
+    AddNumber(ID, Following);
+  AddString(Failure.Condition, "` failed.\n");
 
-  Instruction *Write = nullptr, *Overflow = nullptr;
-  SplitBlockAndInsertIfThenElse(Fits, &Call, &Write, &Overflow);
-  for (auto [Position, Field] : Data.Fields) {
-    B.SetInsertPoint(Write);
-    if (!isa<Constant>(Bytes))
-      B.SetInsertPoint(SplitBlockAndInsertIfThen(
-          B.CreateICmpUGT(Bytes, B.getInt32(Position)), Write, false));
-    B.CreateAlignedStore(
-        Field, B.CreateConstGEP1_32(B.getInt8Ty(), Start, Position), Align(4));
-  }
-  // The first record that does not fit leaves a mark at which the driver stops.
-  B.SetInsertPoint(Overflow);
-  B.SetInsertPoint(SplitBlockAndInsertIfThen(
-      B.CreateICmpULE(Offset, B.getInt32(BufferBytes - 8)), Overflow, false));
-  B.CreateAlignedStore(B.getInt64(0xFFFFFFFF), Start, Align(4));
-  return Result;
+  Record Data{B};
+  Data.add(B.CreatePtrToInt(createHostText(B, Format), B.getInt64Ty()));
+  for (auto [V, IsString] : Arguments)
+    Data.addArgument(V, B.getInt1(IsString));
+  return Data;
+}
+
+// The buffer starts with its size, a flag and the offset of its end. The thread
+// may not survive the exception, so a fence first brings those to the host.
+void Gen::createAssertionFailure(IRBuilderBase &B,
+                                 const FailedAssertion &Failure) {
+  constexpr unsigned Capacity = 64 << 10;
+  Instruction *After = &*B.GetInsertPoint();
+  Value *Buffer = getBuffer(B, ArgKind::AssertBuffer);
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(B.CreateIsNotNull(Buffer), After,
+                                             /*Unreachable=*/false));
+  Record Data = describe(B, Failure);
+  append(Data, B.getInt32(Data.Bytes), Buffer,
+         B.CreateConstGEP1_32(B.getInt32Ty(), Buffer, 2), Capacity);
+  createAtomicStore(B, B.CreateConstGEP1_32(B.getInt32Ty(), Buffer, 1),
+                    B.getInt32(1), {});
+  createFence(B, FenceGlobal, Scope::System, AtomicOrdering::Release);
+  B.SetInsertPoint(After);
+  createIntrinsic(B, G_GEN_TRAP, B.getVoidTy(), {});
 }
 
 Value *Gen::lowerPrintf(CallInst &Call) {

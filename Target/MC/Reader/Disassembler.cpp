@@ -357,6 +357,19 @@ static StringMap<KernelInfo> readZeInfo(StringRef Text) {
   return Kernels;
 }
 
+static void printHostNames(StringRef ZeInfo, GenTargetStreamer &Program) {
+  HostName Entry;
+  for (StringRef Line : split(ZeInfo.split(HostNamesKey).second, '\n')) {
+    auto [Key, Value] = Line.ltrim(" -").split(':');
+    if (Key == "device_name") {
+      Entry.Symbol = readYAMLValues(Value.trim()).front();
+    } else if (Key == "host_name") {
+      Entry.Name = readYAMLValues(Value.trim()).front();
+      Program.emitHostName(Entry);
+    }
+  }
+}
+
 Expected<const Device *> Gen::findZebinDevice(StringRef Zebin) {
   Expected<std::vector<Section>> Sections = readSections(Zebin);
   if (!Sections)
@@ -405,6 +418,8 @@ void Gen::disassembleZebin(StringRef Zebin, MCStreamer &Out) {
   for (const SegmentNames &Names : Segments)
     if (const Section *Data = findSection(*Sections, Names.Section))
       Printer.printData(*Data, Names);
+  if (ZeInfo)
+    printHostNames(toStringRef(ZeInfo->Bytes), GenTargetStreamer::get(Out));
 }
 
 void Gen::disassembleCode(StringRef Code, MCStreamer &Out) {

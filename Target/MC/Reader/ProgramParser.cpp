@@ -283,7 +283,15 @@ bool ProgramParser::parseDataDirective(Cursor &In, StringRef Name) {
       return true;
     }
 
-  if (Name == "ascii") {
+  if (Name == "host_name") {
+    HostName Entry = {In.readWord(), In.readWord()};
+    if (!ObjectNames.contains(Entry.Symbol))
+      In.fail("no variable '" + Entry.Symbol + "' has been defined");
+    else if (Error E = Entry.verify())
+      In.fail(toString(std::move(E)));
+    else
+      Program.emitHostName(Entry);
+  } else if (Name == "ascii") {
     std::string Text = In.readWord();
     if (reserve(In, Text.size()))
       Out.emitBytes(Text);

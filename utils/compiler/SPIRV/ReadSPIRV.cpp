@@ -1,6 +1,7 @@
 // The front end for SPIR-V. read-spirv turns the module into IR, which is then
 // given what OpenCL's build options would have given a source.
 
+#include "Base/Intrinsics.h"
 #include "IR/Ops/Maths.h"
 #include "Unit.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -8,6 +9,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -107,6 +109,16 @@ static void applyOptions(Function &F, const CompilerInstance &Clang,
   }
 }
 
+/// The linker would drop a variable that only the host uses.
+static void keepVariables(Module &M) {
+  SmallVector<GlobalValue *> Kept;
+  for (GlobalVariable &Variable : M.globals())
+    if (Variable.isDiscardableIfUnused() && !Variable.isConstant() &&
+        Variable.getAddressSpace() == AddressSpace::Global)
+      Kept.push_back(&Variable);
+  appendToCompilerUsed(M, Kept);
+}
+
 std::unique_ptr<Module> Gen::readSPIRV(CompilerInstance &Clang,
                                        MemoryBufferRef File, StringRef Prefix,
                                        const CommandLine &Line,
@@ -124,5 +136,6 @@ std::unique_ptr<Module> Gen::readSPIRV(CompilerInstance &Clang,
   for (Function &F : **M)
     if (!F.isDeclaration())
       applyOptions(F, Clang, Line);
+  keepVariables(**M);
   return std::move(*M);
 }
