@@ -1,6 +1,7 @@
 gen_add_component(GenFrontend USES_TABLES
   DXIL/Arithmetic.cpp
   DXIL/Container.cpp
+  DXIL/FoldTables.cpp
   DXIL/Handles.cpp
   DXIL/LowerDXIL.cpp
   DXIL/Metadata.cpp

@@ -102,6 +102,7 @@ static void addShaderPasses(ModulePassManager &MPM) {
   SROAPass SROA(SROAOptions::PreserveCFG);
   Guarded<Module> Shader(isShader);
   Shader.Passes.addPass(LowerDXILPass());
+  Shader.Passes.addPass(FoldTablesPass());
   Shader.Passes.addPass(RepairClangPass());
   Shader.Passes.addPass(CheckClangPass());
   Shader.Passes.addPass(LowerCBuffersPass());
