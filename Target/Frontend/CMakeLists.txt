@@ -6,7 +6,6 @@ gen_add_component(GenFrontend USES_TABLES
   DXIL/LowerDXIL.cpp
   DXIL/Metadata.cpp
   DXIL/Operations.cpp
-  DXIL/Reader.cpp
   DXIL/Resources.cpp
   DXIL/Threads.cpp
   HLSL/Bindings.cpp

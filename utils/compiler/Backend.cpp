@@ -1,7 +1,7 @@
 // Reads LLVM IR, and hands modules to the optimiser and the code generator.
 
 #include "Base/Device.h"
-#include "Frontend/DXIL/Reader.h"
+#include "DXILReader.h"
 #include "IR/Resources/Shader.h"
 #include "Unit.h"
 #include "clang/Basic/DiagnosticFrontend.h"

@@ -21,6 +21,7 @@ add_library(GenCompilerObjects OBJECT
   CommandLine.cpp
   Compile.cpp
   Driver.cpp
+  DXILReader.cpp
   HLSL/Buffers.cpp
   HLSL/Globals.cpp
   HLSL/HeaderParts.cpp

@@ -2,7 +2,7 @@
 // its input: on damaged bitcode it may crash, hang or take all memory. So a
 // child process tries the bitcode first.
 
-#include "Frontend/DXIL/Reader.h"
+#include "DXILReader.h"
 #include "Frontend/DXIL/Container.h"
 #include "Frontend/DXIL/Metadata.h"
 #include "IR/Resources/Shader.h"
@@ -90,7 +90,8 @@ readModule(const DXILContainer &Container, StringRef Name, LLVMContext &Ctx) {
 /// Has the process die quietly of any fault, and of taking far more time or
 /// memory than \p Bytes of bitcode need.
 static void confine(size_t Bytes) {
-  for (int Signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
+  for (int Signal :
+       {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
     std::signal(Signal, [](int) { _exit(1); });
   install_fatal_error_handler([](void *, const char *, bool) { _exit(1); });
   std::set_new_handler([] { _exit(1); });
@@ -99,6 +100,8 @@ static void confine(size_t Bytes) {
   rlim_t Seconds = 2 + (Bytes >> 20);
   rlimit Time = {Seconds, Seconds};
   setrlimit(RLIMIT_CPU, &Time);
+  // A lock that another thread held at the fork is never released.
+  alarm(20 * Seconds);
   // The first number in this file is the size of the process, in pages.
   rlim_t Pages = 0;
   if (auto Sizes = MemoryBuffer::getFileAsStream("/proc/self/statm");
@@ -126,7 +129,6 @@ static Error tryReading(const DXILContainer &Container) {
   if (!Child) {
     confine(Container.Program.size() + Container.Reflection.size());
     LLVMContext Ctx;
-    // Parsing alone may leave a module that cannot be destroyed.
     consumeError(readModule(Container, "", Ctx).takeError());
     _exit(write(Pipe[1], "", 1) != 1);
   }

@@ -1,7 +1,7 @@
 // Reads the module in a container that DXC has written.
 
-#ifndef GEN_FRONTEND_DXIL_READER_H
-#define GEN_FRONTEND_DXIL_READER_H
+#ifndef GEN_COMPILER_DXILREADER_H
+#define GEN_COMPILER_DXILREADER_H
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
