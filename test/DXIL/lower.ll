@@ -24,10 +24,8 @@ target triple = "dxil-ms-dx"
 ; CHECK: [[H:%.*]] = call target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding{{.*}}(i32 1, i32 2, i32 6, i32 5, ptr [[BYTES]])
 ; CHECK: [[ID:%.*]] = call i32 @llvm.dx.thread.id(i32 0)
 ; CHECK: %start = shl i32 [[ID]], 4
-; CHECK: [[BASE:%.*]] = add i32 %start, 16
-; CHECK: [[P:%.*]] = call ptr @llvm.dx.resource.getpointer{{.*}} [[H]], i32 [[BASE]])
-; CHECK: [[Q:%.*]] = getelementptr i8, ptr [[P]], i32 4
-; CHECK: [[R:%.*]] = getelementptr i8, ptr [[Q]], i32 4
+; CHECK: [[P:%.*]] = call ptr @llvm.dx.resource.getpointer{{.*}} [[H]], i32 %at)
+; CHECK: [[R:%.*]] = getelementptr i8, ptr [[P]], i32 4
 ; CHECK: load volatile <2 x float>, ptr [[R]], align 4
 ; CHECK: %product = fmul reassoc nsz arcp contract afn float
 ; CHECK: %precise = fadd float

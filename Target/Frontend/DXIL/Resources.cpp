@@ -9,7 +9,6 @@
 #include "IR/Resources/TextureOps.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
@@ -170,28 +169,6 @@ static Align getAlignment(DXILCall &C, Type *Ty) {
              : Natural;
 }
 
-/// Splits \p Address into a base and a constant that cannot carry into it. Then
-/// neighbouring accesses share one check of bounds, and can merge:
-///   (64 * x) + 72  =>  (64 * x) + 64, 8
-static std::pair<Value *, unsigned> splitAddress(DXILCall &C, Value *Address) {
-  using namespace PatternMatch;
-  constexpr unsigned MaxOffsetBits = 12;
-  const DataLayout &DL = C.Call.getDataLayout();
-  APInt Sum(32, 0);
-  Value *Base = Address, *Inner;
-  const APInt *Term;
-  for (; match(Base, m_Add(m_Value(Inner), m_APInt(Term))) ||
-         (match(Base, m_Or(m_Value(Inner), m_APInt(Term))) &&
-          MaskedValueIsZero(Inner, *Term, DL));
-       Base = Inner)
-    Sum += *Term;
-  unsigned Zeros = computeKnownBits(Base, DL).countMinTrailingZeros();
-  APInt Offset = Sum.getLoBits(std::min(Zeros, MaxOffsetBits));
-  if (Offset.isZero())
-    return {Address, 0};
-  return {C.CreateAdd(Base, C.getInt(Sum - Offset)), Offset.getZExtValue()};
-}
-
 /// The element \p Index and, in a structured buffer, the byte \p Offset in it.
 static Value *getPointer(DXILCall &C, Value *Index, Value *Offset = nullptr) {
   Value *Element = createElementPointer(C, C.getHandle().Typed, orZero(Index),
@@ -209,8 +186,7 @@ static Value *locate(DXILCall &C, Type *Ty, unsigned First) {
   APInt Low(32, getAlignment(C, Ty).value() - 1);
   if (!MaskedValueIsZero(Address, Low, C.Call.getDataLayout()))
     Address = C.CreateAnd(Address, ~Low);
-  auto [Base, Offset] = splitAddress(C, Address);
-  return getPointer(C, Base, C.getInt32(Offset));
+  return getPointer(C, Address);
 }
 
 static Value *advance(DXILCall &C, Value *Pointer, Type *Ty, unsigned Count) {

@@ -24,6 +24,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -218,6 +219,27 @@ void ResourceLowering::lowerTexture(CallInst &Call) {
 
 //===-- Pointers ----------------------------------------------------------===//
 
+/// Takes from \p Index a constant below \p Limit that cannot carry into the
+/// rest. Then neighbouring accesses share one check of bounds, and can merge:
+///   (64 * x) + 72  =>  (64 * x) + 64, and 8
+static unsigned takeConstant(IRBuilderBase &B, Value *&Index, unsigned Limit,
+                             const DataLayout &DL) {
+  using namespace PatternMatch;
+  APInt Sum(32, 0);
+  Value *Base = Index, *Inner;
+  const APInt *Term;
+  for (; match(Base, m_Add(m_Value(Inner), m_APInt(Term))) ||
+         (match(Base, m_Or(m_Value(Inner), m_APInt(Term))) &&
+          MaskedValueIsZero(Inner, *Term, DL));
+       Base = Inner)
+    Sum += *Term;
+  unsigned Zeros = computeKnownBits(Base, DL).countMinTrailingZeros();
+  APInt Taken = Sum.getLoBits(std::min(Zeros, Log2_32(Limit)));
+  if (!Taken.isZero())
+    Index = B.CreateAdd(Base, B.getInt(Sum - Taken));
+  return Taken.getZExtValue();
+}
+
 PointerParts ResourceLowering::splitElementPointer(CallInst &Call) {
   Value *Handle = Call.getArgOperand(0);
   ResourceSet Resources = findTargets(Handle).Resources;
@@ -239,13 +261,22 @@ PointerParts ResourceLowering::splitElementPointer(CallInst &Call) {
     reportError(Call, "an element of '" + Resources.front()->Name + "' has " +
                           Twine(Stride) + " bytes; the limit is " +
                           Twine(MaxStride));
+  constexpr unsigned MaxSharedBytes = 4096;
+  unsigned Skipped =
+      Type.isMemory()
+          ? takeConstant(B, Index, divideCeil(MaxSharedBytes, Stride), DL)
+          : 0;
   Value *Outside = B.getInt32(divideCeil(MaxBufferBytes, Stride));
   if (Value *InRange = Handles.isInRange(Number, Resources);
       InRange != B.getTrue())
     Index = B.CreateSelect(InRange, Index, Outside);
   Index = B.CreateBinaryIntrinsic(Intrinsic::umin, Index, Outside);
-  return {Number, B.CreateMul(Index, B.getInt32(Stride), "", /*HasNUW=*/true,
-                              /*HasNSW=*/true)};
+  Value *Offset = B.CreateMul(Index, B.getInt32(Stride), "", /*HasNUW=*/true,
+                              /*HasNSW=*/true);
+  if (Skipped)
+    Offset = B.CreateAdd(Offset, B.getInt32(Skipped * Stride), "",
+                         /*HasNUW=*/true, /*HasNSW=*/true);
+  return {Number, Offset};
 }
 
 PointerParts ResourceLowering::splitGEP(GEPOperator &GEP) {
