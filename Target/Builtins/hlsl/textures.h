@@ -110,8 +110,9 @@ typedef SamplerState sampler;
   __texel<T>::__from(__GEN_CALL(__channels, OP, FORM##_OFFSET, LEVEL, DX, DY, 0, CLAMP, 0))
 #define __GEN_COMPARE(FORM, OP, LEVEL, DX, DY, CLAMP)                          \
   __GEN_CALL(float4, OP, FORM##_OFFSET, LEVEL, DX, DY, reference, CLAMP, 0).x
+#define __GEN_LOAD_AT(FORM, OP, LEVEL, ...) __GEN_FETCH(__self, at, FORM##_OFFSET, LEVEL)
 
-// VALUE is one of the two above, and the rest are the parameters that it needs.
+// VALUE is one of the three above, and the rest are the parameters that it needs.
 #define __GEN_AT_LEVEL(FORM, RESULT, NAME, VALUE, LEVEL, ...)                  \
   __GEN_METHOD(RESULT, NAME, (__VA_ARGS__ FORM##_OPTIONAL), VALUE(FORM, sample_level, LEVEL, 0, 0, 0)) \
   __GEN_CHECKED(RESULT, NAME, (__VA_ARGS__ FORM##_REQUIRED), VALUE(FORM, sample_level, LEVEL, 0, 0, 0))
@@ -172,21 +173,22 @@ template <typename T> T __diagonal(T x, T y, T z, T w) {
   __GEN_GATHER_CHANNEL(FORM, Blue, 2)                                          \
   __GEN_GATHER_CHANNEL(FORM, Alpha, 3)
 
-// The results may be of any one type of number.
-#define __GEN_SIZES_1 out S x
-#define __GEN_SIZES_2 out S x, out S y
-#define __GEN_SIZES_3 out S x, out S y, out S z
+// The results may be of any type of number.
+#define __GEN_TYPES typename X, typename Y = X, typename Z = X
+#define __GEN_SIZES_1 out X x
+#define __GEN_SIZES_2 out X x, out Y y
+#define __GEN_SIZES_3 out X x, out Y y, out Z z
 #define __GEN_GIVE_1 x = all.x;
 #define __GEN_GIVE_2 __GEN_GIVE_1 y = all.y;
 #define __GEN_GIVE_3 __GEN_GIVE_2 z = all.z;
 #define __GEN_SIZE(COUNT)                                                      \
-  template <typename S> void GetDimensions(__GEN_SIZES_##COUNT) const {        \
+  template <__GEN_TYPES> void GetDimensions(__GEN_SIZES_##COUNT) const {       \
     uint4 all = __gen_texture_size<__self>(__GEN_ID(__handle), 0, 0, 0);               \
     __GEN_GIVE_##COUNT                                                         \
   }
 #define __GEN_SIZES(COUNT)                                                     \
   __GEN_SIZE(COUNT)                                                            \
-  template <typename S, typename L>                                            \
+  template <typename L, __GEN_TYPES>                                           \
   void GetDimensions(uint level, __GEN_SIZES_##COUNT, out L levels) const {    \
     uint4 all = __gen_texture_size<__self>(__GEN_ID(__handle), 0, 0, level);           \
     __GEN_GIVE_##COUNT                                                         \
@@ -215,8 +217,13 @@ template <typename T, int KIND, int N> struct __mips {
   }
 };
 
+#define __GEN_CHECK_TEXEL                                                      \
+  static_assert(__is_arithmetic(__scalar<T>) && sizeof(__scalar<T>) * __shape<T>::size <= 16, \
+                "from source, a texel must be a scalar or a vector of up to 16 bytes; " \
+                "for a struct or a matrix, give gen-dxc the DXIL that DXC makes");
 // A location has N numbers, of which DIMENSIONS are no layer.
 #define __GEN_SAMPLED(KIND, DIMENSIONS, N)                                     \
+  __GEN_CHECK_TEXEL                                                            \
   __GEN_HANDLE(SRV, __gen_texture<T, KIND>) __handle;                          \
   typedef typename __texel<T>::__channels __channels;                          \
   typedef __numbers<float, N> __location;                                      \
@@ -229,9 +236,7 @@ template <typename T, int KIND, int N> struct __mips {
     __GEN_RESOURCE(NAME, mips.__handle)                                        \
     __GEN_SIZES(N)                                                             \
     T operator[](__numbers<uint, N> at) const { return mips[0][at]; }          \
-    __GEN_METHOD(T, Load, (vector<int, N + 1> at __GEN_FLAT_OPTIONAL),         \
-                 __GEN_FETCH(__self, at, __GEN_FLAT_OFFSET, at[N])) \
-    __GEN_CHECKED(T, Load, (vector<int, N + 1> at __GEN_FLAT_REQUIRED), Load(at, offset)) \
+    __GEN_AT_LEVEL(__GEN_FLAT, T, Load, __GEN_LOAD_AT, at[N], vector<int, N + 1> at) \
     __GEN_FILTERS(__GEN_FLAT)                                                  \
     __VA_ARGS__                                                                \
   };
@@ -246,6 +251,7 @@ template <typename T, int KIND, int N> struct __mips {
   };
 #define __GEN_RW_TEXTURE(NAME, KIND, N)                                        \
   template <typename T = float4> struct NAME {                                 \
+    __GEN_CHECK_TEXEL                                                          \
     __GEN_HANDLE(UAV, __gen_texture<T, KIND>) __handle;                        \
     __GEN_RESOURCE(NAME, __handle)                                             \
     __GEN_SIZE(N)                                                              \

@@ -153,7 +153,7 @@ Value *ImageLowering::getGradientLevel(const ImageCall &C) {
 }
 
 /// A sampler message has its slots in the descriptor, so a choice of them is a
-/// branch to one message for each possibility.
+/// binary search that ends in one message for each possibility.
 Elements
 ImageLowering::dispatch(const ImageCall &C, Value *Sampler,
                         function_ref<Elements(unsigned, unsigned)> Emit) {
@@ -180,21 +180,32 @@ ImageLowering::dispatch(const ImageCall &C, Value *Sampler,
   BasicBlock *Test = Next->getParent();
   BasicBlock *Done = SplitBlock(Test, Next);
   Test->getTerminator()->eraseFromParent();
-  SmallVector<std::pair<Elements, BasicBlock *>> Results;
+  SmallVector<unsigned> Keys;
   for (unsigned Image : Images)
-    for (unsigned State : Samplers) {
-      B.SetInsertPoint(Test);
-      if (Image != Images.back() || State != Samplers.back()) {
-        auto *Match = BasicBlock::Create(F.getContext(), "sample", &F, Done);
-        Test = BasicBlock::Create(F.getContext(), "sample.next", &F, Done);
-        B.CreateCondBr(
-            B.CreateICmpEQ(Key, B.getInt32(Image * NumSamplerSlots + State)),
-            Match, Test);
-        B.SetInsertPoint(Match);
-      }
-      Results.push_back({Emit(Image, State), B.GetInsertBlock()});
+    for (unsigned State : Samplers)
+      Keys.push_back(Image * NumSamplerSlots + State);
+  sort(Keys);
+  SmallVector<std::pair<Elements, BasicBlock *>> Results;
+  SmallVector<std::pair<ArrayRef<unsigned>, BasicBlock *>> Searches = {
+      {Keys, Test}};
+  while (!Searches.empty()) {
+    auto [Range, Block] = Searches.pop_back_val();
+    B.SetInsertPoint(Block);
+    size_t Half = Range.size() / 2;
+    if (!Half) {
+      Results.push_back(
+          {Emit(Range[0] / NumSamplerSlots, Range[0] % NumSamplerSlots),
+           Block});
       B.CreateBr(Done);
+      continue;
     }
+    BasicBlock *After = Block->getNextNode();
+    auto *Low = BasicBlock::Create(F.getContext(), "sample.low", &F, After);
+    auto *High = BasicBlock::Create(F.getContext(), "sample.high", &F, After);
+    B.CreateCondBr(B.CreateICmpULT(Key, B.getInt32(Range[Half])), Low, High);
+    Searches.append(
+        {{Range.drop_front(Half), High}, {Range.take_front(Half), Low}});
+  }
 
   B.SetInsertPoint(Next);
   Elements Channels;

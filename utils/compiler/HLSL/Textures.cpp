@@ -30,7 +30,8 @@ void llvm::Gen::completeTextureNames(Shader &S, std::vector<Token> &Tokens) {
         S.AST.getSourceManager().isInSystemHeader(Name.getLocation()))
       continue;
     if (Shape == "2DMS" || Shape == "2DMSArray")
-      return S.refuse(Name.getLocation(), "a multisampled texture");
+      return S.reject(Name.getLocation(),
+                      "multisampled textures are not supported");
     if (!is_contained(Shapes, Shape) ||
         !Tokens[N + 1].isOneOf(tok::identifier, tok::greater, tok::comma,
                                tok::r_paren, tok::kw_const))
