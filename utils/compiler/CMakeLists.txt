@@ -22,13 +22,24 @@ add_library(GenCompilerObjects OBJECT
   Compile.cpp
   Driver.cpp
   DXILReader.cpp
+  HLSL/Arithmetic.cpp
   HLSL/Buffers.cpp
+  HLSL/Builder.cpp
+  HLSL/Calls.cpp
+  HLSL/Components.cpp
   HLSL/Globals.cpp
   HLSL/HeaderParts.cpp
+  HLSL/Hooks.cpp
+  HLSL/Initializers.cpp
   HLSL/Layout.cpp
+  HLSL/Literals.cpp
+  HLSL/Loops.cpp
+  HLSL/Matrices.cpp
   HLSL/Modifiers.cpp
   HLSL/MoveAccesses.cpp
+  HLSL/Names.cpp
   HLSL/Objects.cpp
+  HLSL/Operators.cpp
   HLSL/Repairer.cpp
   HLSL/Repairs.cpp
   HLSL/StructResources.cpp
@@ -56,6 +67,11 @@ add_library(GenCompiler INTERFACE)
 target_include_directories(GenCompiler INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(GenCompiler SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(GenCompiler INTERFACE NDEBUG)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS HLSL/Hooks.cpp)
+file(READ HLSL/Hooks.cpp hooks)
+string(REGEX MATCHALL "_ZN5clang[A-Za-z0-9_]+" hooks "${hooks}")
+list(TRANSFORM hooks PREPEND LINKER:--wrap=)
+target_link_options(GenCompiler INTERFACE ${hooks})
 get_property(components GLOBAL PROPERTY GEN_COMPONENTS)
 foreach(part IN LISTS components ITEMS GenCompilerObjects)
   target_sources(GenCompiler INTERFACE $<TARGET_OBJECTS:${part}>)

@@ -24,9 +24,13 @@ static constexpr const char *ClangDefaults[] = {
     // Never run the host's linker.
     "--start-no-unused-arguments", "-c", "--end-no-unused-arguments"};
 
-static constexpr const char *DXCDefaults[] = {
-    "--driver-mode=dxc", "--start-no-unused-arguments", "-Vd",
-    "--end-no-unused-arguments"};
+static constexpr const char *DXCDefaults[] = {"--driver-mode=dxc",
+                                              "-HV",
+                                              "2021",
+                                              "-Wno-hlsl-dxc-compatability",
+                                              "--start-no-unused-arguments",
+                                              "-Vd",
+                                              "--end-no-unused-arguments"};
 
 namespace {
 class Parser {

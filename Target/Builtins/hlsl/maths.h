@@ -60,7 +60,7 @@ __GEN_UNARY(__bools<T>, isfinite, __single, !or(isinf(x), isnan(x)))
 __GEN_UNARY(__bools<T>, isnormal, __single,
             and(isfinite(x), abs(x) >= (T)(sizeof(__scalar<T>) == 2 ? 0x1p-14f : 0x1p-126f)))
 
-__GEN_TERNARY(T, lerp, __single, __builtin_hlsl_lerp(x, y, z))
+__GEN_TERNARY(T, lerp, __single, x + z * (y - x))
 __GEN_BINARY(T, step, __single,
              __builtin_hlsl_step((__packed<T>)x, (__packed<T>)y))
 template <typename T> T __hermite(T t) { return t * t * ((T)3 - (T)2 * t); }

@@ -11,6 +11,9 @@ template <typename T> T __gen_reduce_xor(T x);
 template <typename T> T __gen_prefix_add(T x);
 template <typename T> T __gen_prefix_mul(T x);
 
+// gen-dxc marks loops with this, to keep these operations inside them.
+bool __gen_loop_body();
+
 inline uint WaveGetLaneCount() { return __builtin_hlsl_wave_get_lane_count(); }
 inline uint WaveGetLaneIndex() { return __builtin_hlsl_wave_get_lane_index(); }
 inline bool WaveIsFirstLane() { return __builtin_hlsl_wave_is_first_lane(); }

@@ -2,14 +2,13 @@
 // for inlining into them.
 
 #include "Base/Diagnostics.h"
+#include "IR/Ops/TotalArithmetic.h"
 #include "IR/Passes.h"
 #include "IR/Resources/Shader.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -38,24 +37,6 @@ static bool checkRecursion(Module &M, ArrayRef<Function *> Entries) {
   return true;
 }
 
-/// Clang promises that no value is NaN or infinite, even under -Gis. Direct3D
-/// defines what both do, and shaders rely on it.
-static void allowSpecialValues(Function &F) {
-  F.removeFnAttr("no-nans-fp-math");
-  F.removeFnAttr("no-infs-fp-math");
-  for (Instruction &I : instructions(F)) {
-    if (isa<FPMathOperator>(I)) {
-      I.setHasNoNaNs(false);
-      I.setHasNoInfs(false);
-    }
-    if (auto *Call = dyn_cast<CallBase>(&I)) {
-      Call->removeRetAttr(Attribute::NoFPClass);
-      for (unsigned Arg = 0; Arg != Call->arg_size(); ++Arg)
-        Call->removeParamAttr(Arg, Attribute::NoFPClass);
-    }
-  }
-}
-
 PreservedAnalyses PrepareShaderPass::run(Module &M, ModuleAnalysisManager &) {
   SmallVector<Function *> Entries(
       make_pointer_range(make_filter_range(M, isShaderEntry)));
@@ -69,7 +50,6 @@ PreservedAnalyses PrepareShaderPass::run(Module &M, ModuleAnalysisManager &) {
 
   for (Function &F : M) {
     allowSpecialValues(F);
-    F.removeRetAttr(Attribute::NoFPClass);
     F.removeFnAttr(Attribute::OptimizeNone);
     if (!F.isDeclaration() && (!isShaderEntry(F) || !F.use_empty()))
       markForInlining(F);

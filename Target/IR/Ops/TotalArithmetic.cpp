@@ -1,6 +1,7 @@
 // Guards the operands for which LLVM's own operations have no fit result.
 
 #include "IR/Ops/TotalArithmetic.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -30,4 +31,23 @@ Value *Gen::createUnitFraction(IRBuilderBase &B, Value *X) {
   Value *Limit = ConstantFP::get(X->getType(), BelowOne);
   Value *Rest = B.CreateFSub(X, B.CreateUnaryIntrinsic(Intrinsic::floor, X));
   return B.CreateSelect(B.CreateFCmpOGT(Rest, Limit), Limit, Rest);
+}
+
+void Gen::allowSpecialValues(Function &F) {
+  F.removeFnAttr("no-nans-fp-math");
+  F.removeFnAttr("no-infs-fp-math");
+  F.removeRetAttr(Attribute::NoFPClass);
+  for (Argument &Arg : F.args())
+    Arg.removeAttr(Attribute::NoFPClass);
+  for (Instruction &I : instructions(F)) {
+    if (isa<FPMathOperator>(I)) {
+      I.setHasNoNaNs(false);
+      I.setHasNoInfs(false);
+    }
+    if (auto *Call = dyn_cast<CallBase>(&I)) {
+      Call->removeRetAttr(Attribute::NoFPClass);
+      for (unsigned Arg = 0; Arg != Call->arg_size(); ++Arg)
+        Call->removeParamAttr(Arg, Attribute::NoFPClass);
+    }
+  }
 }

@@ -15,6 +15,9 @@ Value *createTotalDivision(IRBuilderBase &B, Instruction::BinaryOps Opcode,
 /// X - floor(X), which stays below 1 for a tiny negative \p X too.
 Value *createUnitFraction(IRBuilderBase &B, Value *X);
 
+/// Takes back every promise in \p F that a value is neither NaN nor infinite.
+void allowSpecialValues(Function &F);
+
 } // namespace llvm::Gen
 
 #endif

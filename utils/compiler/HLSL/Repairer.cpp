@@ -10,10 +10,32 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/PrettyStackTrace.h"
 
 using namespace clang;
 using namespace llvm::Gen;
+
+static thread_local Shader *Current;
+
+Shader::Shader(CompilerInstance &Clang, clang::Sema &Sema, ASTContext &AST,
+               CodeGenerator *Generator)
+    : Clang(Clang), Sema(Sema), AST(AST), Generator(Generator) {
+  Current = this;
+}
+
+Shader::~Shader() {
+  if (Current == this)
+    Current = nullptr;
+}
+
+Shader *Shader::find(const clang::Sema &Actions) {
+  return Current && &Current->Sema == &Actions ? Current : nullptr;
+}
+
+NamespaceDecl &Shader::getHeader() const {
+  return *AST.getTranslationUnitDecl()
+              ->lookup(&AST.Idents.get("hlsl"))
+              .find_first<NamespaceDecl>();
+}
 
 void Shader::refuse(SourceLocation Loc, const Twine &Construct) const {
   DiagnosticsEngine &Diags = Clang.getDiagnostics();
@@ -61,9 +83,8 @@ private:
   void HandleCXXStaticMemberVarInstantiation(VarDecl *Var) override;
   void HandleTranslationUnit(ASTContext &AST) override;
 
-  template <typename Kind, typename... Operands> void run(Operands &...Ops);
   void repairTokens(Token &First);
-  Stmt *repairExpressions(Stmt *Node);
+  Stmt *repairExpressions(Stmt *Root);
   void repairExpressions(Decl &D);
   void release(Decl &D);
   bool hasFailed() const { return Clang.getDiagnostics().hasErrorOccurred(); }
@@ -73,24 +94,13 @@ private:
   std::optional<Shader> S;
   std::vector<Token> Tokens;
   std::vector<DeclGroupRef> Held;
-  /// What has become of each node, as some have several parents.
-  llvm::DenseMap<Stmt *, Stmt *> Repaired;
 };
 } // namespace
-
-template <typename Kind, typename... Operands>
-void Repairer::run(Operands &...Ops) {
-  for (const Repair &Row : getRepairs())
-    if (Kind *const *Function = std::get_if<Kind *>(&Row.Function)) {
-      llvm::PrettyStackTraceString Doing(Row.Fault);
-      (*Function)(*S, Ops...);
-    }
-}
 
 void Repairer::InitializeSema(Sema &Actions) {
   MultiplexConsumer::InitializeSema(Actions);
   S.emplace(Clang, Actions, Clang.getASTContext(), Generator);
-  run<SetupRepair>();
+  S->run<SetupRepair>();
   // The parser has installed its pragmas by the time it asks for a token.
   Clang.getPreprocessor().setTokenWatcher([this](const Token &T) {
     if (Tokens.empty())
@@ -103,7 +113,7 @@ void Repairer::repairTokens(Token &First) {
   Preprocessor &PP = Clang.getPreprocessor();
   for (Tokens.push_back(First); Tokens.back().isNot(tok::eof);)
     PP.Lex(Tokens.emplace_back());
-  run<TokenRepair>(Tokens);
+  S->run<TokenRepair>(Tokens);
   First = Tokens.front();
   // Tokens can be entered only while a file is open.
   PP.EnterSourceFile(
@@ -115,14 +125,14 @@ void Repairer::repairTokens(Token &First) {
 
 void Repairer::HandleTagDeclDefinition(TagDecl *Tag) {
   if (!Tag->isInvalidDecl())
-    run<TagRepair>(*Tag);
+    S->run<TagRepair>(*Tag);
   MultiplexConsumer::HandleTagDeclDefinition(Tag);
 }
 
 bool Repairer::HandleTopLevelDecl(DeclGroupRef Group) {
   for (Decl *D : Group)
     if (!D->isInvalidDecl())
-      run<DeclRepair>(*D);
+      S->run<DeclRepair>(*D);
   Held.push_back(Group);
   return true;
 }
@@ -131,39 +141,79 @@ void Repairer::HandleCXXStaticMemberVarInstantiation(VarDecl *Var) {
   HandleTopLevelDecl(DeclGroupRef(Var));
 }
 
-Stmt *Repairer::repairExpressions(Stmt *Node) {
+namespace {
+struct Rewriter {
+  const ASTContext &AST;
+  llvm::function_ref<Stmt *(Stmt &)> Replace;
+  /// What has become of each node, as some have several parents.
+  llvm::SmallDenseMap<Stmt *, Stmt *, 64> Results;
+
+  Rewriter(const ASTContext &AST, llvm::function_ref<Stmt *(Stmt &)> Replace)
+      : AST(AST), Replace(Replace) {}
+  Stmt *visit(Stmt *Node);
+};
+} // namespace
+
+Stmt *Rewriter::visit(Stmt *Node) {
   if (!Node)
     return nullptr;
-  if (Stmt *Known = Repaired.lookup(Node))
+  if (Stmt *Known = Results.lookup(Node))
     return Known;
   for (Stmt *&Child : Node->children())
-    Child = repairExpressions(Child);
+    Child = visit(Child);
   Stmt *Result = Node;
-  // Its source is no child of an opaque value, and cannot be changed.
+  // The source of an opaque value is no child, and cannot be set.
   if (auto *Opaque = dyn_cast<OpaqueValueExpr>(Node))
-    if (Stmt *Source = repairExpressions(Opaque->getSourceExpr());
+    if (auto *Source = cast_if_present<Expr>(visit(Opaque->getSourceExpr()));
         Source != Opaque->getSourceExpr())
-      Result = new (S->AST) OpaqueValueExpr(
+      Result = new (AST) OpaqueValueExpr(
           Opaque->getLocation(), Opaque->getType(), Opaque->getValueKind(),
-          cast<Expr>(Source)->getObjectKind(), cast<Expr>(Source));
-  if (isa<Expr>(Node))
-    for (const Repair &Row : getRepairs())
-      if (auto *const *Function = std::get_if<ExprRepair *>(&Row.Function))
-        Result = (*Function)(*S, *cast<Expr>(Result));
-  return Repaired[Node] = Result;
+          Source->getObjectKind(), Source);
+  Result = Replace(*Result);
+  return Results[Node] = Result;
+}
+
+Stmt *Shader::rewrite(Stmt *Root, function_ref<Stmt *(Stmt &)> Replace) const {
+  return Rewriter(AST, Replace).visit(Root);
+}
+
+Stmt *Repairer::repairExpressions(Stmt *Root) {
+  for (const Repair &Row : getRepairs()) {
+    llvm::PrettyStackTraceString Doing(Row.Fault);
+    if (auto *const *Function = std::get_if<ExprRepair *>(&Row.Function))
+      Root = S->rewrite(Root, [&](Stmt &Node) {
+        auto *E = dyn_cast<Expr>(&Node);
+        return E ? (*Function)(*S, *E) : &Node;
+      });
+    else if (auto *const *Function = std::get_if<StmtRepair *>(&Row.Function))
+      S->rewrite(Root, [&](Stmt &Node) {
+        (*Function)(*S, Node);
+        return &Node;
+      });
+  }
+  return Root;
 }
 
 void Repairer::repairExpressions(Decl &D) {
   if (D.isTemplated())
     return;
-  if (auto *Var = dyn_cast<VarDecl>(&D); Var && Var->hasInit())
-    *Var->getInitAddress() = repairExpressions(Var->getInit());
-  if (auto *F = dyn_cast<FunctionDecl>(&D);
-      F && F->doesThisDeclarationHaveABody())
+  if (auto *Var = dyn_cast<VarDecl>(&D); Var && Var->hasInit()) {
+    if (!Var->isLocalVarDecl())
+      *Var->getInitAddress() = repairExpressions(Var->getInit());
+    // Sema may have evaluated what is now repaired.
+    if (EvaluatedStmt *Value = Var->getEvaluatedStmt())
+      Value->WasEvaluated = false;
+  }
+  auto *F = dyn_cast<FunctionDecl>(&D);
+  if (F)
+    for (ParmVarDecl *Parameter : F->parameters())
+      repairExpressions(*Parameter);
+  if (F && F->doesThisDeclarationHaveABody())
     repairExpressions(F->getBody());
   if (auto *Scope = dyn_cast<DeclContext>(&D))
     for (Decl *Inner : Scope->decls())
-      repairExpressions(*Inner);
+      if (!isa<ParmVarDecl>(Inner))
+        repairExpressions(*Inner);
 }
 
 /// Clang gets the contents of a cbuffer as plain globals, and lays out none.
@@ -176,6 +226,10 @@ void Repairer::release(Decl &D) {
 }
 
 void Repairer::HandleTranslationUnit(ASTContext &AST) {
+  if (DiagnosticsEngine &Diags = Clang.getDiagnostics(); hasFailed())
+    Diags.Report(Diags.getCustomDiagID(
+        DiagnosticsEngine::Note,
+        "if DXC compiles this shader, give gen-dxc its DXIL instead"));
   // A repair may instantiate a template, which adds to the list.
   for (size_t I = 0; I != Held.size() && !hasFailed(); ++I)
     for (Decl *D : DeclGroupRef(Held[I]))
@@ -185,7 +239,7 @@ void Repairer::HandleTranslationUnit(ASTContext &AST) {
       release(*D);
   MultiplexConsumer::HandleTranslationUnit(AST);
   if (Generator && !hasFailed())
-    run<ModuleRepair>(*Generator->GetModule());
+    S->run<ModuleRepair>(*Generator->GetModule());
 }
 
 std::unique_ptr<ASTConsumer>

@@ -1,7 +1,7 @@
 // The table of what Clang gets wrong in HLSL. No row asks for Clang's version:
 // each looks at the construct, and leaves alone one that is already right.
 
-#include "Repair.h"
+#include "Expressions.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -33,6 +33,46 @@ ModuleRepair refuseInvalidIR;
 } // namespace llvm::Gen
 
 static constexpr Repair Repairs[] = {
+    // The types of expressions.
+    {"Arithmetic on integer literals has 32 bits", widenIntegerLiterals},
+    {"A comparison of vectors gives -1, bools add as bits, 16-bit numbers are "
+     "promoted, v *= 0.5 converts first, and matrices lack operators",
+     typeBinaryOperator},
+    {"The unary operators have the same faults", typeUnaryOperator},
+    {"?: mixes neither shapes nor types", typeConditional},
+    {"A vector and a matrix do not convert to each other, and (int)m may crash",
+     reshapeInitializer},
+    {"Nor do they in an assignment", reshapeAssignedValue},
+    {"A warning takes that vector for a scalar", allowReshaping},
+    {"An index must be an integer, and a row in parentheses has none",
+     convertIndex},
+    {"A matrix has no members", findMatrixMembers},
+    {"v[i].xx crashes", loadSwizzledComponent},
+    {"A literal argument has a type of its own", typeLiteralArguments},
+    {"No function of numbers takes a matrix", callByComponent},
+    {"An atomic function cannot take a component", bindAtomicComponent},
+    {"A constructor fails in a template, and reshapes no matrix",
+     openConstructorOperand},
+    {"A list takes a matrix by columns, and loses or repeats side effects",
+     splitListOperands},
+    {"A template is instantiated from the lists that Sema has changed",
+     restoreWrittenLists},
+
+    // Names.
+    {"precise and the modes of interpolation are unknown", readQualifiers},
+    {"vector and matrix need arguments", completeBareTypes},
+    {"A global cannot have the name of an intrinsic function", hideIntrinsics},
+    {"A thread ID must be unsigned", allowSignedIds},
+
+    // These look at the code as it is written.
+    {"A list evaluates a vector once for each component", declareListVariables},
+    {"A literal that becomes a double is first rounded to float",
+     widenFloatLiterals},
+    {"Nothing says which blocks are the body of a loop", markLoopBody},
+    {"A wave operation before a break is outside its loop", keepWavesInLoops},
+    {"A store to an element of a matrix writes all the others",
+     storeSingleElements},
+
     // Declarations and memory.
     {"A float3 has 16 bytes in the AST and 12 in the IR, and a groupshared "
      "struct cannot be copied",
@@ -64,7 +104,27 @@ static constexpr Repair Repairs[] = {
     {"A bool in memory is its lowest bit", readBoolsAsNonzero},
     {"No resource is coherent", markCoherentResources},
 
-    // Expressions.
+    // The values of expressions.
+    {"An update of a vector or a matrix is done in the wrong type",
+     separateUpdates},
+    {"?: skips an operand before HLSL 2021", evaluateBothChoices},
+    {"A swizzle of a row names the wrong elements, and a subscript ignores a "
+     "swizzle",
+     accessComponents},
+    {"A component has no address", addressComponent},
+    {"A cast of a struct or an array takes a matrix for one scalar",
+     castAggregates},
+    {"* is the product of matrices, and their casts and splats are wrong",
+     lowerMatrices},
+    {"A matrix of bools is loaded as integers", loadBoolMatrices},
+    {"A constant that is divided by zero or out of range is poison",
+     hideUndefinedConstants},
+    {"A default argument has no variables of its own", refuseComputedDefaults},
+    {"A float that is out of range converts to poison", saturateScalarCasts},
+    {"So does a vector of them, and division by zero is undefined",
+     defineArithmetic},
+    {"No value may be NaN or infinite", keepSpecialValues},
+    {"Nothing is precise", keepPrecision},
 
     // Textures.
     {"a template needs its <>, though all its arguments have defaults",

@@ -1,0 +1,98 @@
+// Fits the arguments of an intrinsic function to what hlsl.h can declare.
+
+#include "Expressions.h"
+#include "Literals.h"
+#include "Requests.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+using namespace llvm;
+using namespace llvm::Gen;
+
+static bool isInHeader(const NamedDecl *D) {
+  const auto *Space = dyn_cast<NamespaceDecl>(D->getDeclContext());
+  return Space && Space->getName() == "hlsl" &&
+         D->getASTContext().getSourceManager().isInSystemHeader(
+             D->getLocation());
+}
+
+/// The name of the intrinsic function that is called with numbers, if any.
+static StringRef getIntrinsicName(const CallRequest &R) {
+  if (R.Operands.empty() || !all_of(R.Operands, [](const Expr *E) {
+        return Shape::get(E->getType());
+      }))
+    return {};
+  const Expr *Callee = R.Callee->IgnoreParenImpCasts();
+  const NamedDecl *Function = nullptr;
+  if (const auto *Resolved = dyn_cast<DeclRefExpr>(Callee))
+    Function = Resolved->getDecl();
+  else if (const auto *Set = dyn_cast<UnresolvedLookupExpr>(Callee);
+           Set && Set->getNumDecls() && !Set->hasExplicitTemplateArgs() &&
+           all_of(Set->decls(), isInHeader))
+    Function = *Set->decls_begin();
+  return Function && isInHeader(Function) && Function->getIdentifier()
+             ? Function->getName()
+             : "";
+}
+
+void Gen::typeLiteralArguments(Shader &S, CallRequest &R) {
+  static constexpr StringLiteral OfOneType[] = {
+      "atan2", "clamp",  "distance",   "dot", "fma", "fmod",
+      "ldexp", "lerp",   "mad",        "max", "min", "mul",
+      "pow",   "select", "smoothstep", "step"};
+  StringRef Name = getIntrinsicName(R);
+  if (!is_contained(OfOneType, Name) || R.Operands.size() < 2)
+    return;
+  MutableArrayRef<Expr *> Peers = R.Operands.drop_front(Name == "select");
+  QualType Element = getCommonElement(S, Peers);
+  for (Expr *&E : Peers)
+    if (isUntyped(S, E))
+      E = Builder(S, *E).convert(E, {Element});
+}
+
+// abs(m)  ->  (float2x2)abs((float4)m)
+void Gen::callByComponent(Shader &S, CallRequest &R) {
+  static constexpr StringLiteral TakeMatrices[] = {
+      "determinant", "frexp", "modf", "mul", "sincos", "transpose"};
+  StringRef Name = none_of(R.Operands, isMatrix) ? "" : getIntrinsicName(R);
+  if (Name.empty() || Name.starts_with("__") ||
+      is_contained(TakeMatrices, Name))
+    return;
+  Shape Common = Shape::of(*find_if(R.Operands, isMatrix));
+  for (Expr *E : make_filter_range(R.Operands, isMatrix))
+    if (Shape Own = Shape::of(E);
+        Common.size() == 1 || (Own.size() > 1 && Common.fits(Own)))
+      Common = Own;
+  if (any_of(R.Operands, [&](Expr *E) {
+        return isMatrix(E) && !Shape::of(E).fits(Common);
+      }))
+    return;
+
+  Builder B(S, R.Loc);
+  for (Expr *&E : make_filter_range(R.Operands, isMatrix)) {
+    Shape Cut = Common.with(Shape::of(E).Element);
+    E = B.convert(B.convert(E, Cut), Cut.flat());
+  }
+  R.Result = S.Sema.BuildCallExpr(nullptr, R.Callee, R.Loc, R.Operands, R.End);
+  if (!R.Result.isUsable() || Name == "WaveMatch")
+    return;
+  if (std::optional<Shape> Flat = Shape::get(R.Result.get()->getType());
+      Flat && Flat->Kind == Shape::Vector && Flat->size() == Common.size())
+    R.Result = B.convert(R.Result.get(), Common.with(Flat->Element));
+}
+
+// No reference binds to a component. addressComponent replaces this cast.
+void Gen::bindAtomicComponent(Shader &S, CallRequest &R) {
+  if (!getIntrinsicName(R).starts_with("Interlocked") || !R[0]->isLValue() ||
+      R[0]->isOrdinaryOrBitFieldObject() ||
+      !R[0]->getType()->isArithmeticType())
+    return;
+  const Expr *Whole = R[0]->IgnoreParens();
+  while (!Whole->isOrdinaryOrBitFieldObject())
+    Whole = cast<Expr>(*Whole->child_begin())->IgnoreParens();
+  QualType Ty = S.AST.getQualifiedType(R[0]->getType().getUnqualifiedType(),
+                                       Whole->getType().getQualifiers());
+  R[0] = Builder(S, R.Loc).cast(CK_LValueBitCast, Ty, R[0], VK_LValue);
+}

@@ -1,0 +1,52 @@
+// The repairs of expressions, by the file that has them.
+
+#ifndef GEN_COMPILER_HLSL_EXPRESSIONS_H
+#define GEN_COMPILER_HLSL_EXPRESSIONS_H
+
+#include "Repair.h"
+
+namespace llvm::Gen {
+
+/// For a shader that has the word precise.
+void requestPrecision(Shader &S);
+
+// Arithmetic.cpp
+SetupRepair saturateScalarCasts;
+ExprRepair hideUndefinedConstants;
+ModuleRepair defineArithmetic, keepSpecialValues, keepPrecision,
+    storeSingleElements;
+// Calls.cpp
+RequestRepair<CallRequest> typeLiteralArguments, callByComponent,
+    bindAtomicComponent;
+// Components.cpp
+RequestRepair<MemberRequest> findMatrixMembers, loadSwizzledComponent;
+ExprRepair accessComponents, addressComponent;
+// Initializers.cpp
+RequestRepair<ConstructorRequest> openConstructorOperand;
+ListRepair splitListOperands;
+DeclRepair restoreWrittenLists;
+ExprRepair declareListVariables, castAggregates, refuseComputedDefaults;
+// Literals.cpp
+RequestRepair<BinaryRequest> widenIntegerLiterals;
+ExprRepair widenFloatLiterals;
+// Loops.cpp
+StmtRepair markLoopBody;
+ModuleRepair keepWavesInLoops;
+// Matrices.cpp
+ExprRepair lowerMatrices, loadBoolMatrices;
+// Names.cpp
+TokenRepair readQualifiers, completeBareTypes;
+DeclRepair hideIntrinsics;
+SemanticRepair allowSignedIds;
+// Operators.cpp
+SetupRepair allowReshaping;
+RequestRepair<UnaryRequest> typeUnaryOperator;
+RequestRepair<BinaryRequest> typeBinaryOperator, reshapeAssignedValue;
+RequestRepair<ConditionalRequest> typeConditional;
+RequestRepair<SubscriptRequest> convertIndex;
+RequestRepair<ConversionRequest> reshapeInitializer;
+ExprRepair separateUpdates, evaluateBothChoices;
+
+} // namespace llvm::Gen
+
+#endif
