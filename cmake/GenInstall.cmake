@@ -6,6 +6,9 @@ write_basic_package_version_file(GenConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
 install(TARGETS LLVMGen GenOpenCL LIBRARY DESTINATION lib)
+if(TARGET GenIGC)
+  install(TARGETS GenIGC LIBRARY DESTINATION lib/gen)
+endif()
 install(TARGETS gen-clang RUNTIME DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/share
   DESTINATION . USE_SOURCE_PERMISSIONS PATTERN gen-clang EXCLUDE)

@@ -30,10 +30,12 @@ intel_tools = os.path.join(build, "intel", "bin")
 if os.path.exists(os.path.join(intel_tools, "with-intel")):
     config.available_features.add("intel-tools")
     config.environment["PATH"] = os.pathsep.join([intel_tools, config.environment["PATH"]])
+if os.path.exists(os.path.join(build, "intel/root/usr/include/level_zero")):
+    config.available_features.add("level-zero")
 
 if fork:
     # These are about the stock program's signals and files, not its code.
-    config.excludes += ["interrupted.test", "outputs.test"]
+    config.excludes += ["interrupted.test", "outputs.test", "IGC"]
     config.substitutions += [
         ("llc -load(-pass-plugin)? %plugin", "llc -march=gen"),
         ("%gen-opt", "opt -march=gen"),

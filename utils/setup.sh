@@ -41,6 +41,8 @@ build_project() {
   mapfile -t packages < <(grep -v '^#' utils/packages.txt | grep .)
   install_packages "${packages[@]}"
   get_spirv_translator
+  # Only gen-intel needs these, and CMake warns if it has to leave that out.
+  utils/igc/get-headers build/igc || true
   # Without this, ccache skips every file that uses the precompiled header.
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
   if [[ ! -f build/build.ninja ]]; then

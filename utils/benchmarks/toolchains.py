@@ -21,6 +21,16 @@ INTEL_MODES: dict[str, list[str]] = {
     "Intel": [],
     "Intel-auto-GRF": ["-cl-intel-enable-auto-large-GRF-mode"],
 }
+# With these, Intel's drivers need no GPU: they write to a file what they would give one.
+FILE_CAPTURE = {
+    "NEOReadDebugKeys": "1",
+    "SetCommandStreamReceiver": "1",
+    "HardwareInfoOverride": "2x4x8",
+    "UseAubStream": "0",
+    "UseExternalAllocatorForSshAndDsh": "0",
+    "NEO_CACHE_PERSISTENT": "0",
+    "PYOPENCL_NO_CACHE": "1",
+}
 
 
 def _absolute(text: str) -> Path:

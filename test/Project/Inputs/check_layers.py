@@ -32,6 +32,7 @@ ALLOWED = {
     "sim": set(),
     "job": set(),
     "opencl": {"job", "sim"},
+    "igc": {"job"},
 }
 
 
@@ -56,7 +57,7 @@ def included_part(source, name, root):
 
 def main():
     root = Path(sys.argv[1]).resolve()
-    sources = [path for folder in ("Target", "utils/job", "utils/sim", "utils/opencl")
+    sources = [path for folder in ("Target", "utils/job", "utils/sim", "utils/opencl", "utils/igc")
                for path in sorted((root / folder).rglob("*"))
                if path.suffix in (".cpp", ".h", ".def", ".inc")]
     faults = 0

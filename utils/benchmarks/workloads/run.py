@@ -7,6 +7,7 @@ import argparse
 import importlib
 import json
 import os
+import statistics
 import sys
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def parse_arguments() -> argparse.Namespace:
         "--suite", type=Path, default=Path(__file__).parent, help="holds launches.py"
     )
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--repeat", type=int, default=1, help="take the best of so many launches")
+    parser.add_argument("--against", type=Path, help="compare with the --json of another run")
     parser.add_argument("--json", type=Path, help="write each passing workload's nanoseconds here")
     return parser.parse_args()
 
@@ -41,6 +44,8 @@ def main() -> int:
     device = platforms[0].get_devices()[0]
     context = cl.Context([device])
     times: dict[str, int] = {}
+    others: dict[str, int] = json.loads(args.against.read_text()) if args.against else {}
+    ratios: list[float] = []
     failed = skipped = 0
     for name in args.names or workloads:
         launch = workloads[name](np.random.default_rng(args.seed))
@@ -57,13 +62,20 @@ def main() -> int:
                 program = cl.Program(context, [device], [binary.read_bytes()])
             else:
                 program = cl.Program(context, (args.suite / "kernels" / f"{name}.cl").read_text())
-            times[name] = execute(context, getattr(program.build(), name), launch)
-            print(f"{name:20} {times[name]:12} ns", flush=True)
+            kernel = getattr(program.build(), name)
+            times[name] = min(execute(context, kernel, launch) for _ in range(args.repeat))
+            line = f"{name:20} {times[name]:12} ns"
+            if times[name] and others.get(name):
+                ratios.append(times[name] / others[name])
+                line += f" against {others[name]:12} ns: {ratios[-1]:5.2f}"
+            print(line, flush=True)
         except (cl.Error, ValueError) as error:
             print(f"{name:20} FAILED: {error}", flush=True)
             failed += 1
     if args.json:
         args.json.write_text(json.dumps(times, indent=1))
+    if ratios:
+        print(f"geometric mean of {len(ratios)} ratios: {statistics.geometric_mean(ratios):.2f}")
     print(f"{len(times)} passed, {failed} failed, {skipped} skipped")
     return 1 if failed or not times else 0
 
