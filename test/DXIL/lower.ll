@@ -26,10 +26,10 @@ target triple = "dxil-ms-dx"
 ; CHECK: %start = shl i32 [[ID]], 4
 ; CHECK: [[P:%.*]] = call ptr @llvm.dx.resource.getpointer{{.*}} [[H]], i32 %at)
 ; CHECK: [[R:%.*]] = getelementptr i8, ptr [[P]], i32 4
-; CHECK: load volatile <2 x float>, ptr [[R]], align 4
+; CHECK: load <2 x float>, ptr [[R]], align 4
 ; CHECK: %product = fmul reassoc nsz arcp contract afn float
 ; CHECK: %precise = fadd float
-; CHECK: store volatile float %precise
+; CHECK: store float %precise
 ; CHECK: atomicrmw add {{.*}} syncscope("workgroup") monotonic
 define void @"\01?Scale@@YAXXZ"() "fp32-denorm-mode"="preserve" {
   %variable = load %Buffer, ptr getelementptr ([2 x [3 x %Buffer]], ptr @bytes, i32 0, i32 1, i32 2)
@@ -64,6 +64,8 @@ define void @exported() {
 
 ; CHECK: attributes #[[#SCALE]] = {{.*}} "denormal-fp-math-f32"="ieee" {{.*}}"hlsl.numthreads"="8,4,1" "hlsl.shader"="compute" "hlsl.wavesize"="16,0,0"
 ; CHECK: attributes #[[#CLEAR]] = {{.*}} "denormal-fp-math-f32"="preserve-sign" "hlsl.numthreads"="1,1,1"
+; CHECK: !gen.coherent = !{[[NAME:![0-9]+]]}
+; CHECK: [[NAME]] = !{!"Bytes"}
 
 declare %Handle @dx.op.createHandleForLib.Buffer(i32, %Buffer)
 declare %Handle @dx.op.createHandleForLib.Handle(i32, %Handle)

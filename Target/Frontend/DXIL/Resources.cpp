@@ -197,10 +197,7 @@ static Value *advance(DXILCall &C, Value *Pointer, Type *Ty, unsigned Count) {
 static Value *load(DXILCall &C, Type *Ty, Value *Pointer) {
   Type *Stored = getStoredType(C, Ty);
   return resize(
-      C,
-      C.CreateAlignedLoad(Stored, Pointer, getAlignment(C, Stored),
-                          /*isVolatile=*/C.getHandle().Resource->IsCoherent),
-      Ty);
+      C, C.CreateAlignedLoad(Stored, Pointer, getAlignment(C, Stored)), Ty);
 }
 
 static Value *lowerConstantLoad(DXILCall &C) {
@@ -276,9 +273,9 @@ static Value *lowerBufferStore(DXILCall &C) {
     unsigned First = countr_zero(Mask), Count = countr_one(Mask >> First);
     Value *Data = getVector(C, FirstValue + First, Count, Count);
     Type *Stored = getStoredType(C, Data->getType());
-    C.CreateAlignedStore(
-        resize(C, Data, Stored), advance(C, Pointer, Stored, First),
-        getAlignment(C, Stored), /*isVolatile=*/H.Resource->IsCoherent);
+    C.CreateAlignedStore(resize(C, Data, Stored),
+                         advance(C, Pointer, Stored, First),
+                         getAlignment(C, Stored));
     Mask &= ~0u << (First + Count);
   }
   return C.done();

@@ -20,7 +20,7 @@ static constexpr const char *Sources[][2] = {
                 "[numthreads(64, 1, 1)] void main(uint I : SV_GroupIndex) {\n"
                 "  B[I] = sqrt(B[I]);\n}"}};
 
-static constexpr const char *Jobs[] = {
+static constexpr const char *BuiltInJobs[] = {
     "-S /k.cl /f.cl -DN=3 -mllvm -gen-simd-width=16",
     "-S /k.cl",
     "-S /k.cl /f.cl -DN=5 -mcpu=pvc -cl-intel-256-GRF-per-thread",
@@ -55,7 +55,12 @@ static std::string run(StringRef Job, StringRef Prefix) {
 }
 
 int main(int Count, char **Words) {
-  constexpr size_t NumJobs = std::size(Jobs), NumThreads = 4, NumRounds = 2;
+  // The arguments after the prefix replace the jobs above.
+  ArrayRef<const char *> Jobs = BuiltInJobs;
+  if (Count > 2)
+    Jobs = ArrayRef(Words + 2, Words + Count);
+  const size_t NumJobs = Jobs.size();
+  constexpr size_t NumThreads = 4, NumRounds = 2;
   std::vector<std::string> Results[NumThreads];
   std::vector<std::thread> Threads;
   for (size_t T = 0; T != NumThreads; ++T)
