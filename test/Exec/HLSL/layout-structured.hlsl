@@ -27,12 +27,12 @@ void twice(inout float3 V) { V *= 2; }
 
 [numthreads(4, 1, 1)]
 void main(uint I : SV_GroupIndex) {
+  // Each thread has a part of one element to itself.
+  Changed[1].Turned[I & 1][I / 2] = 100 + I;
   InterlockedAdd(Changed[1].Count, 1);
   Halves[I] = Halves[I].zyx;
   if (I)
     return;
-  for (uint N = 0; N < 4; ++N)
-    Changed[1].Turned[N & 1][N / 2] = 100 + N;
   Changed[0] = In[1];
   Changed[1].raise();
   twice(Changed[1].Points[1]);
