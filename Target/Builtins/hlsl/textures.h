@@ -31,12 +31,19 @@ template <typename TEXTURE> uint4 __gen_texture_size(__id, int4, int3, int) __at
 template <typename TEXTURE, typename R> R __gen_texture_load(__id, int4, int3, int) __attribute__((pure));
 template <typename TEXTURE, typename R> R __gen_texture_texel(__id, int4) __attribute__((pure));
 
-template <typename T> vector<__scalar<T>, 4> __four(T x) {
-  __packed<T> given = x;
-  vector<__scalar<T>, 4> all = 0;
-  __GEN_FOR(i, __shape<__packed<T> >::size) all[i] = given[i];
-  return all;
-}
+#define __GEN_LIST(...) __VA_ARGS__
+
+// Pads with zeros.
+#define __GEN_PAD(FROM, PART)                                                  \
+  template <typename T> vector<T, 4> __four(__GEN_LIST FROM x) {               \
+    vector<T, 4> all = 0;                                                      \
+    all.PART = x;                                                              \
+    return all;                                                                \
+  }
+__GEN_PAD((T), x)
+__GEN_PAD((vector<T, 2>), xy)
+__GEN_PAD((vector<T, 3>), xyz)
+template <typename T> vector<T, 4> __four(vector<T, 4> x) { return x; }
 
 template <typename T, bool WIDE = sizeof(__scalar<T>) == 8> struct __texel {
   typedef typename __choose<__is_floating_point(__scalar<T>), float4, int4>::type __channels;
@@ -84,7 +91,6 @@ typedef SamplerState sampler;
 
 // A method with a last optional parameter, and its form that reports that all
 // was mapped. PARAMETERS is in parentheses, and the rest is the returned value.
-#define __GEN_LIST(...) __VA_ARGS__
 #define __GEN_METHOD(RESULT, NAME, PARAMETERS, ...)                            \
   RESULT NAME(__GEN_LIST PARAMETERS) const { return __VA_ARGS__; }
 #define __GEN_CHECKED(RESULT, NAME, PARAMETERS, ...)                           \
@@ -135,9 +141,13 @@ typedef SamplerState sampler;
   __GEN_LEVEL_OF_DETAIL(CalculateLevelOfDetail, 0)                             \
   __GEN_LEVEL_OF_DETAIL(CalculateLevelOfDetailUnclamped, 1)
 #define __GEN_COMPARING SamplerComparisonState state, __location at, float reference
+#ifdef __GEN_NO_COMPARISONS
+#define __GEN_COMPARISONS(FORM)
+#else
 #define __GEN_COMPARISONS(FORM)                                                \
   __GEN_SAMPLES(FORM, float, SampleCmp, __GEN_COMPARE, __GEN_COMPARING)        \
   __GEN_AT_LEVEL(FORM, float, SampleCmpLevelZero, __GEN_COMPARE, 0, __GEN_COMPARING)
+#endif
 
 #define __GEN_FOUR(R, OFFSET, REFERENCE, CHANNEL)                              \
   __GEN_CALL(R, gather, OFFSET, 0, 0, 0, REFERENCE, 0, CHANNEL)
@@ -162,6 +172,10 @@ template <typename T> T __diagonal(T x, T y, T z, T w) {
 #define __GEN_GATHER_CHANNEL(FORM, NAME, CHANNEL)                              \
   FORM##_GATHER(Gather##NAME, __channels, 0, CHANNEL, SamplerState state, __location at) \
   FORM##_GATHER(GatherCmp##NAME, float4, reference, CHANNEL, __GEN_COMPARING)
+#ifdef __GEN_NO_GATHERS
+#define __GEN_RAW_GATHER
+#define __GEN_GATHERS(FORM)
+#else
 #define __GEN_RAW_GATHER                                                       \
   __GEN_GATHER(__GEN_FLAT, GatherRaw, __channels, 0, 0, SamplerState state, __location at)
 #define __GEN_GATHERS(FORM)                                                    \
@@ -172,6 +186,7 @@ template <typename T> T __diagonal(T x, T y, T z, T w) {
   __GEN_GATHER_CHANNEL(FORM, Green, 1)                                         \
   __GEN_GATHER_CHANNEL(FORM, Blue, 2)                                          \
   __GEN_GATHER_CHANNEL(FORM, Alpha, 3)
+#endif
 
 // The results may be of any type of number.
 #define __GEN_TYPES typename X, typename Y = X, typename Z = X

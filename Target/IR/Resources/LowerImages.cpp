@@ -7,6 +7,7 @@
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
 #include "Base/Remarks.h"
+#include "IR/Ops/Elements.h"
 #include "IR/Ops/Images.h"
 #include "IR/Passes.h"
 #include "IR/Resources/Samplers.h"
@@ -366,25 +367,50 @@ Elements ImageLowering::sampleIntegers(const ImageCall &C,
   return Channels;
 }
 
-/// A message can leave out the channels after the last one that is used.
-static unsigned countChannels(const CallInst &Read) {
-  unsigned Count = 1;
-  if (!Read.getType()->isVectorTy())
-    return Count;
-  for (const User *U : Read.users()) {
-    auto *Index = isa<ExtractElementInst>(U)
-                      ? dyn_cast<ConstantInt>(U->getOperand(1))
-                      : nullptr;
-    Count =
-        std::max<unsigned>(Count, Index ? Index->getLimitedValue(3) + 1 : 4);
+/// A mask of the channels of \p Texel that are used. This looks through
+/// \p Depth instructions that keep the channels apart.
+static unsigned findUsedChannels(const Value &Texel, unsigned Depth = 4) {
+  using namespace PatternMatch;
+  constexpr unsigned All = 15;
+  unsigned Used = 0;
+  for (const Use &U : Texel.uses()) {
+    const auto *Reader = cast<Instruction>(U.getUser());
+    uint64_t Index;
+    if (match(Reader, m_ExtractElt(m_Value(), m_ConstantInt(Index)))) {
+      Used |= 1 << Index % 4;
+    } else if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(Reader)) {
+      for (int Source : Shuffle->getShuffleMask())
+        if (Source >= 0 && unsigned(Source) / 4 == U.getOperandNo())
+          Used |= 1 << Source % 4;
+    } else if (!Depth || getLength(Reader->getType()) != 4) {
+      return All;
+    } else if (match(Reader,
+                     m_InsertElt(m_Value(), m_Value(), m_ConstantInt(Index)))) {
+      Used |= findUsedChannels(*Reader, Depth - 1) & ~(1 << Index % 4);
+    } else if (isa<SelectInst, PHINode, CastInst, UnaryOperator,
+                   BinaryOperator>(Reader) &&
+               !Reader->isIntDivRem()) {
+      Used |= findUsedChannels(*Reader, Depth - 1);
+    } else {
+      return All;
+    }
   }
-  return Count;
+  return Used;
+}
+
+/// A message can leave out the channels after the last one that is used.
+static unsigned countChannels(const ImageCall &C) {
+  if (C.Op == ImageOp::Gather)
+    return 4;
+  return C.Call->getType()->isVectorTy()
+             ? bit_width(findUsedChannels(*C.Call) | 1)
+             : 1;
 }
 
 void ImageLowering::lowerRead(const ImageCall &C) {
   llvm::Type *Wanted = C.Call->getType()->getScalarType();
   llvm::Type *Channel = Wanted->isHalfTy() ? B.getFloatTy() : Wanted;
-  unsigned Count = C.Op == ImageOp::Gather ? 4 : countChannels(*C.Call);
+  unsigned Count = countChannels(C);
   llvm::Type *ResultTy =
       Count == 1 ? Channel : FixedVectorType::get(Channel, Count);
 

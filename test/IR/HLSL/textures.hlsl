@@ -19,6 +19,8 @@
 // PVC: error: {{.*}}pvc has no sampler
 
 #ifdef EVERY
+// The header declares these two families only if they are named.
+static int Gather, SampleCmp;
 template struct hlsl::Texture1D<float>;
 template struct hlsl::Texture1DArray<half2>;
 template struct hlsl::Texture2D<float3>;

@@ -68,6 +68,10 @@ static constexpr Part Parts[] = {
      [](StringRef Name) { return Name.ends_with("Texture3D"); }},
     {"__GEN_NO_CUBES",
      [](StringRef Name) { return Name.starts_with("TextureCube"); }},
+    {"__GEN_NO_COMPARISONS",
+     [](StringRef Name) { return Name.starts_with("SampleCmp"); }},
+    {"__GEN_NO_GATHERS",
+     [](StringRef Name) { return Name.starts_with("Gather"); }},
     {"__GEN_NO_WAVES",
      [](StringRef Name) { return Name.starts_with("Wave"); }}};
 
