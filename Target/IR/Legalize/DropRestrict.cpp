@@ -38,19 +38,32 @@ static bool mayBeWrittenByOthers(const Argument &Arg) {
   return Space != AddressSpace::Private && Space != AddressSpace::Constant;
 }
 
+/// Another compiler that inlined such a function has left scopes instead.
+static void dropScopes(Instruction &I) {
+  I.setMetadata(LLVMContext::MD_alias_scope, nullptr);
+  I.setMetadata(LLVMContext::MD_noalias, nullptr);
+}
+
 PreservedAnalyses DropRestrictPass::run(Module &M, ModuleAnalysisManager &) {
   SmallSetVector<Function *, 16> Synchronizing;
   for (Function &F : M)
-    if (any_of(instructions(F), synchronizes))
+    for (Instruction &I : make_filter_range(instructions(F), synchronizes)) {
+      dropScopes(I);
       Synchronizing.insert(&F);
+    }
   for (size_t Next = 0; Next != Synchronizing.size(); ++Next) {
     Function &F = *Synchronizing[Next];
     for (Argument &Arg : F.args())
       if (Arg.hasNoAliasAttr() && mayBeWrittenByOthers(Arg))
         Arg.removeAttr(Attribute::NoAlias);
     for (User *U : F.users())
-      if (auto *Call = dyn_cast<CallBase>(U))
+      if (auto *Call = dyn_cast<CallBase>(U)) {
+        dropScopes(*Call);
+        // The inliner also believes the call's own attributes.
+        for (unsigned Index : seq(Call->arg_size()))
+          Call->removeParamAttr(Index, Attribute::NoAlias);
         Synchronizing.insert(Call->getFunction());
+      }
   }
   return Synchronizing.empty() ? PreservedAnalyses::all()
                                : PreservedAnalyses::none();

@@ -32,3 +32,25 @@ define void @alone(ptr addrspace(1) noalias %data, ptr addrspace(1) %count) {
   atomicrmw add ptr addrspace(1) %count, i32 1 monotonic
   ret void
 }
+
+; What is left when another compiler has inlined the function.
+; CHECK-LABEL: @scoped(
+; CHECK-NEXT: store {{.*}} !alias.scope
+; CHECK-NEXT: call void @llvm.gen.barrier(){{$}}
+; CHECK-NEXT: call void @wait(){{$}}
+; CHECK-NEXT: call void @fences(ptr addrspace(1) %data){{$}}
+; CHECK-NEXT: fence acquire{{$}}
+; CHECK-NEXT: call void @alone(ptr addrspace(1) noalias %data, ptr addrspace(1) null), !noalias
+define void @scoped(ptr addrspace(1) %data) {
+  store i32 0, ptr addrspace(1) %data, !alias.scope !0
+  call void @llvm.gen.barrier(), !noalias !0
+  call void @wait(), !noalias !0
+  call void @fences(ptr addrspace(1) noalias %data), !alias.scope !0
+  fence acquire, !noalias !0
+  call void @alone(ptr addrspace(1) noalias %data, ptr addrspace(1) null), !noalias !0
+  ret void
+}
+
+!0 = !{!1}
+!1 = distinct !{!1, !2}
+!2 = distinct !{!2}
