@@ -8,7 +8,7 @@ command = ["gen-clang", "-target", f"spir64-intel-{device}", "-cl-std=CL3.0", "-
 macros = subprocess.run(command, input="", capture_output=True, text=True, check=True).stdout
 defined = set(re.findall(r"#define ((?:cl_(?:khr|intel|ext)|__opencl_c)_\w+) 1", macros))
 gpu = context.devices[0]
-host_only = r"cl_\w+_(spirv_\w+|il_program|query|variable_access|shared_memory|local_work_size)"
+host_only = r"cl_\w+_(spirv_\w+|il_program|assert|query|variable_access|shared_memory|local_work_size)"
 extensions = [name for name in gpu.extensions.split() if not re.fullmatch(host_only, name)]
 reported = {*extensions, *(feature.name for feature in gpu.opencl_c_features)}
 expect(" ".join(sorted(defined - reported)), "", what="defined only:")

@@ -28,6 +28,7 @@ static NameList listNames(std::string_view Common, std::string_view ForImages) {
 /// These add nothing to OpenCL C.
 constexpr std::string_view HostExtensions[] = {
     "cl_intel_device_attribute_query",
+    "cl_intel_devicelib_assert",
     "cl_intel_global_variable_access",
     "cl_intel_spirv_subgroups",
     "cl_intel_unified_shared_memory",
