@@ -79,10 +79,10 @@ static Value *lowerStore(BuiltinCall &C) {
 }
 
 static Value *lowerPrefetch(BuiltinCall &C, std::optional<Block2D> Block) {
-  if (!Block)
-    return nullptr;
-  createBlock2DPrefetch(C, *Block);
-  return C.done();
+  if (Block)
+    createBlock2DPrefetch(C, *Block);
+  // It is only a hint, so a shape that no message has is left out.
+  return isKernel(*C.Call.getFunction()) ? C.done() : nullptr;
 }
 
 /// The arguments are the address; the width, height and pitch, each less one;

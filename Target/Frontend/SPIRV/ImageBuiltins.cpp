@@ -24,6 +24,43 @@ static bool dropMask(BuiltinCall &C, unsigned Index) {
   return true;
 }
 
+/// The type in which OpenCL C has a texel that SPIR-V may have in fewer or
+/// narrower channels. Null if \p Ty is no texel.
+static llvm::Type *getWholeTexel(BuiltinCall &C, llvm::Type *Ty) {
+  std::optional<ImageType> Image = ImageType::get(C[0]->getType());
+  llvm::Type *Channel = Ty->getScalarType();
+  if (Channel->isIntegerTy(8) || Channel->isIntegerTy(16))
+    Channel = C.getInt32Ty();
+  if (!Image || getLength(Ty) > 4 || !VectorType::isValidElementType(Channel))
+    return nullptr;
+  return Image->IsDepth && Ty->isFloatTy() ? Ty
+                                           : FixedVectorType::get(Channel, 4);
+}
+
+/// Drops channels, or adds zeros.
+static Value *resize(BuiltinCall &C, Value *Texel, llvm::Type *Ty,
+                     bool IsSigned = false) {
+  if (Texel->getType() == Ty)
+    return Texel;
+  llvm::Type *Channel = Ty->getScalarType();
+  SmallVector<Value *> Channels = splitElements(C, Texel);
+  Channels.resize(getLength(Ty), Constant::getNullValue(Channel));
+  for (Value *&X : Channels)
+    X = C.CreateIntCast(X, Channel, IsSigned);
+  return Ty->isVectorTy() ? createVector(C, Channels) : Channels[0];
+}
+
+static Value *lowerRead(BuiltinCall &C) {
+  llvm::Type *Ty = getWholeTexel(C, C.getResultType());
+  CallInst *Texel =
+      Ty ? createImageOp(C, ImageOp::Read, Ty, C.Args, "read_image") : nullptr;
+  if (!Texel)
+    return nullptr;
+  // If calls were merged, their image and sampler would be chosen at run time.
+  Texel->getCalledFunction()->setConvergent();
+  return resize(C, Texel, C.getResultType());
+}
+
 static Value *lowerSample(BuiltinCall &C) {
   auto *Pair = dyn_cast<CallInst>(C[0]);
   if (!Pair || getBuiltinName(*Pair->getCalledOperand()) != "SampledImage" ||
@@ -31,17 +68,16 @@ static Value *lowerSample(BuiltinCall &C) {
     return nullptr;
   C.Args[0] = Pair->getArgOperand(1);
   C.Args.insert(C.Args.begin(), Pair->getArgOperand(0));
-  Value *Texel = lowerAs(C, "read_image");
-  if (Texel && Pair->hasOneUse()) {
-    Pair->replaceAllUsesWith(PoisonValue::get(Pair->getType()));
-    Pair->eraseFromParent();
-  }
-  return Texel;
+  return lowerRead(C);
 }
 
 static Value *lowerWrite(BuiltinCall &C) {
-  if (!dropMask(C, 3))
+  constexpr uint64_t ZeroExtend = 0x2000;
+  bool IsSigned = !(getLiteral(C.getOptional(3)).value_or(0) & ZeroExtend);
+  llvm::Type *Ty = getWholeTexel(C, C[2]->getType());
+  if (!Ty || !dropMask(C, 3))
     return nullptr;
+  C.Args[2] = resize(C, C[2], Ty, IsSigned);
   // OpenCL C has the level before the texel.
   std::reverse(C.Args.begin() + 2, C.Args.end());
   return lowerAs(C, "write_image");
@@ -80,9 +116,11 @@ static Value *lowerSize(BuiltinCall &C) {
 
 ArrayRef<Builtin> SPIRV::getImageBuiltins() {
   static constexpr Builtin Table[] = {
+      GEN_BUILTIN("SampledImage", "..",
+                  C.Call.use_empty() ? C.done() : nullptr),
       {"ImageSampleExplicitLod", ".vsv?v", lowerSample},
       GEN_BUILTIN("ImageRead", ".v?ss",
-                  dropMask(C, 2) ? lowerAs(C, "read_image") : nullptr),
+                  dropMask(C, 2) ? lowerRead(C) : nullptr),
       {"ImageWrite", ".vv?ss", lowerWrite},
       {"ImageQuerySize", ".", lowerSize},
       {"ImageQuerySizeLod", ".s", lowerSize},

@@ -110,8 +110,11 @@ PreservedAnalyses LowerSPIRVPass::run(Module &M, ModuleAnalysisManager &) {
   for (GlobalVariable &Variable : M.globals())
     if (isBuiltin(Variable))
       replaceByCalls(Variable);
-  for (Function &F : make_early_inc_range(M))
-    if (isBuiltin(F)) {
+  // A sampled image goes once the calls that use it have gone.
+  for (bool IsPair : {false, true})
+    for (Function &F : make_early_inc_range(M)) {
+      if (!isBuiltin(F) || (getBuiltinName(F) == "SampledImage") != IsPair)
+        continue;
       F.setConvergent();
       lowerCallsOf(F);
       if (F.use_empty())

@@ -6,8 +6,8 @@
 #include "IR/Ops/Atomics.h"
 #include "IR/Ops/Elements.h"
 #include "IR/Ops/Memory.h"
+#include "IR/Ops/Origin.h"
 #include "IR/Ops/Printf.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -106,15 +106,9 @@ static Value *lowerControlBarrier(BuiltinCall &C, BarrierPart Part) {
   return C.done();
 }
 
-static bool isFromOpenCL1(const Module &M) {
-  const NamedMDNode *Versions = M.getNamedMetadata("opencl.ocl.version");
-  return Versions && any_of(Versions->operands(), [](const MDNode *Version) {
-           return getMetadataInteger(Version, 0) == 1;
-         });
-}
-
+/// In OpenCL C 1.x this was a mem_fence, which reaches further than it says.
 static Value *lowerMemoryBarrier(BuiltinCall &C) {
-  if (getReach(C[0]) == Scope::Group && isFromOpenCL1(*C.Call.getModule())) {
+  if (getReach(C[0]) == Scope::Group && isFromOpenCLC(*C.Call.getModule(), 1)) {
     C.Args[1] = C.getInt32(getFencedMemory(C[1]));
     return lowerAs(C, "mem_fence", 1);
   }

@@ -2,6 +2,7 @@
 // and metadata that Clang gives one from OpenCL C. In other modules it
 // reads only the decorations of variables.
 
+#include "Base/Device.h"
 #include "Base/Diagnostics.h"
 #include "Base/Intrinsics.h"
 #include "Base/Kernel.h"
@@ -80,9 +81,12 @@ static void applyExecutionMode(const MDNode &Mode) {
           ? getMetadataInteger(&Mode, 2)
           : getMetadataInteger(dyn_cast_or_null<MDNode>(Mode.getOperand(2)), 0);
   constexpr StringLiteral Option = "gen-option-grf-count";
-  if (auto *F = mdconst::dyn_extract_or_null<Function>(Mode.getOperand(0));
-      F && !F->hasFnAttribute(Option))
-    F->addFnAttr(Option, utostr(Count));
+  auto *F = mdconst::dyn_extract_or_null<Function>(Mode.getOperand(0));
+  if (!F || F->hasFnAttribute(Option))
+    return;
+  ArrayRef<unsigned> Choices = getDevice(*F->getParent()).getGRFCounts();
+  const unsigned *Above = upper_bound(Choices, Count);
+  F->addFnAttr(Option, utostr(Above == Choices.begin() ? Count : Above[-1]));
 }
 
 PreservedAnalyses PrepareSPIRVPass::run(Module &M, ModuleAnalysisManager &) {

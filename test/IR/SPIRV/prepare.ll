@@ -20,4 +20,4 @@ define spir_kernel void @k() "other" !intel_reqd_sub_group_size !{i32 -1} {
 !spirv.MemoryModel = !{!0}
 !spirv.ExecutionMode = !{!1}
 !0 = !{i32 2, i32 2}
-!1 = !{ptr @k, i32 6461, i32 256}
+!1 = !{ptr @k, i32 6461, i32 300}

@@ -3,6 +3,7 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Ops/Maths.h"
+#include "IR/Ops/Origin.h"
 #include "Unit.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,12 +16,16 @@ using namespace llvm;
 using namespace llvm::Gen;
 using clang::CompilerInstance;
 
-/// Leaves out the places in the translator's own source.
+/// Leaves out what is about the translator's own source.
 static std::string getCause(StringRef Log) {
-  std::string Text = Regex("^.*Assertion `(.*)' failed.$", Regex::Newline)
-                         .sub("expected \\1", Log);
-  Text = Regex(" \\[Src: .*| ?UNREACHABLE executed.*", Regex::Newline)
-             .sub("", Text);
+  static constexpr const char *Rewrites[][2] = {
+      {"^.*Assertion `.*&& \"(.*)\"' failed.$", "\\1"},
+      {"^.*Assertion `(.*)' failed.$", "expected \\1"},
+      {" \\[Src: .*| ?UNREACHABLE executed.*", ""},
+      {"^terminate.*bad_alloc'\n.*", "it asks for too much memory"}};
+  std::string Text = Log.take_front(4096).str();
+  for (auto [Pattern, Replacement] : Rewrites)
+    Text = Regex(Pattern, Regex::Newline).sub(Replacement, Text);
   SmallVector<StringRef> Lines;
   SplitString(Text, Lines, "\n");
   return join(ArrayRef(Lines).take_front(4), "; ");
@@ -61,8 +66,7 @@ translate(StringRef Bytes, StringRef Prefix, const CommandLine &Line) {
     return createStringError(Cause);
   return createStringError(
       "the SPIR-V is damaged, or the translator does not support it: " +
-      (Fate.empty() || Cause.empty() ? Cause + Fate
-                                     : Cause + " (" + Fate + ")"));
+      (Cause.empty() ? Fate : Cause));
 }
 
 static FastMathFlags getRelaxations(const clang::LangOptions &Options) {
@@ -90,13 +94,20 @@ static void addTolerance(Instruction &I) {
     withTolerance(&I, 3);
 }
 
-static void applyOptions(Function &F, const CompilerInstance &Clang,
-                         const CommandLine &Line) {
+/// A driver allows a smaller last group from -cl-std=CL2.0 on. It takes that
+/// option from the host, or from the binary, which has the module's version.
+static bool launchesWholeGroups(const Module &M,
+                                const clang::LangOptions &Options) {
+  return Options.OffloadUniformBlock ||
+         (Options.OpenCLVersion < 200 && !isFromOpenCLC(M, 2) &&
+          !isFromOpenCLC(M, 3));
+}
+
+static void applyOptions(Function &F, const CompilerInstance &Clang) {
   const clang::CodeGenOptions &Options = Clang.getCodeGenOpts();
   if (Options.FP32DenormalMode != DenormalMode::getIEEE())
     F.addFnAttr("denormal-fp-math-f32", Options.FP32DenormalMode.str());
-  // Clang assumes this of OpenCL C 1.2, which is its default language.
-  if (is_contained(Line.DriverArguments, "-cl-uniform-work-group-size"))
+  if (launchesWholeGroups(*F.getParent(), Clang.getLangOpts()))
     F.addFnAttr("uniform-work-group-size", "true");
 
   FastMathFlags Relaxations = getRelaxations(Clang.getLangOpts());
@@ -135,7 +146,7 @@ std::unique_ptr<Module> Gen::readSPIRV(CompilerInstance &Clang,
   }
   for (Function &F : **M)
     if (!F.isDeclaration())
-      applyOptions(F, Clang, Line);
+      applyOptions(F, Clang);
   keepVariables(**M);
   return std::move(*M);
 }

@@ -8,6 +8,7 @@
 #include "SPIRV/Words.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Signals.h"
@@ -17,6 +18,9 @@
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+/// The translator imports LLVM's whole SPIR-V target by this, only for writing.
+extern "C" bool SPIRVTranslateModule() { return false; }
 
 static void lowerLimit(int Resource, rlim_t Most) {
   rlimit Limit;
@@ -105,6 +109,39 @@ Error Translation::specialize(ArrayRef<char *> Settings) {
   return Error::success();
 }
 
+/// The bits in a \p Ty, without padding. They saturate rather than wrap.
+static uint64_t countBits(llvm::Type *Ty,
+                          DenseMap<llvm::Type *, uint64_t> &Known) {
+  if (auto Found = Known.find(Ty); Found != Known.end())
+    return Found->second;
+  uint64_t Bits =
+      std::max(1u, Ty->isAggregateType() ? 0 : Ty->getScalarSizeInBits());
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
+    Bits *= Vector->getNumElements();
+  else if (Ty->isArrayTy())
+    Bits = SaturatingMultiply(countBits(Ty->getArrayElementType(), Known),
+                              Ty->getArrayNumElements());
+  else if (Ty->isStructTy())
+    for (llvm::Type *Member : Ty->subtypes())
+      Bits = SaturatingAdd(Bits, countBits(Member, Known));
+  return Known[Ty] = Bits;
+}
+
+/// One wrong word can make a value on which the optimiser would run away.
+static Error checkSizes(const Module &M) {
+  constexpr uint64_t MaxBits = 1 << 20;
+  DenseMap<llvm::Type *, uint64_t> Known;
+  auto IsHuge = [&](const Value *V) {
+    return countBits(V->getType(), Known) > MaxBits;
+  };
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (IsHuge(&I) || any_of(I.operand_values(), IsHuge))
+        return createStringError("a value in '" + F.getName() +
+                                 "' has more than " + Twine(MaxBits) + " bits");
+  return Error::success();
+}
+
 void Translation::reportPlace() {
   if (std::streamoff Read = Input.tellg(); Read > 0)
     errs() << "at " << describeInstruction(Words, (Read - 1) / sizeof(uint32_t))
@@ -127,6 +164,8 @@ Error Translation::run(raw_ostream &Bitcode) {
   bool HasBadDebugInfo = false;
   if (verifyModule(*M, &OS, &HasBadDebugInfo))
     return createStringError("the SPIR-V is invalid: " + Problem);
+  if (Error E = checkSizes(*M))
+    return E;
   if (HasBadDebugInfo)
     StripDebugInfo(*M);
   WriteBitcodeToFile(*M, Bitcode);
