@@ -25,9 +25,11 @@
   inline void InterlockedCompareStore##SUFFIX(TARGET, T expected, T value) {   \
     InterlockedCompareExchange##SUFFIX(x, expected, value, expected);          \
   }
+// A method sees the members of its object without their address space.
 #define __GEN_ATOMICS_ON(T)                                                    \
   extern groupshared T __shared_##T;                                           \
   __GEN_ATOMICS(, T, __decltype((__shared_##T)) x, __builtin_addressof(x))     \
+  __GEN_ATOMICS(, T, __decltype((__some<T>::object)) x, __builtin_addressof(x)) \
   __GEN_ATOMICS(, T, __decltype(__value<RWStructuredBuffer<T> >()[0]) x,       \
                 __builtin_addressof(x))
 __GEN_ATOMICS_ON(int)

@@ -45,6 +45,13 @@ matrix<float, R, C> frexp(matrix<T, R, C> x, out matrix<float, R, C> exponent) {
   exponent = __exponent((vector<float, R * C>)x);
   return __mantissa((vector<float, R * C>)x);
 }
+template <typename T, typename U, int R, int C>
+void asuint(matrix<T, R, C> x, out matrix<U, R, C> low, out matrix<U, R, C> high) {
+  vector<uint, R * C> lows, highs;
+  asuint((vector<double, R * C>)x, lows, highs);
+  low = lows;
+  high = highs;
+}
 
 template <typename T> T determinant(matrix<T, 1, 1> m) { return m[0][0]; }
 template <typename T, int N> T determinant(matrix<T, N, N> m) {

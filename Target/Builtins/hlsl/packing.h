@@ -20,6 +20,9 @@ inline int4 unpack_s8s32(uint x) { return __gen_unpack_signed(x); }
 #ifdef __HLSL_ENABLE_16_BIT
 inline uint16_t4 unpack_u8u16(uint x) { return (uint16_t4)__gen_unpack_unsigned(x); }
 inline int16_t4 unpack_s8s16(uint x) { return (int16_t4)__gen_unpack_signed(x); }
+#else
+inline uint4 unpack_u8u16(uint x) { return __gen_unpack_unsigned(x); }
+inline int4 unpack_s8s16(uint x) { return __gen_unpack_signed(x); }
 #endif
 
 inline uint4 msad4(uint reference, uint2 source, uint4 sums) {

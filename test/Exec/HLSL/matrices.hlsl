@@ -46,6 +46,7 @@ void main() {
   PUT(Set + Set);                      // = 2 2 2 0 0 2
   PUT(Set[N(1)]);                      // = 0 0 1
   PUT(select(Set, A, -1));             // = 1 2 3 -1 -1 6
+  PUT(transpose(bool1x2(N(2), N(0))) + 1); // = 2 1
   PUT(bool2(any(Set), all(Set)));      // = 1 0
 
   float2x2 Three = 3, Five = -N(5);
@@ -89,6 +90,9 @@ void main() {
   float2x3 Whole, Exponent;
   PUT(modf(A / 2, Whole) + 10 * Whole); // = 0.5 10 10.5 20 20.5 30
   PUT(frexp(A, Exponent) + Exponent);  // = 1.5 2.5 2.75 3.5 3.625 3.75
+  uint1x2 Low, High;
+  asuint(double1x2(N(1), 2), Low, High);
+  PUT(High - 0x3FF00000 + Low);        // = 0 1048576
   PUT(mul(I, int3(1, 10, 100)));       // = 320 23
   PUT(mul(float2(1, 10), A));          // = 41 52 63
   PUT(mul(A, transpose(I)));           // = 13 7 28 22

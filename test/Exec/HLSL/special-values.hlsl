@@ -41,6 +41,7 @@ void main() {
 
   PUT(bool4(NaN != NaN, NaN == NaN, NaN < 1, !(NaN >= 1))); // = 1 0 0 1
   PUT(NaN.xx != NaN.xx);                            // = 1 1
+  PUT(float2(1.#INF, -1.#INF));                     // = inf -inf
   PUT(Infinity == asfloat(0x7F800000));             // = 1
   PUT(float3(Infinity - Infinity, 0 * Infinity, 1 / (float)N(0))); // = nan nan inf
   PUT(bool4(isnan(NaN), isinf(-Infinity), isfinite(NaN), isnormal(Huge))); // = 1 1 0 1

@@ -37,19 +37,6 @@ bool Shape::fits(const Shape &To) const {
                                              : size() == To.size();
 }
 
-bool llvm::Gen::holdsMatrix(QualType Ty) {
-  const clang::Type *Element = Ty->getBaseElementTypeUnsafe();
-  const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();
-  if (!Record || !Record->hasDefinition())
-    return Element->isConstantMatrixType();
-  auto Holds = [](const CXXBaseSpecifier &B) {
-    return holdsMatrix(B.getType());
-  };
-  return any_of(Record->bases(), Holds) ||
-         any_of(Record->fields(),
-                [](const FieldDecl *F) { return holdsMatrix(F->getType()); });
-}
-
 QualType Builder::getType(const Shape &Of) const {
   if (Of.Kind == Shape::Matrix)
     return AST.getConstantMatrixType(Of.Element, Of.Rows, Of.Columns);
@@ -92,6 +79,8 @@ Expr *Builder::convert(Expr *E, const Shape &To) const {
   QualType Ty = getType(To);
   if (AST.hasSameUnqualifiedType(E->getType(), Ty))
     return E;
+  if (const EnumDecl *Enum = E->getType()->getAsEnumDecl())
+    return convert(cast(CK_IntegralCast, Enum->getIntegerType(), E), To);
   Shape From = Shape::of(E);
   if (From.Kind == Shape::Matrix || To.Kind == Shape::Matrix)
     return cast(CK_HLSLElementwiseCast, Ty, E);

@@ -36,8 +36,6 @@ struct Shape {
 inline bool isMatrix(const clang::Expr *E) {
   return E->getType()->isConstantMatrixType();
 }
-/// Whether \p Ty is a matrix, or has one in it.
-bool holdsMatrix(clang::QualType Ty);
 
 class Builder {
 public:

@@ -1,10 +1,12 @@
-// Fits the arguments of an intrinsic function to what hlsl.h can declare.
+// Fits the arguments of an intrinsic function to what hlsl.h can declare, and
+// the object of a method to what C++ asks of it.
 
 #include "Expressions.h"
 #include "Literals.h"
 #include "Requests.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Lookup.h"
 #include "clang/Sema/Sema.h"
 
 using namespace clang;
@@ -58,7 +60,8 @@ void Gen::callByComponent(Shader &S, CallRequest &R) {
       "determinant", "frexp", "modf", "mul", "sincos", "transpose"};
   StringRef Name = none_of(R.Operands, isMatrix) ? "" : getIntrinsicName(R);
   if (Name.empty() || Name.starts_with("__") ||
-      is_contained(TakeMatrices, Name))
+      is_contained(TakeMatrices, Name) ||
+      (Name == "asuint" && R.Operands.size() == 3))
     return;
   Shape Common = Shape::of(*find_if(R.Operands, isMatrix));
   for (Expr *E : make_filter_range(R.Operands, isMatrix))
@@ -95,4 +98,45 @@ void Gen::bindAtomicComponent(Shader &S, CallRequest &R) {
   QualType Ty = S.AST.getQualifiedType(R[0]->getType().getUnqualifiedType(),
                                        Whole->getType().getQualifiers());
   R[0] = Builder(S, R.Loc).cast(CK_LValueBitCast, Ty, R[0], VK_LValue);
+}
+
+// HLSL cannot mark a method const.
+void Gen::callMethodOfConstObject(Shader &S, MemberRequest &R) {
+  QualType Ty = R[0]->getType();
+  CXXRecordDecl *Record = Ty->getAsCXXRecordDecl();
+  if (!Record || !Ty.isConstQualified() || !S.Sema.isCompleteType(R.Loc, Ty))
+    return;
+  LookupResult Found(S.Sema, &S.AST.Idents.get(R.Name), R.Loc,
+                     Sema::LookupMemberName);
+  Found.suppressDiagnostics();
+  S.Sema.LookupQualifiedName(Found, Record);
+  if (Found.empty() || !all_of(Found, [](const NamedDecl *D) {
+        const auto *Method =
+            dyn_cast_if_present<CXXMethodDecl>(D->getAsFunction());
+        return Method && !Method->isConst();
+      }))
+    return;
+  Qualifiers Kept = Ty.getQualifiers();
+  Kept.removeConst();
+  R[0] = Builder(S, R.Loc).cast(
+      CK_NoOp, S.AST.getQualifiedType(Ty.getUnqualifiedType(), Kept), R[0],
+      R[0]->getValueKind());
+}
+
+// Sema takes an implicit this to be a pointer, which it need not look at.
+void Gen::giveCalleeAnObject(Shader &S, CallRequest &R) {
+  auto *Set = dyn_cast<UnresolvedMemberExpr>(R.Callee);
+  if (!Set || Set->isArrow() || !Set->children().empty() ||
+      Set->isTypeDependent())
+    return;
+  TemplateArgumentListInfo Arguments;
+  Set->copyTemplateArgumentsInto(Arguments);
+  Expr *This = CXXThisExpr::Create(S.AST, R.Loc, Set->getBaseType(),
+                                   /*IsImplicit=*/true);
+  R.Callee = UnresolvedMemberExpr::Create(
+      S.AST, Set->hasUnresolvedUsing(), This, Set->getBaseType(),
+      /*IsArrow=*/false, Set->getOperatorLoc(), Set->getQualifierLoc(),
+      Set->getTemplateKeywordLoc(), Set->getMemberNameInfo(),
+      Set->hasExplicitTemplateArgs() ? &Arguments : nullptr, Set->decls_begin(),
+      Set->decls_end());
 }

@@ -55,14 +55,14 @@ void Gen::findMatrixMembers(Shader &S, MemberRequest &R) {
   }
 }
 
-// Clang takes the scalar for a vector at the same address, which it lacks.
+// Clang takes the scalar for a vector at the same address, which a component
+// or a bit field lacks.
 void Gen::loadSwizzledComponent(Shader &S, MemberRequest &R) {
-  if (!R[0]->getType()->isArithmeticType() ||
-      R[0]->getObjectKind() == OK_Ordinary)
+  if (!R[0]->getType()->isArithmeticType() || R[0]->isPRValue())
     return;
   if (R.Name == "x" || R.Name == "r")
     R.Result = R[0];
-  else
+  else if (R[0]->getObjectKind() != OK_Ordinary)
     R[0] = Builder(S, R.Loc).load(R[0]);
 }
 

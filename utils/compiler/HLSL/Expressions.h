@@ -17,13 +17,15 @@ ModuleRepair defineArithmetic, keepSpecialValues, keepPrecision,
     storeSingleElements;
 // Calls.cpp
 RequestRepair<CallRequest> typeLiteralArguments, callByComponent,
-    bindAtomicComponent;
+    bindAtomicComponent, giveCalleeAnObject;
+RequestRepair<MemberRequest> callMethodOfConstObject;
 // Components.cpp
 RequestRepair<MemberRequest> findMatrixMembers, loadSwizzledComponent;
 ExprRepair accessComponents, addressComponent;
 // Initializers.cpp
 RequestRepair<ConstructorRequest> openConstructorOperand;
-ListRepair splitListOperands;
+RequestRepair<ListRequest> matchList;
+RequestRepair<ConversionRequest> refuseArrayConversion;
 DeclRepair restoreWrittenLists;
 ExprRepair declareListVariables, castAggregates, refuseComputedDefaults;
 // Literals.cpp
@@ -35,8 +37,8 @@ ModuleRepair keepWavesInLoops;
 // Matrices.cpp
 ExprRepair lowerMatrices, loadBoolMatrices;
 // Names.cpp
-TokenRepair readQualifiers, completeBareTypes;
-DeclRepair hideIntrinsics;
+TokenRepair readQualifiers, readInfinity, completeBareTypes;
+DeclRepair hideIntrinsics, refuseEntryStructs;
 SemanticRepair allowSignedIds;
 // Operators.cpp
 SetupRepair allowReshaping;

@@ -184,7 +184,7 @@ GEN_HOOK(ExprResult, ActOnCallExpr,
          MultiExprArg Arguments, SourceLocation End, Expr *Configuration) {
   CallRequest R = {{Loc, Arguments}, Callee, End};
   return answer(Actions, R) ? R.Result
-                            : realActOnCallExpr(Actions, Where, Callee, Loc,
+                            : realActOnCallExpr(Actions, Where, R.Callee, Loc,
                                                 Arguments, End, Configuration);
 }
 
@@ -238,7 +238,7 @@ GEN_HOOK(ExprResult, BuildCStyleCastExpr,
          "_ZN5clang4Sema19BuildCStyleCastExprENS_14SourceLocationEPNS_14TypeSourceInfoES1_PNS_4ExprE",
          Sema &Actions, SourceLocation Loc, TypeSourceInfo *Type,
          SourceLocation End, Expr *Operand) {
-  ConversionRequest R = {{Loc, Operand}, Type->getType()};
+  ConversionRequest R = {{Loc, Operand}, Type->getType(), /*IsCast=*/true};
   return answer(Actions, R) ? R.Result
                             : realBuildCStyleCastExpr(Actions, Loc, Type, End, Operand);
 }
@@ -256,9 +256,9 @@ GEN_HOOK(Sema::ConditionResult, ActOnCondition,
 GEN_HOOK(bool, TransformInitList,
          "_ZN5clang8SemaHLSL17transformInitListERKNS_17InitializedEntityEPNS_12InitListExprE",
          SemaHLSL &Actions, const InitializedEntity &Entity, InitListExpr *List) {
-  if (Shader *S = Shader::find(Actions.SemaRef))
-    S->run<ListRepair>(*List);
-  return realTransformInitList(Actions, Entity, List);
+  ListRequest R = {{List->getBeginLoc(), {}}, *List, Entity.getType()};
+  return answer(Actions.SemaRef, R) ? R.Result.isUsable()
+                                    : realTransformInitList(Actions, Entity, List);
 }
 
 GEN_HOOK(void, HandleSemanticAttr,

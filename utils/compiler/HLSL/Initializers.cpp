@@ -5,6 +5,8 @@
 #include "Expressions.h"
 #include "Requests.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Sema/Initialization.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -40,45 +42,123 @@ static void appendOperands(InitListExpr &List, SmallVectorImpl<Expr *> &Out) {
       Out.push_back(E);
 }
 
-static void appendWithoutMatrices(const Builder &B, Expr *E,
-                                  SmallVectorImpl<Expr *> &Out) {
-  if (!holdsMatrix(E->getType()))
-    return Out.push_back(E);
-  for (Expr *Part : B.split(E))
-    appendWithoutMatrices(B, Part, Out);
+/// Whether a list takes a \p Ty whole. Besides a scalar, a resource is such.
+static bool isLeaf(QualType Ty) {
+  return !Ty->isConstantArrayType() && !Ty->isVectorType() &&
+         !Ty->isMatrixType() && !(Ty->isRecordType() && Ty->isAggregateType());
 }
 
-void Gen::splitListOperands(Shader &S, InitListExpr &List) {
-  if (List.isTypeDependent() || List.containsErrors())
-    return;
-  SmallVector<Expr *> Operands, Parts;
+static void appendLeaves(const Builder &B, Expr *E,
+                         SmallVectorImpl<Expr *> &Out) {
+  if (isLeaf(E->getType()))
+    return Out.push_back(E);
+  for (Expr *Part : B.split(E))
+    appendLeaves(B, Part, Out);
+}
+
+/// Nested lists in the form of \p Like, which is never evaluated. \p Make gives
+/// each leaf, and \p Close may change each list.
+static Expr *assemble(const Builder &B, Expr *Like,
+                      function_ref<Expr *(QualType)> Make,
+                      function_ref<Expr *(Expr *)> Close) {
+  QualType Ty = Like->getType().getUnqualifiedType();
+  if (isLeaf(Ty))
+    return Make(Ty);
+  return Close(B.list(Ty, map_to_vector(B.split(Like), [&](Expr *Part) {
+                        return assemble(B, Part, Make, Close);
+                      })));
+}
+
+static void setOperands(Shader &S, InitListExpr &List,
+                        ArrayRef<Expr *> Operands) {
+  List.resizeInits(S.AST, Operands.size());
+  for (auto [I, Operand] : enumerate(Operands))
+    List.setInit(I, Operand);
+}
+
+/// Each operand is evaluated once, and in its turn.
+static SmallVector<Expr *> getLeaves(Shader &S, InitListExpr &List) {
+  SmallVector<Expr *> Operands, Leaves;
   appendOperands(List, Operands);
   bool HasEffects =
       any_of(Operands, [&](const Expr *E) { return E->HasSideEffects(S.AST); });
-
   auto B = std::make_unique<Builder>(S, List);
   bool HasVariables = false;
   for (Expr *E : Operands) {
     bool IsNumber = Shape::get(E->getType()).has_value();
-    bool IsRepeated = !E->getType()->isScalarType() && !isVariable(E);
-    if ((IsNumber || E->getType()->isAggregateType()) &&
-        (HasEffects || IsRepeated) && !B->isConstant(E)) {
-      ExprResult Value = IsNumber ? S.Sema.DefaultLvalueConversion(E) : E;
-      E = IsNumber && Value.isUsable()
-              ? B->declare(Value.get()->getType(), Value.get())
-              : B->pin(E);
+    bool NeedsVariable = isLeaf(E->getType()) ? IsNumber && HasEffects
+                                              : HasEffects || !isVariable(E);
+    if (NeedsVariable && !B->isConstant(E)) {
+      ExprResult Value =
+          IsNumber ? S.Sema.DefaultLvalueConversion(E) : ExprEmpty();
+      E = Value.isUsable() ? B->declare(Value.get()->getType(), Value.get())
+                           : B->pin(E);
       HasVariables = true;
     }
-    appendWithoutMatrices(*B, E, Parts);
+    appendLeaves(*B, E, Leaves);
   }
-
-  Lists &Known = S.get<Lists>();
   if (HasVariables)
-    Known.Variables[&List] = std::move(B);
-  Known.Written.emplace_back(&List, List.inits());
-  List.resizeInits(S.AST, Parts.size());
-  for (auto [I, Part] : enumerate(Parts))
-    List.setInit(I, Part);
+    S.get<Lists>().Variables[&List] = std::move(B);
+  return Leaves;
+}
+
+void Gen::matchList(Shader &S, ListRequest &R) {
+  QualType Ty = R.Type.getNonReferenceType();
+  const ArrayType *Unsized = S.AST.getAsIncompleteArrayType(Ty);
+  if (R.List.isTypeDependent() || R.List.containsErrors() ||
+      (!Unsized && !S.Sema.isCompleteType(R.Loc, Ty)))
+    return;
+  Builder B(S, R.Loc);
+  auto MakeLike = [&](QualType Of) {
+    return new (S.AST) OpaqueValueExpr(R.Loc, Of, VK_LValue);
+  };
+  SmallVector<Expr *> Leaves = getLeaves(S, R.List), Places;
+  appendLeaves(B, MakeLike(Unsized ? Unsized->getElementType() : Ty), Places);
+  size_t Count =
+      Unsized && !Places.empty() ? divideCeil(Leaves.size(), Places.size()) : 1;
+  R.Result = ExprError();
+  if (size_t Wanted = Count * Places.size(); Wanted != Leaves.size()) {
+    S.Sema.Diag(R.Loc, diag::err_hlsl_incorrect_num_initializers)
+        << (Leaves.size() > Wanted) << S.AST.removeAddrSpaceQualType(Ty)
+        << Wanted << Leaves.size();
+    return;
+  }
+  if (Unsized)
+    Ty = S.AST.getConstantArrayType(Unsized->getElementType(), APInt(64, Count),
+                                    /*SizeExpr=*/nullptr,
+                                    ArraySizeModifier::Normal, 0);
+
+  bool Fails = false;
+  Expr **Next = Leaves.begin();
+  auto Convert = [&](QualType To) {
+    Expr *Leaf = *Next++;
+    ExprResult Value = S.Sema.PerformCopyInitialization(
+        InitializedEntity::InitializeParameter(S.AST, To, /*Consumed=*/false),
+        Leaf->getBeginLoc(), Leaf);
+    Fails |= Value.isInvalid();
+    return Value.isInvalid() ? Leaf : Value.get();
+  };
+  Expr *Whole =
+      assemble(B, MakeLike(Ty), Convert, [](Expr *List) { return List; });
+  if (Fails)
+    return;
+  S.get<Lists>().Written.emplace_back(&R.List, R.List.inits());
+  setOperands(S, R.List,
+              isLeaf(Ty) ? ArrayRef(Whole)
+                         : cast<InitListExpr>(Whole)->inits());
+  R.Result = &R.List;
+}
+
+// DXC converts one array to any other that has as many scalars.
+void Gen::refuseArrayConversion(Shader &S, ConversionRequest &R) {
+  const ConstantArrayType *From = S.AST.getAsConstantArrayType(R[0]->getType());
+  const ConstantArrayType *To = S.AST.getAsConstantArrayType(R.Type);
+  if (R.IsCast || !From || !To || isa<InitListExpr>(R[0]) ||
+      R.Type->isDependentType() || From->getSize() == To->getSize())
+    return;
+  S.refuse(R[0]->getExprLoc(),
+           "the conversion of an array to another length without a cast");
+  R.Result = ExprError();
 }
 
 void Gen::openConstructorOperand(Shader &S, ConstructorRequest &R) {
@@ -101,11 +181,8 @@ void Gen::openConstructorOperand(Shader &S, ConstructorRequest &R) {
 // Sema has made its own copy of each by now.
 void Gen::restoreWrittenLists(Shader &S, Decl &) {
   auto &Written = S.get<Lists>().Written;
-  for (auto &[List, Operands] : reverse(Written)) {
-    List->resizeInits(S.AST, Operands.size());
-    for (auto [I, Operand] : enumerate(Operands))
-      List->setInit(I, Operand);
-  }
+  for (auto &[List, Operands] : reverse(Written))
+    setOperands(S, *List, Operands);
   Written.clear();
 }
 
@@ -123,33 +200,6 @@ Expr *Gen::declareListVariables(Shader &S, Expr &E) {
   }));
 }
 
-static void appendScalars(const Builder &B, Expr *E,
-                          SmallVectorImpl<Expr *> &Out) {
-  if (E->getType()->isScalarType())
-    return Out.push_back(E);
-  for (Expr *Part : B.split(E))
-    appendScalars(B, Part, Out);
-}
-
-/// A value of the type of \p Like, which is never evaluated, from the scalars
-/// that \p Next gives.
-static Expr *assemble(const Builder &B, Expr *Like,
-                      function_ref<Expr *()> Next) {
-  QualType Ty = Like->getType().getUnqualifiedType();
-  if (Ty->isScalarType()) {
-    const EnumDecl *Enum = Ty->getAsEnumDecl();
-    Expr *Value = B.convert(Next(), {Enum ? Enum->getIntegerType() : Ty});
-    return Enum ? B.cast(CK_IntegralCast, Ty, Value) : Value;
-  }
-  auto Parts = map_to_vector(
-      B.split(Like), [&](Expr *Part) { return assemble(B, Part, Next); });
-  if (!isMatrix(Like))
-    return B.list(Ty, Parts);
-  Shape Of = Shape::of(Like);
-  return B.cast(CK_HLSLElementwiseCast, Ty,
-                B.list(B.getType(Of.flat()), Parts));
-}
-
 Expr *Gen::castAggregates(Shader &S, Expr &E) {
   auto *Cast = dyn_cast<CastExpr>(&E);
   if (!Cast ||
@@ -158,8 +208,7 @@ Expr *Gen::castAggregates(Shader &S, Expr &E) {
     return &E;
   Expr *Operand = Cast->getSubExpr();
   bool IsNumber = Shape::get(Operand->getType()).has_value();
-  if ((IsNumber && Shape::get(E.getType())) ||
-      (!holdsMatrix(E.getType()) && !holdsMatrix(Operand->getType())))
+  if (IsNumber && Shape::get(E.getType()))
     return &E;
 
   Builder B(S, E);
@@ -169,11 +218,25 @@ Expr *Gen::castAggregates(Shader &S, Expr &E) {
                    Load->getCastKind()))
     Operand = Load->getSubExpr();
   SmallVector<Expr *> Scalars;
-  appendScalars(B, IsNumber ? B.keep(Operand) : B.pin(Operand), Scalars);
+  appendLeaves(B, IsNumber ? B.keep(Operand) : B.pin(Operand), Scalars);
+
   bool Repeats = Cast->getCastKind() == CK_HLSLAggregateSplatCast;
   size_t Taken = 0;
-  return B.finish(
-      assemble(B, &E, [&] { return Scalars[Repeats ? 0 : Taken++]; }), E);
+  auto Convert = [&](QualType To) {
+    const EnumDecl *Enum = To->getAsEnumDecl();
+    Expr *Value = B.convert(Scalars[Repeats ? 0 : Taken++],
+                            {Enum ? Enum->getIntegerType() : To});
+    return Enum ? B.cast(CK_IntegralCast, To, Value) : Value;
+  };
+  // The code generator would take the list of a matrix column by column.
+  auto Close = [&](Expr *List) {
+    if (!isMatrix(List))
+      return List;
+    Shape Of = Shape::of(List);
+    List->setType(B.getType(Of.flat()));
+    return B.convert(List, Of);
+  };
+  return B.finish(assemble(B, &E, Convert, Close), E);
 }
 
 // Clang would emit the same variables for each call.

@@ -84,12 +84,13 @@ Expr *Gen::lowerMatrices(Shader &S, Expr &E) {
 // A comparison with zero serves whether the load gives words or bits.
 Expr *Gen::loadBoolMatrices(Shader &S, Expr &E) {
   auto *Load = dyn_cast<ImplicitCastExpr>(&E);
-  if (!Load || Load->getCastKind() != CK_LValueToRValue)
+  // The value of a statement expression goes through memory.
+  if (!isa<StmtExpr>(E) && (!Load || Load->getCastKind() != CK_LValueToRValue))
     return &E;
   Builder B(S, E);
-  auto *Cell =
-      dyn_cast<MatrixSubscriptExpr>(Load->getSubExpr()->IgnoreParens());
-  Expr *Matrix = Cell ? Cell->getBase() : Load->getSubExpr();
+  Expr *Source = Load ? Load->getSubExpr()->IgnoreParens() : &E;
+  auto *Cell = dyn_cast<MatrixSubscriptExpr>(Source);
+  Expr *Matrix = Cell ? Cell->getBase() : Source;
   if (!Matrix->getType()->isConstantMatrixBoolType())
     return &E;
   Shape Of = Shape::of(Matrix);

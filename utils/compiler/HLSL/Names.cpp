@@ -28,13 +28,33 @@ void Gen::readQualifiers(Shader &S, std::vector<Token> &Tokens) {
   for (size_t I = 0; I != Tokens.size(); ++I) {
     StringRef Word = Tokens[I].is(tok::identifier) ? getWord(Tokens[I]) : "";
     bool StartsDeclaration = !Word.empty() && !getWord(Tokens[I + 1]).empty();
-    if (StartsDeclaration && Word == "precise")
+    if (Word == "precise")
       requestPrecision(S);
-    else if (!StartsDeclaration || !is_contained(OfOtherStages, Word) ||
-             !Tokens[I + 2].isOneOf(tok::identifier, tok::less, tok::kw_float))
+    bool IsQualifier =
+        StartsDeclaration &&
+        (Word == "precise" ||
+         (is_contained(OfOtherStages, Word) &&
+          Tokens[I + 2].isOneOf(tok::identifier, tok::less, tok::kw_float)));
+    if (!IsQualifier)
       Tokens[Kept++] = Tokens[I];
   }
   Tokens.resize(Kept);
+}
+
+// 1.#INF  ->  __builtin_inff()
+void Gen::readInfinity(Shader &S, std::vector<Token> &Tokens) {
+  for (size_t I = 1; I + 1 < Tokens.size(); ++I) {
+    Token &One = Tokens[I - 1];
+    if (Tokens[I].isNot(tok::hash) || One.isNot(tok::numeric_constant) ||
+        StringRef(One.getLiteralData(), One.getLength()) != "1." ||
+        getWord(Tokens[I + 1]) != "INF")
+      continue;
+    One.setKind(tok::identifier);
+    One.setIdentifierInfo(&S.AST.Idents.get("__builtin_inff"));
+    Tokens[I].setKind(tok::l_paren);
+    Tokens[I + 1].setKind(tok::r_paren);
+    Tokens[I + 1].setIdentifierInfo(nullptr);
+  }
 }
 
 // matrix m;  ->  matrix<> m;
@@ -89,4 +109,24 @@ void Gen::hideIntrinsics(Shader &S, Decl &D) {
 void Gen::allowSignedIds(Shader &S, QualType &Ty) {
   if (Ty->hasSignedIntegerRepresentation())
     Ty = S.AST.getCorrespondingUnsignedType(Ty);
+}
+
+static bool isEmptyOrDerived(QualType Ty) {
+  const CXXRecordDecl *Record = Ty->getAsCXXRecordDecl();
+  return Record && Record->hasDefinition() &&
+         (Record->getNumBases() || Record->field_empty() ||
+          any_of(Record->fields(), [](const FieldDecl *F) {
+            return isEmptyOrDerived(F->getType());
+          }));
+}
+
+void Gen::refuseEntryStructs(Shader &S, Decl &D) {
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  if (F && F->hasAttr<HLSLShaderAttr>() &&
+      (isEmptyOrDerived(F->getReturnType()) ||
+       any_of(F->parameters(), [](const ParmVarDecl *P) {
+         return isEmptyOrDerived(P->getType());
+       })))
+    S.refuse(F->getLocation(), "an entry point that has an empty or a derived "
+                               "struct in its signature");
 }

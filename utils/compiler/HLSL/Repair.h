@@ -19,7 +19,6 @@ class CodeGenerator;
 class CompilerInstance;
 class Decl;
 class Expr;
-class InitListExpr;
 class NamespaceDecl;
 class QualType;
 class Sema;
@@ -39,6 +38,7 @@ struct CallRequest;
 struct ConditionalRequest;
 struct ConstructorRequest;
 struct ConversionRequest;
+struct ListRequest;
 struct MemberRequest;
 struct SubscriptRequest;
 struct UnaryRequest;
@@ -99,9 +99,6 @@ using SetupRepair = void(Shader &);
 using TokenRepair = void(Shader &, std::vector<clang::Token> &);
 /// Before Sema checks an expression, as Requests.h describes.
 template <typename Request> using RequestRepair = void(Shader &, Request &);
-/// Before Sema matches an initializer list, or the arguments of a constructor,
-/// with the scalars of its type.
-using ListRepair = void(Shader &, clang::InitListExpr &);
 /// On the type by which Sema judges a semantic. The declaration keeps its own.
 using SemanticRepair = void(Shader &, clang::QualType &);
 /// As soon as a struct or an enum is defined or instantiated.
@@ -126,8 +123,8 @@ struct Repair {
       RequestRepair<ConditionalRequest> *, RequestRepair<ConstructorRequest> *,
       RequestRepair<ConversionRequest> *, RequestRepair<MemberRequest> *,
       RequestRepair<SubscriptRequest> *, RequestRepair<UnaryRequest> *,
-      ListRepair *, SemanticRepair *, TagRepair *, DeclRepair *, ExprRepair *,
-      StmtRepair *, ModuleRepair *>
+      RequestRepair<ListRequest> *, SemanticRepair *, TagRepair *, DeclRepair *,
+      ExprRepair *, StmtRepair *, ModuleRepair *>
       Function;
 };
 

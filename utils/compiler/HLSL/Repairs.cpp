@@ -53,16 +53,26 @@ static constexpr Repair Repairs[] = {
     {"An atomic function cannot take a component", bindAtomicComponent},
     {"A constructor fails in a template, and reshapes no matrix",
      openConstructorOperand},
-    {"A list takes a matrix by columns, and loses or repeats side effects",
-     splitListOperands},
+    {"A list takes a matrix by columns, misplaces side effects, and crashes on "
+     "a scalar or an empty struct",
+     matchList},
+    {"An array that initialises one of another length crashes",
+     refuseArrayConversion},
     {"A template is instantiated from the lists that Sema has changed",
      restoreWrittenLists},
 
+    // Methods.
+    {"A const object has no methods", callMethodOfConstObject},
+    {"A template crashes on an overloaded method of its own",
+     giveCalleeAnObject},
+
     // Names.
     {"precise and the modes of interpolation are unknown", readQualifiers},
+    {"1.#INF is no number", readInfinity},
     {"vector and matrix need arguments", completeBareTypes},
     {"A global cannot have the name of an intrinsic function", hideIntrinsics},
     {"A thread ID must be unsigned", allowSignedIds},
+    {"Some structs crash as parameters of an entry point", refuseEntryStructs},
 
     // These look at the code as it is written.
     {"A list evaluates a vector once for each component", declareListVariables},
@@ -112,7 +122,8 @@ static constexpr Repair Repairs[] = {
      "swizzle",
      accessComponents},
     {"A component has no address", addressComponent},
-    {"A cast of a struct or an array takes a matrix for one scalar",
+    {"A cast of a struct or an array takes a matrix for one scalar, and "
+     "crashes if it is unused",
      castAggregates},
     {"* is the product of matrices, and their casts and splats are wrong",
      lowerMatrices},

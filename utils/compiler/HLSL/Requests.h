@@ -44,9 +44,17 @@ struct ConstructorRequest : Request {
   clang::TypeSourceInfo *Type;
   clang::SourceLocation End;
 };
-/// An initialisation from one operand, a cast or a condition. It has no result.
+/// Any initializer list, or the arguments of a constructor. The result is that
+/// list, with one operand for each member or element of the type.
+struct ListRequest : Request {
+  clang::InitListExpr &List;
+  clang::QualType Type;
+};
+/// An initialisation from one operand, a cast or a condition. Its only
+/// result is an error.
 struct ConversionRequest : Request {
   clang::QualType Type;
+  bool IsCast = false;
 };
 
 } // namespace llvm::Gen
