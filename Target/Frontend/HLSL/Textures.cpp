@@ -4,6 +4,7 @@
 // else is one message.
 
 #include "Frontend/HLSL/Textures.h"
+#include "Base/Intrinsics.h"
 #include "Base/ShaderBinding.h"
 #include "Frontend/HLSL/Cubes.h"
 #include "IR/Ops/Elements.h"
@@ -48,6 +49,10 @@ class TextureLowering {
     return B.CreateMinNum(B.CreateMaxNum(X, Low), High);
   }
   Value *floor(Value *X) { return B.CreateUnaryIntrinsic(Intrinsic::floor, X); }
+  /// A sampler keeps fewer bits of a coordinate than a reciprocal does.
+  Value *divide(Value *X, Value *Y) {
+    return B.CreateFMul(X, createIntrinsic(B, G_GEN_RCP, Y->getType(), Y));
+  }
   Value *branch(Value *Condition, function_ref<Value *()> Then,
                 function_ref<Value *()> Else);
   Value *blend(ArrayRef<Value *> Texels, ArrayRef<Value *> Weights);
@@ -181,7 +186,7 @@ void TextureLowering::placeOnCube() {
     Value *Last = B.CreateFSub(toFloat(getLayers()), real(1));
     FirstFace = B.CreateFMul(clamp(Cube, real(0), Last), real(NumCubeFaces));
   }
-  Value *Scale = B.CreateFDiv(real(0.5), Out);
+  Value *Scale = divide(real(0.5), Out);
   Coords = {U, V, B.CreateFAdd(FirstFace, Face->getIndex())};
   for (unsigned Axis : {0, 1})
     Coords[Axis] =
@@ -207,8 +212,8 @@ Value *TextureLowering::getLevel() {
     // The derivative of U / Out / 2.
     Vector3 At = Face->project(toVector3(Given));
     Vector3 Step = Face->project(toVector3(Steps[Way]));
-    Value *Scale = B.CreateFDiv(real(0.5), At[2]);
-    Value *Growth = B.CreateFDiv(Step[2], At[2]);
+    Value *Scale = divide(real(0.5), At[2]);
+    Value *Growth = divide(Step[2], At[2]);
     for (unsigned Axis : {0, 1})
       Steps[Way][Axis] = B.CreateFMul(
           B.CreateFMA(B.CreateFNeg(At[Axis]), Growth, Step[Axis]), Scale);
@@ -302,7 +307,7 @@ Value *TextureLowering::gatherAt(ArrayRef<Taps> Along, Value *Level) {
   Values At = Coords;
   for (auto [Axis, Pair] : enumerate(Along)) {
     Value *Middle = B.CreateFAdd(Pair.Index[0], real(1));
-    At[Axis] = B.CreateFDiv(Middle, getExtent(Axis, Level));
+    At[Axis] = divide(Middle, getExtent(Axis, Level));
   }
   return createImageOp(B, ImageOp::Gather, Result,
                        {T.Image, T.Sampler, createVector(B, At), Level,
@@ -341,7 +346,7 @@ Value *TextureLowering::filterLevel(Value *Level, Value *IsLinear) {
     for (unsigned Tap : {0, 1}) {
       Values At = Coords;
       Value *Centre = B.CreateFAdd(Along[0].Index[Tap], real(0.5));
-      At[0] = B.CreateFDiv(Centre, getExtent(0, Level));
+      At[0] = divide(Centre, getExtent(0, Level));
       Value *Texel =
           sample(At, Level, Constant::getNullValue(A.Offset->getType()));
       Texels.push_back(compare(getElement(B, Texel, 0)));

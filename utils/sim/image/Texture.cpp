@@ -1,5 +1,5 @@
-// Texel conversion, addressing and filtering, by the formulas of the OpenCL C
-// specification and, for what that lacks, of Direct3D 11.3. Hardware filters
+// Texel conversion, addressing and filtering, by the rules of OpenCL C and of
+// Direct3D 11.3. Hardware filters
 // with fewer bits of weight than this does.
 
 #include "Texture.h"
@@ -264,34 +264,6 @@ Texel Texture::getSize(int32_t LOD) const {
 }
 
 /// An index that is left outside the image selects the border colour.
-static Taps findTaps(AddressMode Mode, bool Normalized, bool Linear,
-                     float Coord, int32_t Offset, int32_t Size) {
-  float Extent = float(Size);
-  if (Mode == AddressMode::Wrap || Mode == AddressMode::Mirror) {
-    Coord = (Normalized ? Coord : Coord / Extent) + float(Offset) / Extent;
-    Coord = Extent * (Mode == AddressMode::Wrap
-                          ? Coord - std::floor(Coord)
-                          : std::fabs(Coord - 2 * std::rint(Coord / 2)));
-  } else {
-    Coord = (Normalized ? Coord * Extent : Coord) + float(Offset);
-  }
-  if (Mode == AddressMode::MirrorOnce)
-    Coord = std::fabs(Coord);
-
-  Coord = saturate(Coord, -2, Extent + 2) - (Linear ? 0.5f : 0);
-  int32_t First = int32_t(std::floor(Coord));
-  Taps Result = {{First, First + 1}, Linear ? Coord - float(First) : 0};
-  for (int32_t &Index : Result.Index) {
-    if (Mode == AddressMode::Wrap)
-      Index = (Index + Size) % Size;
-    else if (Mode != AddressMode::ClampToBorder)
-      Index = std::clamp(Index, 0, Size - 1);
-  }
-  return Result;
-}
-
-/// A gather keeps its texels in the order of the coordinates, so it applies the
-/// address mode to each index. As above, one outside selects the border.
 static int32_t applyAddressMode(AddressMode Mode, int64_t Index, int64_t Size) {
   auto Modulo = [](int64_t N, int64_t Period) {
     return (N % Period + Period) % Period;
@@ -311,6 +283,26 @@ static int32_t applyAddressMode(AddressMode Mode, int64_t Index, int64_t Size) {
     break;
   }
   return std::clamp<int64_t>(Index, 0, Size - 1);
+}
+
+/// The address mode applies to each texel, so that a mirror changes neither
+/// which side of a boundary is taken nor the order of a gather.
+static Taps findTaps(AddressMode Mode, bool Normalized, bool Linear,
+                     float Coord, int32_t Offset, int32_t Size) {
+  float Extent = float(Size);
+  if (Mode == AddressMode::Wrap || Mode == AddressMode::Mirror) {
+    float Period = Mode == AddressMode::Wrap ? 1 : 2;
+    Coord = Normalized ? Coord : Coord / Extent;
+    Coord = Extent * (Coord - Period * std::floor(Coord / Period));
+  } else if (Normalized) {
+    Coord *= Extent;
+  }
+
+  Coord = saturate(Coord, -0x1p30f, 0x1p30f) - (Linear ? 0.5f : 0);
+  float First = std::floor(Coord);
+  int32_t Index = int32_t(First) + Offset;
+  return {{applyAddressMode(Mode, Index, Size), applyAddressMode(Mode, Index + 1, Size)},
+          Linear ? Coord - First : 0};
 }
 
 static Footprint findFootprint(const Texture &Tex, const Sampler &State,
@@ -372,17 +364,10 @@ Texel Texture::sample(const Sampler &State,
 Texel Texture::gather(const Sampler &State, const SampleRequest &Request,
                       unsigned Channel) const {
   int32_t Level = std::lrint(saturate(Request.LOD, 0, float(MipLevels - 1)));
-  int32_t Layer = findFootprint(*this, State, Request, true, Level).Fixed[2];
-  std::array<uint32_t, 3> Extent = level(Level).Size;
-  auto Index = [&](unsigned Axis, unsigned Tap) {
-    float Coord = Request.Coords[Axis] *
-                  (State.NormalizedCoords ? float(Extent[Axis]) : 1);
-    auto First = int64_t(std::floor(saturate(Coord, -0x1p40f, 0x1p40f) - 0.5));
-    return applyAddressMode(State.Address[Axis],
-                            First + Request.Offset[Axis] + Tap, Extent[Axis]);
-  };
+  Footprint Area = findFootprint(*this, State, Request, true, Level);
   auto Corner = [&](unsigned X, unsigned Y) {
-    return load({Index(0, X), Index(1, Y), Layer}, Level)[Channel];
+    return load({Area.Along[0].Index[X], Area.Along[1].Index[Y], Area.Fixed[2]},
+                Level)[Channel];
   };
   return {Corner(0, 1), Corner(1, 1), Corner(1, 0), Corner(0, 0)};
 }
