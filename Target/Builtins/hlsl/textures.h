@@ -110,7 +110,7 @@ typedef SamplerState sampler;
 #define __GEN_CUBE_OFFSET 0
 
 #define __GEN_CALL(R, OP, OFFSET, LEVEL, DX, DY, REFERENCE, CLAMP, CHANNEL)    \
-  __gen_texture_##OP<__self, __decltype(state), R>(                           \
+  __gen_texture_##OP<__self, __decltype(state), R>(                            \
       __GEN_ID(__handle), __GEN_ID(state.__handle), __four(at), OFFSET, LEVEL, DX, DY, REFERENCE, CLAMP, CHANNEL)
 #define __GEN_FILTER(FORM, OP, LEVEL, DX, DY, CLAMP)                           \
   __texel<T>::__from(__GEN_CALL(__channels, OP, FORM##_OFFSET, LEVEL, DX, DY, 0, CLAMP, 0))
@@ -198,14 +198,14 @@ template <typename T> T __diagonal(T x, T y, T z, T w) {
 #define __GEN_GIVE_3 __GEN_GIVE_2 z = all.z;
 #define __GEN_SIZE(COUNT)                                                      \
   template <__GEN_TYPES> void GetDimensions(__GEN_SIZES_##COUNT) const {       \
-    uint4 all = __gen_texture_size<__self>(__GEN_ID(__handle), 0, 0, 0);               \
+    uint4 all = __gen_texture_size<__self>(__GEN_ID(__handle), 0, 0, 0);       \
     __GEN_GIVE_##COUNT                                                         \
   }
 #define __GEN_SIZES(COUNT)                                                     \
   __GEN_SIZE(COUNT)                                                            \
   template <typename L, __GEN_TYPES>                                           \
   void GetDimensions(uint level, __GEN_SIZES_##COUNT, out L levels) const {    \
-    uint4 all = __gen_texture_size<__self>(__GEN_ID(__handle), 0, 0, level);           \
+    uint4 all = __gen_texture_size<__self>(__GEN_ID(__handle), 0, 0, level);   \
     __GEN_GIVE_##COUNT                                                         \
     levels = all.w;                                                            \
   }
@@ -271,7 +271,7 @@ template <typename T, int KIND, int N> struct __mips {
     __GEN_RESOURCE(NAME, __handle)                                             \
     __GEN_SIZE(N)                                                              \
     typedef __GEN_HANDLE(UAV, T) __buffer;                                     \
-    typedef __decltype(__GEN_FIRST(__some<__buffer>::object)[0]) __reference;     \
+    typedef __decltype(__GEN_FIRST(__some<__buffer>::object)[0]) __reference;  \
     __reference operator[](__numbers<uint, N> at) const {                      \
       return __gen_texture_texel<__self, __reference>(__GEN_ID(__handle), (int4)__four(at)); \
     }                                                                          \

@@ -15,9 +15,7 @@ static bool isHandleAlias(const Value *V) {
 }
 
 bool Gen::isTexelPointer(const Value *V) {
-  if (!V->getType()->isPointerTy())
-    return false;
-  return TextureAccess::match(V).has_value();
+  return V->getType()->isPointerTy() && TextureAccess::match(V);
 }
 
 void Gen::setInsertPointAfter(IRBuilderBase &B, Value *V) {

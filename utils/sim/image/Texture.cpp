@@ -301,7 +301,8 @@ static Taps findTaps(AddressMode Mode, bool Normalized, bool Linear,
   Coord = saturate(Coord, -0x1p30f, 0x1p30f) - (Linear ? 0.5f : 0);
   float First = std::floor(Coord);
   int32_t Index = int32_t(First) + Offset;
-  return {{applyAddressMode(Mode, Index, Size), applyAddressMode(Mode, Index + 1, Size)},
+  return {{applyAddressMode(Mode, Index, Size),
+           applyAddressMode(Mode, Index + 1, Size)},
           Linear ? Coord - First : 0};
 }
 
