@@ -181,6 +181,8 @@ std::optional<BoundTexture> ResourceLowering::inspect(CallInst &Call,
   };
   std::optional<ResourceType> Texture =
       GetType(A.Texture, ResourceType::Texture);
+  if (!Texture && A.Op == TextureOp::Texel)
+    Texture = GetType(A.Texture, ResourceType::Typed);
   std::optional<ResourceType> Sampler =
       A.Sampler ? GetType(A.Sampler, ResourceType::Sampler) : std::nullopt;
   if (!Texture || (A.Sampler && !Sampler)) {
@@ -322,7 +324,7 @@ PointerParts ResourceLowering::split(Value *Pointer) {
   if (isElementPointer(Pointer)) {
     P = splitElementPointer(*cast<CallInst>(Pointer));
   } else if (std::optional<TextureAccess> A = TextureAccess::match(Pointer)) {
-    P = {split(A->Texture).Number, B.getInt32(0)};
+    P = split(A->Texture);
     Value *InRange =
         Handles.isInRange(P.Number, findTargets(A->Texture).Resources);
     P.Coords =

@@ -22,7 +22,8 @@ enum class TextureOp {
   Size,
   /// Gives the level that Sample would use, and then that before any clamp.
   LevelOfDetail,
-  /// Gives a pointer, through which the texel is loaded, stored or updated.
+  /// Gives a pointer, through which the texel is loaded, stored or updated. It
+  /// may also start from the pointer to any element of a typed buffer.
   Texel
 };
 

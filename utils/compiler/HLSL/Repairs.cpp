@@ -28,6 +28,7 @@ TagRepair alignMembers;
 // Textures.cpp
 TokenRepair completeTextureNames;
 ExprRepair disguiseSamplerHandle;
+ModuleRepair hideTypedElements;
 // Verify.cpp
 ModuleRepair refuseInvalidIR;
 } // namespace llvm::Gen
@@ -141,6 +142,8 @@ static constexpr Repair Repairs[] = {
     {"a template needs its <>, though all its arguments have defaults",
      completeTextureNames},
     {"no code can be generated for a sampler's handle", disguiseSamplerHandle},
+    {"an element of a typed buffer is taken for plain memory",
+     hideTypedElements},
 
     // This judges the work of all the others.
     {"Clang does not verify the IR that it emits", refuseInvalidIR},

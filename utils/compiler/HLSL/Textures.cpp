@@ -1,10 +1,14 @@
-// Repairs what the textures and samplers of hlsl.h need from Clang.
+// Repairs what textures, samplers and typed buffers need from Clang.
 
+#include "IR/Resources/Shader.h"
+#include "IR/Resources/TextureOps.h"
 #include "Repair.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Token.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace clang;
 using llvm::Gen::Shader;
@@ -12,6 +16,7 @@ using llvm::Gen::Shader;
 namespace llvm::Gen {
 TokenRepair completeTextureNames;
 ExprRepair disguiseSamplerHandle;
+ModuleRepair hideTypedElements;
 } // namespace llvm::Gen
 
 /// Texture2D alone means Texture2D<>.
@@ -67,4 +72,23 @@ Expr *llvm::Gen::disguiseSamplerHandle(Shader &S, Expr &E) {
   if (auto *Member = dyn_cast<MemberExpr>(&E))
     Member->getMemberDecl()->setType(Disguise);
   return &E;
+}
+
+/// What is read back from a typed buffer has passed through its format, so the
+/// optimiser must not take it from the store.
+void llvm::Gen::hideTypedElements(Shader &, llvm::Module &M) {
+  SmallVector<Instruction *> Elements;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (isElementPointer(&I))
+        if (auto Buffer = ResourceType::get(I.getOperand(0)->getType());
+            Buffer && Buffer->Kind == ResourceType::Typed && Buffer->IsWritable)
+          Elements.push_back(&I);
+  for (Instruction *Element : Elements) {
+    IRBuilder<> B(Element->getNextNode());
+    llvm::Value *Texel =
+        createTextureOp(B, {TextureOp::Texel, Element}, Element->getType());
+    Element->replaceUsesWithIf(Texel,
+                               [&](Use &U) { return U.getUser() != Texel; });
+  }
 }
