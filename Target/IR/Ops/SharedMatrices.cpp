@@ -1,11 +1,18 @@
-// Moves shared matrices to and from memory, and multiplies them by tiles.
+// Moves shared matrices to and from memory, and multiplies them by tiles. An
+// access is made of 2D blocks if the surface suits them, which often only the
+// run can tell, and else of each lane's elements.
 
 #include "IR/Ops/SharedMatrices.h"
+#include "IR/Ops/BlockIO.h"
 #include "IR/Ops/Elements.h"
 #include "IR/Ops/Matrices.h"
 #include "IR/Ops/Memory.h"
+#include "IR/Ops/SubGroups.h"
 #include "IR/Ops/WorkItems.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include <numeric>
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -169,8 +176,8 @@ static Value *slice(IRBuilderBase &B, Value *Share, unsigned First,
                            Share, createSequentialMask(First, Length, 0));
 }
 
-Value *Gen::createMatrixLoad(IRBuilderBase &B, const MatrixShape &Shape,
-                             const MatrixPlace &Place) {
+static Value *loadElements(IRBuilderBase &B, const MatrixShape &Shape,
+                           const MatrixPlace &Place) {
   Accessor Surface(B, Shape, Place);
   llvm::Type *Ty = getScalarOrVector(Shape.Element, Surface.getRun());
   SmallVector<Value *> Elements;
@@ -186,8 +193,8 @@ Value *Gen::createMatrixLoad(IRBuilderBase &B, const MatrixShape &Shape,
   return createVector(B, Elements);
 }
 
-void Gen::createMatrixStore(IRBuilderBase &B, const MatrixShape &Shape,
-                            const MatrixPlace &Place, Value *Share) {
+static void storeElements(IRBuilderBase &B, const MatrixShape &Shape,
+                          const MatrixPlace &Place, Value *Share) {
   Accessor Surface(B, Shape, Place);
   for (unsigned Index = 0; Index != getLength(Share->getType());
        Index += Surface.getRun()) {
@@ -199,6 +206,194 @@ void Gen::createMatrixStore(IRBuilderBase &B, const MatrixShape &Shape,
       B.CreateAlignedStore(Data, Access.Pointer, Access.Alignment,
                            Access.IsVolatile);
   }
+}
+
+namespace {
+/// The 2D blocks that make up a matrix, in the order of its share.
+struct Blocks {
+  SmallVector<Block2D, 4> List;
+  /// What a lane has of each block, and how many of the share's elements that
+  /// is.
+  llvm::Type *Data;
+  unsigned Length;
+  /// Whether the surface is one that the messages can describe.
+  Value *Fit;
+};
+} // namespace
+
+/// The first lane's \p V, where all lanes are enabled. Nothing can move the
+/// reading of a lane out of a loop, so this repeats the arithmetic that leads
+/// to
+/// \p V, and reads what the entry block computes there.
+static Value *readEarly(IRBuilderBase &B, Value *V, unsigned Depth = 6) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I)
+    return V;
+  if (I->getParent()->isEntryBlock() && I->getParent() != B.GetInsertBlock()) {
+    IRBuilder<> Entry(I->getParent()->getTerminator());
+    return createFirstLane(Entry, V);
+  }
+  bool IsPlain = all_of(I->operands(), [](Value *Operand) {
+    return Operand->getType()->isIntOrPtrTy();
+  });
+  if (!Depth || !IsPlain ||
+      !isa<BinaryOperator, CastInst, GetElementPtrInst>(I))
+    return createFirstLane(B, V);
+  Instruction *Copy = I->clone();
+  for (Use &Operand : Copy->operands())
+    Operand = readEarly(B, Operand, Depth - 1);
+  return B.Insert(Copy);
+}
+
+/// The surface starts at the cache line of the matrix's first element, unless
+/// the program gives its bounds.
+static Block2D describeSurface(IRBuilderBase &B, const MatrixShape &Shape,
+                               const MatrixPlace &Place, unsigned UnitBytes,
+                               Value *&Fit) {
+  constexpr uint64_t LineBytes = 64, MaxSize = 1 << 24;
+  llvm::Type *Wide = B.getInt64Ty(), *Narrow = B.getInt32Ty();
+  auto ToBytes = [&](Value *Elements) {
+    return B.CreateMul(
+        createFirstLane(B, Elements),
+        ConstantInt::get(Elements->getType(), getElementBytes(Shape)));
+  };
+  Fit = B.getTrue();
+  auto Require = [&](Value *Condition) { Fit = B.CreateAnd(Condition, Fit); };
+  auto RequireMultiple = [&](Value *X, uint64_t Of) {
+    Require(B.CreateIsNull(B.CreateAnd(X, Of - 1)));
+  };
+  auto RequireWithin = [&](Value *X, uint64_t Min, Value *Max) {
+    Require(B.CreateICmpUGE(X, ConstantInt::get(X->getType(), Min)));
+    Require(B.CreateICmpULE(X, Max));
+  };
+  Value *Pitch = ToBytes(B.CreateZExtOrTrunc(Place.Stride, Wide));
+  RequireMultiple(Pitch, 16);
+  RequireWithin(Pitch, LineBytes, B.getInt64(MaxSize));
+  Pitch = B.CreateTrunc(Pitch, Narrow);
+  Value *First = readEarly(B, Place.Base);
+  Value *Start = B.CreateAnd(B.CreatePtrToInt(First, Narrow), LineBytes - 1);
+  Value *Base = B.CreatePtrAdd(First, B.CreateNeg(B.CreateZExt(Start, Wide)));
+
+  Value *Width = Pitch, *Height = B.getInt32(Shape.Rows), *Top = B.getInt32(0);
+  if (Place.End.Row) {
+    Require(B.CreateIsNull(Start));
+    Start = ToBytes(Place.Corner.Column);
+    Top = readEarly(B, Place.Corner.Row);
+    Width = ToBytes(Place.End.Column);
+    Height = readEarly(B, Place.End.Row);
+    RequireMultiple(Width, 4);
+    RequireWithin(Width, LineBytes, Pitch);
+    RequireWithin(Height, 1, B.getInt32(MaxSize));
+  } else {
+    Require(B.CreateICmpULE(
+        B.CreateAdd(Start, B.getInt32(Shape.Columns * UnitBytes)), Pitch));
+  }
+  RequireMultiple(Start, 4);
+  return {
+      {},    Base,
+      Width, Height,
+      Pitch, createVector(B, {B.CreateAShr(Start, Log2_32(UnitBytes)), Top})};
+}
+
+static std::optional<Blocks> findBlocks(IRBuilderBase &B,
+                                        const MatrixShape &Shape,
+                                        const MatrixPlace &Place, bool Writes) {
+  if (Place.Base->getType()->getPointerAddressSpace() != AddressSpace::Global ||
+      Place.IsTransposed != B.getFalse() || Place.IsVolatile)
+    return std::nullopt;
+  unsigned Bytes = getElementBytes(Shape);
+  unsigned Rows = Place.IsPacked ? Shape.Rows * Bytes / 4 : Shape.Rows;
+  Block2D Block = {};
+  BlockShape &Form = Block.Shape;
+  Form.ElementBytes = Place.IsPacked ? 4 : Bytes;
+  Form.Width = Shape.getTileColumns();
+  Form.Height = std::gcd(Rows, Writes ? 8 : 32);
+  // A right factor is wanted in dwords.
+  Form.VNNI = !Writes && !Shape.IsLeftFactor && Form.ElementBytes < 4 &&
+              Form.Height * Bytes >= 4;
+  unsigned Bits =
+      Form.VNNI ? 32 : 8 * Form.ElementBytes * getColumnsInLane(Shape);
+  unsigned LaneBits = 8 * Form.ElementBytes * Form.Width * Form.Height / Lanes;
+  Blocks Found = {
+      {},
+      getScalarOrVector(B.getIntNTy(Bits), divideCeil(LaneBits, Bits)),
+      LaneBits / 8 / Bytes,
+      nullptr};
+  if (!isValid(Form) || !fillsBlock(Found.Data, Block))
+    return std::nullopt;
+
+  Block2D Whole =
+      describeSurface(B, Shape, Place, Form.ElementBytes, Found.Fit);
+  Whole.Shape = Form;
+  for (unsigned Column = 0; Column != Shape.Columns; Column += Form.Width)
+    for (unsigned Row = 0; Row != Rows; Row += Form.Height) {
+      Value *X =
+          B.CreateAdd(getElement(B, Whole.Corner, 0), B.getInt32(Column));
+      Value *Y = B.CreateAdd(getElement(B, Whole.Corner, 1), B.getInt32(Row));
+      Found.List.emplace_back(Whole).Corner = createVector(B, {X, Y});
+    }
+  return Found;
+}
+
+static Value *getBlockData(IRBuilderBase &B, const Blocks &Parts, Value *Share,
+                           unsigned Index) {
+  return B.CreateBitCast(slice(B, Share, Index * Parts.Length, Parts.Length),
+                         Parts.Data);
+}
+
+/// Gives the ends of the paths by blocks and by elements.
+static std::pair<Instruction *, Instruction *> branch(IRBuilderBase &B,
+                                                      const Blocks &Parts) {
+  Instruction *ByBlocks = nullptr, *ByElements = nullptr;
+  SplitBlockAndInsertIfThenElse(
+      Parts.Fit, B.GetInsertPoint(), &ByBlocks, &ByElements,
+      MDBuilder(B.getContext()).createLikelyBranchWeights());
+  return {ByBlocks, ByElements};
+}
+
+Value *Gen::createMatrixLoad(IRBuilderBase &B, const MatrixShape &Shape,
+                             const MatrixPlace &Place) {
+  std::optional<Blocks> Parts = findBlocks(B, Shape, Place, /*Writes=*/false);
+  if (!Parts)
+    return loadElements(B, Shape, Place);
+  Instruction *After = &*B.GetInsertPoint();
+  auto [ByBlocks, ByElements] = branch(B, *Parts);
+  B.SetInsertPoint(ByElements);
+  Value *Share = loadElements(B, Shape, Place);
+
+  // The paths meet in the blocks' type, which is the one that the engine takes.
+  SmallVector<Value *> Pieces;
+  for (auto [Index, Block] : enumerate(Parts->List)) {
+    B.SetInsertPoint(After);
+    PHINode *Data = B.CreatePHI(Parts->Data, 2);
+    B.SetInsertPoint(ByBlocks);
+    Data->addIncoming(createBlock2DLoad(B, Block, Parts->Data),
+                      ByBlocks->getParent());
+    B.SetInsertPoint(ByElements);
+    Data->addIncoming(getBlockData(B, *Parts, Share, Index),
+                      ByElements->getParent());
+    Pieces.push_back(Data);
+  }
+  B.SetInsertPoint(After);
+  for (Value *&Piece : Pieces)
+    Piece = B.CreateBitCast(Piece,
+                            FixedVectorType::get(Shape.Element, Parts->Length));
+  return Pieces.size() == 1 ? Pieces[0] : concatenateVectors(B, Pieces);
+}
+
+void Gen::createMatrixStore(IRBuilderBase &B, const MatrixShape &Shape,
+                            const MatrixPlace &Place, Value *Share) {
+  std::optional<Blocks> Parts = findBlocks(B, Shape, Place, /*Writes=*/true);
+  if (!Parts)
+    return storeElements(B, Shape, Place, Share);
+  Instruction *After = &*B.GetInsertPoint();
+  auto [ByBlocks, ByElements] = branch(B, *Parts);
+  B.SetInsertPoint(ByBlocks);
+  for (auto [Index, Block] : enumerate(Parts->List))
+    createBlock2DStore(B, Block, getBlockData(B, *Parts, Share, Index));
+  B.SetInsertPoint(ByElements);
+  storeElements(B, Shape, Place, Share);
+  B.SetInsertPoint(After);
 }
 
 Value *Gen::createMatrixFill(IRBuilderBase &B, const MatrixShape &Shape,
