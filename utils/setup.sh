@@ -28,9 +28,8 @@ get_spirv_translator() {
   [[ ! -d build/spirv/lib ]] || return 0
   if ! command -v apt-cache >/dev/null || apt-cache show "$package" &>/dev/null; then
     install_packages "$package"
-  else
-    utils/get-spirv-translator build/spirv
-    # CMake looks for it again.
+  elif utils/get-spirv-translator build/spirv; then
+    # CMake looks for it again, having warned that it was missing.
     [[ ! -f build/CMakeCache.txt ]] || touch build/CMakeCache.txt
   fi
 }

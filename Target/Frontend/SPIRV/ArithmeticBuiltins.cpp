@@ -15,6 +15,16 @@ static bool isBFloat(const llvm::Type *Ty) {
   return Ty->getScalarType()->isBFloatTy();
 }
 
+static Value *toFloat(BuiltinCall &C, Value *X) {
+  return C.CreateFPExt(X, X->getType()->getWithNewType(C.getFloatTy()));
+}
+
+static void widenBFloats(BuiltinCall &C) {
+  for (Value *&Arg : C.Args)
+    if (isBFloat(Arg->getType()))
+      Arg = toFloat(C, Arg);
+}
+
 /// Like lowerAs, but computes bfloats as floats.
 static Value *lowerMaths(BuiltinCall &C, StringRef Name, bool IsSigned = true) {
   if (!isBFloat(C.getResultType()))
@@ -22,9 +32,7 @@ static Value *lowerMaths(BuiltinCall &C, StringRef Name, bool IsSigned = true) {
   if (Name == "nextafter" ||
       any_of(C.Args, [](Value *Arg) { return Arg->getType()->isPointerTy(); }))
     return nullptr;
-  for (Value *&Arg : C.Args)
-    if (isBFloat(Arg->getType()))
-      Arg = C.CreateFPExt(Arg, Arg->getType()->getWithNewType(C.getFloatTy()));
+  widenBFloats(C);
   Value *Wide = lowerAs(C, Name);
   return Wide && Wide->getType()->isFPOrFPVectorTy()
              ? C.CreateFPTrunc(Wide,
@@ -65,13 +73,13 @@ static Value *lowerPrintf(BuiltinCall &C) {
 /// The suffix is like "_Ruint4_sat_rte".
 static Value *lowerConvert(BuiltinCall &C, bool FromSigned, bool ToSigned,
                            bool Saturates = false) {
-  Value *X = C[0];
-  if (X->getType()->isIntOrIntVectorTy(1) || isBFloat(X->getType()))
-    C.Args[0] =
-        C.isFloat()
-            ? C.CreateFPExt(X, X->getType()->getWithNewType(C.getFloatTy()))
-            : C.CreateIntCast(X, X->getType()->getWithNewBitWidth(8),
-                              FromSigned);
+  llvm::Type *From = C[0]->getType();
+  // Between a half and a bfloat there is no single cast.
+  if (isBFloat(From) ||
+      (From->getScalarType()->isHalfTy() && isBFloat(C.getResultType())))
+    C.Args[0] = toFloat(C, C[0]);
+  else if (From->isIntOrIntVectorTy(1))
+    C.Args[0] = C.CreateIntCast(C[0], From->getWithNewBitWidth(8), FromSigned);
   // Of the type in the name, only whether it is signed counts.
   StringRef Modifiers = C.Suffix;
   if (Modifiers.consume_front("_R"))
@@ -93,9 +101,7 @@ static Value *toTruth(BuiltinCall &C, Value *Condition) {
 }
 
 static Value *lowerTest(BuiltinCall &C, StringRef Name) {
-  for (Value *&Arg : C.Args)
-    if (isBFloat(Arg->getType()))
-      Arg = C.CreateFPExt(Arg, Arg->getType()->getWithNewType(C.getFloatTy()));
+  widenBFloats(C);
   Value *Result = lowerAs(C, Name);
   return Result ? toTruth(C, C.CreateIsNotNull(Result)) : nullptr;
 }

@@ -43,7 +43,8 @@ void VariableReader::replace(LoadInst &Load, Value *Offset) {
   // The optimiser may have narrowed the load to an element's low bits.
   llvm::Type *Part = Load.getType()->getScalarType();
   unsigned Bits = Ty->getScalarSizeInBits();
-  if (!Part->isIntegerTy() || Part->getIntegerBitWidth() > Bits ||
+  if (getLiteral(Offset).value_or(0) % (Bits / 8) || !Part->isIntegerTy() ||
+      Part->getIntegerBitWidth() > Bits ||
       (Load.getType()->isVectorTy() && Part != Ty->getScalarType()))
     return;
   Value *First =

@@ -97,13 +97,14 @@ static Value *lowerCompareExchange(BuiltinCall &C) {
 
 static Value *lowerControlBarrier(BuiltinCall &C, BarrierPart Part) {
   std::optional<uint64_t> Who = getLiteral(C[0]);
-  if (Who == Workgroup)
+  if (Who == Workgroup) {
     createBarrier(C, getFencedMemory(C[2]), getReach(C[1]), Part);
-  else if (Who == Subgroup || Who == Invocation)
-    createFence(C, getFencedMemory(C[2]), getReach(C[1]));
-  else
-    return nullptr;
-  return C.done();
+    return C.done();
+  }
+  // A barrier that must wait for inlining needs this too, as gen-drop-restrict
+  // runs before then.
+  createFence(C, getFencedMemory(C[2]), getReach(C[1]));
+  return Who == Subgroup || Who == Invocation ? C.done() : nullptr;
 }
 
 /// In OpenCL C 1.x this was a mem_fence, which reaches further than it says.

@@ -26,7 +26,7 @@ define i32 @signs(ptr addrspace(1) %p, i32 %x) {
 
 ; A barrier of the whole device, a group that is no constant, and a block that no message stores.
 ; CHECK-LABEL: @unknown(
-; CHECK-NEXT:    call void @__spirv_ControlBarrier(i32 1,
+; CHECK:         call void @__spirv_ControlBarrier(i32 1,
 ; CHECK-NEXT:    call i32 @__spirv_GroupIAdd(i32 %scope,
 ; CHECK-NEXT:    call void @__spirv_Subgroup2DBlockStoreINTEL(
 define i32 @unknown(i32 %scope, ptr %from, ptr addrspace(1) %to) {

@@ -154,7 +154,7 @@ bool Gen::isSupportedCapability(StringRef Name) {
       "SubgroupImageBlockIOINTEL SubgroupMatrixMultiplyAccumulateINTEL "
       "SubgroupRequirementsINTEL SubgroupShuffleINTEL "
       "TensorFloat32RoundingINTEL TernaryBitwiseFunctionINTEL "
-      "UnstructuredLoopControlsINTEL USMStorageClassesINTEL VectorAnyINTEL "
+      "UnstructuredLoopControlsINTEL VectorAnyINTEL "
       // Hints for another kind of device.
       "FPGABufferLocationINTEL FPGAKernelAttributesINTEL FPGALoopControlsINTEL "
       "FPGAMemoryAttributesINTEL GlobalVariableFPGADecorationsINTEL "

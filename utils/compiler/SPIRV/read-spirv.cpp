@@ -20,6 +20,7 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 /// The translator imports LLVM's whole SPIR-V target by this, only for writing.
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" bool SPIRVTranslateModule() { return false; }
 
 static void lowerLimit(int Resource, rlim_t Most) {
