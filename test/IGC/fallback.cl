@@ -43,6 +43,23 @@
 // RUN:   FileCheck %s --check-prefix=CUT
 // CUT: not built under --strict, because the input is cut short
 
+// RUN: %python -c 'm = open("k.spv", "rb").read(); \
+// RUN:   open("pointers.spv", "wb").write(m[:20] + b"\x11\0\2\0\xe4\x15\0\0" + m[20:])'
+// RUN: not gen-intel --strict %ocloc -spirv_input -file pointers.spv -device bmg 2>&1 | \
+// RUN:   FileCheck %s --check-prefix=POINTERS
+// POINTERS: because the host may ask for the address of a function
+
+// RUN: not env ZET_ENABLE_PROGRAM_DEBUGGING=1 gen-intel --strict %ocloc -file %s -device bmg 2>&1 | \
+// RUN:   FileCheck %s --check-prefix=DEBUGGER
+// DEBUGGER: because a debugger or a profiler is attached
+
+// Each device of a fat binary gets its own compiler.
+// RUN: gen-intel --verbose %ocloc -file %s -device dg2-g10,bmg-g31,ptl-u 2>&1 | \
+// RUN:   FileCheck %s --check-prefix=FAT
+// FAT: k: IGC
+// FAT: k: Gen, for bmg
+// FAT: k: Gen, for ptl
+
 // A program notices nothing, unless it is run strictly.
 // RUN: gen-intel %in-capture bmg %host %s --options=-DASSEMBLY -o k.zebin 2>&1 | \
 // RUN:   FileCheck %s --check-prefix=QUIET --implicit-check-not=gen-intel

@@ -13,13 +13,15 @@
 // RUN: %{check}
 // REDEFINE: %{device} = pvc
 // RUN: %{check}
-// CHECK: gen-intel: k and 1 more: Gen, for [[DEVICE]]
+// CHECK: gen-intel: k and 2 more: Gen, for [[DEVICE]]
 // CHECK-NEXT: launched
 
 // The driver relies on these to keep memory beyond the arguments resident.
 // RUN: gen-mc -disassemble k.zebin | FileCheck %s --check-prefix=INFO
 // INFO: .kernel k
 // INFO-NOT: indirect_stateless_count
+// INFO: .kernel talk
+// INFO: arg_type=printf_buffer
 // INFO: .kernel chase
 // INFO: indirect_stateless_count=1
 
@@ -27,9 +29,10 @@ global int calls = 5;
 
 kernel void k(global int *p) {
   p[get_global_id(0)] = SCALE * p[get_global_id(0)] + calls + get_local_size(0);
-  if (p[get_global_id(0)] == INT_MAX)
-    printf("%s %d\n", "large", ++calls);
 }
+
+// The driver waits for a launch that may print, so this one is only built.
+kernel void talk() { printf("%s %d\n", "call", ++calls); }
 
 kernel void chase(global ulong *addresses) { *(global int *)addresses[get_global_id(0)] = 1; }
 

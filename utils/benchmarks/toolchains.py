@@ -21,7 +21,7 @@ INTEL_MODES: dict[str, list[str]] = {
     "Intel": [],
     "Intel-auto-GRF": ["-cl-intel-enable-auto-large-GRF-mode"],
 }
-# With these, Intel's drivers need no GPU: they write to a file what they would give one.
+# With these, Intel's drivers need no GPU: they build each launch, and nothing runs it.
 FILE_CAPTURE = {
     "NEOReadDebugKeys": "1",
     "SetCommandStreamReceiver": "1",

@@ -6,7 +6,7 @@
 #include "Modules.h"
 #include "Options.h"
 #include "job/CompileJob.h"
-#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <sys/stat.h>
@@ -14,8 +14,10 @@
 using namespace genigc;
 
 /// Never destroyed, as a driver may still build while the process exits.
-static const std::string &Compiler =
-    *new std::string(genjob::findFromLibrary("../../bin/gen-clang"));
+static const std::string &Prefix =
+    *new std::string(genjob::findFromLibrary("../../"));
+
+static std::string getCompiler() { return Prefix + "bin/gen-clang"; }
 
 static bool isSet(const char *Variable) {
   const char *Value = std::getenv(Variable);
@@ -24,6 +26,7 @@ static bool isSet(const char *Variable) {
 
 static bool isVerbose() { return isSet("GEN_INTEL_VERBOSE"); }
 static bool isStrict() { return isSet("GEN_INTEL_STRICT"); }
+static bool isDebugged() { return isSet("ZET_ENABLE_PROGRAM_DEBUGGING"); }
 
 void genigc::report(const std::string &Message) {
   std::fprintf(stderr, "gen-intel: %s\n", Message.c_str());
@@ -39,8 +42,10 @@ bool genigc::mayHandOn(const std::string &Subject, const std::string &Reason) {
 
 std::string genigc::makeRevision(const std::string &RealPath,
                                  const std::string &RealRevision) {
-  std::string Identity = RealRevision + (isStrict() ? " strict" : "");
-  for (const std::string &Path : {Compiler, RealPath}) {
+  std::string Identity = RealRevision;
+  append(Identity, std::array{isStrict(), isDebugged()});
+  for (const std::string &Path :
+       {getCompiler(), Prefix + "libexec/gen/read-spirv", RealPath}) {
     struct stat File = {};
     stat(Path.c_str(), &File);
     Identity += Path;
@@ -67,22 +72,8 @@ static std::string findDevice(uint32_t ProductConfig) {
   throw Unsupported("Gen does not target the device " + Version);
 }
 
-template <typename T, typename U>
-static bool contains(const std::vector<T> &List, const U &Value) {
-  return std::find(List.begin(), List.end(), Value) != List.end();
-}
-
 static bool mentions(std::string_view Options, std::string_view Text) {
   return Options.find(Text) != std::string_view::npos;
-}
-
-/// Refuses what gen-clang would compile, but not as the driver expects it.
-static void checkModule(const Preamble &Module) {
-  constexpr uint32_t IndirectReferences = 5604;
-  if (contains(Module.Capabilities, IndirectReferences))
-    throw Unsupported("the host may ask for the address of a function");
-  if (contains(Module.LinkageNames, "__devicelib_assert_fail"))
-    throw Unsupported("the driver would not report a failed assertion");
 }
 
 static std::string findFirstError(const std::string &Log) {
@@ -156,14 +147,16 @@ static BuildResult buildWithGen(const BuildRequest &Request,
   for (const Module &M : Modules) {
     Preamble Own = readPreamble(M.SPIRV);
     Kernels.insert(Kernels.end(), Own.Kernels.begin(), Own.Kernels.end());
-    checkModule(Own);
+    // gen-clang would drop a function that no kernel calls.
+    if (Own.ExportsAddresses)
+      throw Unsupported("the host may ask for the address of a function");
     IsOpenCL1 &= Own.IsOpenCL1;
   }
-  if (Request.IsInstrumented || isSet("ZET_ENABLE_PROGRAM_DEBUGGING"))
+  if (Request.IsInstrumented || isDebugged())
     throw Unsupported("a debugger or a profiler is attached");
 
   genjob::CompileJob Job;
-  Job.Compiler = Compiler;
+  Job.Compiler = getCompiler();
   Job.DeviceName = findDevice(Request.ProductConfig);
   for (std::string_view Text : {Request.Options, Request.InternalOptions})
     for (std::string &Word : translateOptions(Text, Job.DeviceName))

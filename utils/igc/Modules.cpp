@@ -84,14 +84,8 @@ std::vector<Module> genigc::readModules(std::string_view Input,
 }
 
 Preamble genigc::readPreamble(std::string_view SPIRV) {
-  enum {
-    OpSource = 3,
-    OpEntryPoint = 15,
-    OpCapability = 17,
-    OpFunction = 54,
-    OpDecorate = 71
-  };
-  constexpr uint32_t OpenCLC = 3, Version2 = 200000, LinkageAttributes = 41;
+  enum { OpSource = 3, OpEntryPoint = 15, OpCapability = 17, OpFunction = 54 };
+  constexpr uint32_t OpenCLC = 3, Version2 = 200000, IndirectReferences = 5604;
   constexpr size_t HeaderBytes = 20;
 
   Preamble Result;
@@ -106,13 +100,11 @@ Preamble genigc::readPreamble(std::string_view SPIRV) {
       return slice(Instruction, 4 * I, Instruction.find('\0', 4 * I) - 4 * I);
     };
     if (Opcode == OpCapability)
-      Result.Capabilities.push_back(Word(1));
+      Result.ExportsAddresses |= Word(1) == IndirectReferences;
     else if (Opcode == OpSource)
       Result.IsOpenCL1 = Word(1) == OpenCLC && Word(2) < Version2;
     else if (Opcode == OpEntryPoint)
       Result.Kernels.emplace_back(Text(3));
-    else if (Opcode == OpDecorate && Word(2) == LinkageAttributes)
-      Result.LinkageNames.emplace_back(Text(3));
     At += Instruction.size();
   }
   return Result;

@@ -36,8 +36,9 @@ std::string wrapSources(std::string_view Sources);
 
 /// What a module says about itself before its types and functions.
 struct Preamble {
-  std::vector<uint32_t> Capabilities;
-  std::vector<std::string> Kernels, LinkageNames;
+  std::vector<std::string> Kernels;
+  /// Whether the host may look up its functions.
+  bool ExportsAddresses = false;
   /// Whether it was compiled from OpenCL C 1.x.
   bool IsOpenCL1 = false;
 };
