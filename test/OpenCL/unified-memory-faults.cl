@@ -29,6 +29,9 @@ expect([usm.copy(gpu, x, 404), usm.copy(x, shared + 400, 4), usm.fill(host - 4, 
 # CHECK: out-of-bounds destination of a copy: 404 bytes {{.*}} byte 0 of device allocation 3
 # CHECK: out-of-bounds source of a copy: 4 bytes {{.*}} byte 400 of shared allocation 2
 # CHECK: out-of-bounds fill: 8 bytes {{.*}} byte -4 of host allocation 1
+expect([usm.copy(pointer + 4000000, x, 4) for pointer in (shared, gpu)], "INVALID_VALUE")
+# CHECK: out-of-bounds destination of a copy: {{.*}} byte 4000000 of shared allocation 2
+# CHECK: out-of-bounds destination of a copy: {{.*}} byte 4000000 of device allocation 3
 expect(Unified(cl.CommandQueue(cl.Context(context.devices))).copy(x, gpu, 4), "INVALID_VALUE")
 # CHECK: out-of-bounds source of a copy: {{.*}} lie outside every buffer{{$}}
 

@@ -19,7 +19,7 @@ kernel void sum_list(global long *sum, Node first) {
 kernel void get_address(global ulong *out, global int *in) { *out = (ulong)in; }
 
 /* HOST
-import os, signal, struct, threading
+import os, resource, signal, struct, threading
 from host_api import *
 usm, program = Unified(queue), build(options="-cl-std=CL3.0")
 TYPE, BASE, SIZE, DEVICE, UNKNOWN = 0x419A, 0x419B, 0x419C, 0x419D, 0x4196
@@ -71,6 +71,13 @@ for value in range(13000):
 expect(usm.launch(program.sum_list, 1, total, struct.pack("Qq", head, 13000)), "SUCCESS")
 expect(view(total, i64, 1), sum(range(13001)))
 
+# Buffers of one scalar differ in the low bits of their addresses.
+lows = set()
+for scalar in [cl.Buffer(context, 0, 4) for _ in range(3)]:
+    usm.launch(program.get_address, 1, head, scalar)
+    lows.add(view(head, u32, 1)[0])
+expect(len(lows), 3)
+
 # A blocking free waits for the commands that are held back.
 gate, a = cl.UserEvent(context), usm.allocate("Device", 8)
 usm.fill(a, i32(1), 8)
@@ -82,6 +89,7 @@ expect(view(total, i64, 1), sum(range(13001)) + 1)
 
 # As on a GPU, the host cannot read device memory.
 if not os.fork():
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     view(usm.allocate("Device", 4), i32, 1).sum()
     os._exit(0)
 expect(os.waitstatus_to_exitcode(os.wait()[1]), -signal.SIGSEGV)

@@ -24,8 +24,24 @@ size, pointer = np.zeros(1, u64), np.zeros(1, u64)
 call("clGetDeviceGlobalVariablePointerINTEL", queue.device, program, b"totals", size, pointer)
 expect(size, 16)
 expect(Unified(queue).read(int(pointer[0]), i32, 4), out)
+expect(status("clGetDeviceGlobalVariablePointerINTEL", queue.device, program, b"steps", size, pointer),
+       "INVALID_ARG_VALUE")
 
 expect([transfer("Read", b"totals", out, 4), transfer("Write", b"steps", out), transfer("Read", b"none", out)],
        ["INVALID_VALUE", "INVALID_OPERATION", "INVALID_ARG_VALUE"])
 # CHECK: the program has no variable 'none'
+
+# SYCL knows a variable by a name that the binary maps to its symbol.
+program = build_ir('''
+target triple = "spir64"
+@count = internal addrspace(1) global i32 7, !spirv.Decorations !{!0}
+define spir_kernel void @k() {
+  store i32 8, ptr addrspace(1) @count
+  ret void
+}
+!0 = !{i32 6147, i32 2, !"host_count"}''')
+for want in 7, 8:
+    expect(transfer("Read", b"host_count", out[:1]), "SUCCESS")
+    expect(out[0], want)
+    program.k(queue, (1,), None)
 */

@@ -2,6 +2,7 @@
 // memory, and Intel's unified shared memory.
 
 #include "Objects.h"
+#include <sys/mman.h>
 
 using namespace gensim;
 using namespace gensim::opencl;
@@ -12,15 +13,26 @@ const PointerMemory *Context::findPointer(const void *Pointer) const {
   return Found == Pointers.end() ? nullptr : &Found->second;
 }
 
+/// Whether \p Address, whose nearest region is \p Near, is no allocation's and
+/// has not strayed from one.
+static bool isHostsOwn(uint64_t Address, const Region *Near) {
+  if (Address >= DeviceZoneStart)
+    return false;
+  if (!Near || Near->Name.empty())
+    return true;
+  if (!Near->IsFreed && Near->getDistance(Address) <= Allocation::MarginBytes)
+    return false;
+  // This only asks whether the page is mapped.
+  return !msync(reinterpret_cast<void *>(Address & -PageBytes), 1, MS_ASYNC);
+}
+
 uint8_t *Context::reach(const char *Access, const void *Pointer, size_t Size,
                         cl_int Code) const {
   uint64_t Address = toAddress(Pointer);
   const Region *Near = Addresses.findNearest(Address);
-  bool IsNear = Near && !Near->Name.empty() &&
-                Near->getDistance(Address) <= Allocation::MarginBytes;
-  if (!IsNear && Address < DeviceZoneStart)
+  if (isHostsOwn(Address, Near))
     return static_cast<uint8_t *>(const_cast<void *>(Pointer));
-  if (!IsNear || Near->IsFreed || !Near->contains(Address, Size))
+  if (!Near || Near->IsFreed || !Near->contains(Address, Size))
     refuse(Addresses.explainMiss(Access, Address, Size), Code);
   return Near->Data + (Address - Near->Address);
 }
@@ -60,10 +72,10 @@ static void release(Context &C, const void *Pointer) {
   if (!Pointer || C.Pointers.erase(Address))
     return;
   const Region *Near = C.Addresses.findNearest(Address);
-  if (!Near || Near->Name.empty())
-    C.refuse("cannot free memory that this context did not allocate");
-  if (Near->Address == Address)
+  if (Near && Near->IsFreed)
     C.refuse("cannot free " + Near->Name + " again");
+  if (!Near || !C.Pointers.count(Near->Address))
+    C.refuse("cannot free memory that this context did not allocate");
   C.refuse("cannot free " + Near->Name + " through a pointer to its byte " +
            std::to_string(int64_t(Address - Near->Address)));
 }

@@ -383,7 +383,8 @@ static void getVariablePointer(cl_device_id Dev, cl_program Handle,
                                const char *Name, size_t *Size, void **Pointer) {
   checkDevice(Dev);
   Mapping Variable = ProgramObject::from(Handle).getVariable(Name);
-  require(Pointer, CL_INVALID_ARG_VALUE);
+  // Constants lie among the buffers, where no transfer would look for them.
+  require(Pointer && Variable.Writable, CL_INVALID_ARG_VALUE);
   *Pointer = reinterpret_cast<void *>(Variable.Address);
   if (Size)
     *Size = Variable.Size;
