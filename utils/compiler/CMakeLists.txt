@@ -42,6 +42,7 @@ add_library(GenCompilerObjects OBJECT
   HLSL/Operators.cpp
   HLSL/Repairer.cpp
   HLSL/Repairs.cpp
+  HLSL/Stores.cpp
   HLSL/StructResources.cpp
   HLSL/Target.cpp
   HLSL/Textures.cpp

@@ -24,13 +24,13 @@ static constexpr const char *ClangDefaults[] = {
     // Never run the host's linker.
     "--start-no-unused-arguments", "-c", "--end-no-unused-arguments"};
 
-static constexpr const char *DXCDefaults[] = {"--driver-mode=dxc",
-                                              "-HV",
-                                              "2021",
-                                              "-Wno-hlsl-dxc-compatability",
-                                              "--start-no-unused-arguments",
-                                              "-Vd",
-                                              "--end-no-unused-arguments"};
+static constexpr const char *DXCDefaults[] = {
+    "--driver-mode=dxc", "-HV", "2021",
+    // DXC has no such complaints about -HV, -Gis and a case label.
+    "-Wno-hlsl-dxc-compatability", "-Wno-unsupported-floating-point-opt",
+    "-Wno-c++11-narrowing",
+    // Never run DXC's validator.
+    "--start-no-unused-arguments", "-Vd", "--end-no-unused-arguments"};
 
 namespace {
 class Parser {

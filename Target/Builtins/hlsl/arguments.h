@@ -16,6 +16,11 @@ template <typename T, int N> struct __shape<vector<T, N> > {
   static const int size = N, bytes = N * sizeof(T);
   template <typename U> using with = vector<U, N>;
 };
+// Without `with`, a function that is given a matrix cannot cut it to a scalar.
+template <typename T, int R, int C> struct __shape<matrix<T, R, C> > {
+  typedef matrix<T, R, C> scalar;
+  static const int size = 0, bytes = sizeof(scalar);
+};
 template <typename T> using __scalar = typename __shape<T>::scalar;
 // The shape of T, with components of type U.
 template <typename T, typename U>

@@ -13,6 +13,8 @@ static const float2x2 Doubled = (float2x2)Table * 2;
 static int Calls = 0;
 float2x2 make() { return float2x2(1, 2, 3, 4) + 10 * Calls++; }
 float4 asVector(float2x2 M) { return M; }
+float4 frac(float4 V) { return 9; }
+float scaled(float3 V = float3(float2(1, 2) * 2, 0).zyx) { return V.y; }
 template <typename T> T square(T M) { return abs(-M * M); }
 
 [numthreads(1, 1, 1)]
@@ -82,6 +84,7 @@ void main() {
   PUT(float3(N(0) ? float2(Calls++, 0) : 1, Calls)); // = 1 1 6
 
   PUT(max(A, 3));                      // = 3 3 3 4 5 6
+  PUT(frac((float2x2)A / 2) + scaled()); // = 4.5 4 4 4.5
   PUT(step(3, A));                     // = 0 0 1 1 1 1
   PUT(lerp(A, I, 0.5));                // = 0.5 2 3 3.5 3.5 3
   PUT(asint(asfloat(I)));              // = 0 2 3 3 2 0

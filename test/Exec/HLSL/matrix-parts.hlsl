@@ -59,6 +59,9 @@ void main() {
   M[1]++;
   PUT(M);                              // = 2 2 2 3 3 3
 
+  (void)M._11_22, M[next() % 2].zy;
+  PUT((0, M[N(1)]).y + Calls);         // = 6
+
   M = make();
   flip(M[0].xz);
   flip(M._m10_m01);

@@ -19,6 +19,10 @@ template <typename T> T halved(T V) {
   V *= 0.5;
   return V + Fixed;
 }
+void invert(inout bool2 V, out bool Any) {
+  V = !V;
+  Any = any(V);
+}
 enum Colour { Red = 1, Green };
 static const int2 Folded = (int2(1, -1) > 0) + bool2(true, true);
 groupshared int3 Shared;
@@ -86,6 +90,8 @@ void main() {
   PUT(A);                                  // = 1 1
   A &= int2(2, 1);
   PUT(A);                                  // = 0 1
+  invert(A, B.y);
+  PUT(bool3(A, B.y));                      // = 1 0 1
   PUT(halved(uint2(N(5), N(20))));         // = 6 13
   PUT(V++);                                // = 3 -2
   PUT(--V);                                // = 3 -2

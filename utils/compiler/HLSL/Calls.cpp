@@ -20,23 +20,36 @@ static bool isInHeader(const NamedDecl *D) {
              D->getLocation());
 }
 
-/// The name of the intrinsic function that is called with numbers, if any.
+static bool mayTakeMatrix(const NamedDecl *D) {
+  const FunctionDecl *F = D->getAsFunction();
+  return !F || any_of(F->parameters(), [](const ParmVarDecl *P) {
+    QualType Ty = P->getType().getNonReferenceType();
+    return Ty->isDependentType() || Ty->isMatrixType();
+  });
+}
+
+/// The name of the intrinsic function that is called with numbers, if any, and
+/// if the shader has no overload that may be meant.
 static StringRef getIntrinsicName(const CallRequest &R) {
   if (R.Operands.empty() || !all_of(R.Operands, [](const Expr *E) {
         return Shape::get(E->getType());
       }))
     return {};
   const Expr *Callee = R.Callee->IgnoreParenImpCasts();
-  const NamedDecl *Function = nullptr;
-  if (const auto *Resolved = dyn_cast<DeclRefExpr>(Callee))
-    Function = Resolved->getDecl();
-  else if (const auto *Set = dyn_cast<UnresolvedLookupExpr>(Callee);
-           Set && Set->getNumDecls() && !Set->hasExplicitTemplateArgs() &&
-           all_of(Set->decls(), isInHeader))
-    Function = *Set->decls_begin();
-  return Function && isInHeader(Function) && Function->getIdentifier()
-             ? Function->getName()
-             : "";
+  if (const auto *Resolved = dyn_cast<DeclRefExpr>(Callee)) {
+    const ValueDecl *F = Resolved->getDecl();
+    return isInHeader(F) && F->getIdentifier() ? F->getName() : "";
+  }
+  const auto *Set = dyn_cast<UnresolvedLookupExpr>(Callee);
+  if (!Set || Set->hasExplicitTemplateArgs() ||
+      !Set->getName().isIdentifier() || none_of(Set->decls(), isInHeader))
+    return {};
+  bool HasMatrix = any_of(R.Operands, isMatrix);
+  if (any_of(Set->decls(), [&](const NamedDecl *D) {
+        return !isInHeader(D) && (!HasMatrix || mayTakeMatrix(D));
+      }))
+    return {};
+  return Set->getName().getAsIdentifierInfo()->getName();
 }
 
 void Gen::typeLiteralArguments(Shader &S, CallRequest &R) {
@@ -78,7 +91,15 @@ void Gen::callByComponent(Shader &S, CallRequest &R) {
     Shape Cut = Common.with(Shape::of(E).Element);
     E = B.convert(B.convert(E, Cut), Cut.flat());
   }
-  R.Result = S.Sema.BuildCallExpr(nullptr, R.Callee, R.Loc, R.Operands, R.End);
+  LookupResult Overloads(S.Sema, &S.AST.Idents.get(Name),
+                         R.Callee->getExprLoc(), Sema::LookupOrdinaryName);
+  S.Sema.LookupQualifiedName(Overloads, &S.getHeader());
+  Expr *Callee =
+      Overloads.empty()
+          ? R.Callee
+          : S.Sema.BuildDeclarationNameExpr({}, Overloads, /*NeedsADL=*/false)
+                .get();
+  R.Result = S.Sema.BuildCallExpr(nullptr, Callee, R.Loc, R.Operands, R.End);
   if (!R.Result.isUsable() || Name == "WaveMatch")
     return;
   if (std::optional<Shape> Flat = Shape::get(R.Result.get()->getType());

@@ -199,11 +199,19 @@ Expr *Gen::accessComponents(Shader &S, Expr &E) {
     scatter(S, B, B.pin(Op->getLHS()), Value);
     return B.finish(Value, E);
   }
-  if (Expr *Written =
-          isa<CastExpr>(E) ? cast<CastExpr>(E).getSubExpr() : nullptr;
-      Written && E.getType()->isVoidType() && isPartOfMatrix(Written))
-    return B.cast(CK_ToVoid, E.getType(), pick(S, Written, B.integer(0)));
   return &E;
+}
+
+// What accessComponents leaves is not written, as in m[i]; or (x, m[i]).y
+void Gen::readRemainingParts(Shader &S, Stmt &Parent) {
+  if (auto *E = dyn_cast<Expr>(&Parent); E && isPartOfMatrix(E))
+    return;
+  for (Stmt *&Child : Parent.children())
+    if (auto *Part = dyn_cast_if_present<Expr>(Child);
+        Part && isPartOfMatrix(Part)) {
+      Builder B(S, *Part);
+      Child = B.finish(gather(S, B, B.pin(Part)), *Part);
+    }
 }
 
 // The cast that bindAtomicComponent leaves  ->  ((T *)&v)[i]

@@ -7,14 +7,10 @@
 
 namespace llvm::Gen {
 
-/// For a shader that has the word precise.
-void requestPrecision(Shader &S);
-
 // Arithmetic.cpp
 SetupRepair saturateScalarCasts;
 ExprRepair hideUndefinedConstants;
-ModuleRepair defineArithmetic, keepSpecialValues, keepPrecision,
-    storeSingleElements;
+ModuleRepair defineArithmetic, keepSpecialValues, keepPrecision;
 // Calls.cpp
 RequestRepair<CallRequest> typeLiteralArguments, callByComponent,
     bindAtomicComponent, giveCalleeAnObject;
@@ -22,6 +18,7 @@ RequestRepair<MemberRequest> callMethodOfConstObject;
 // Components.cpp
 RequestRepair<MemberRequest> findMatrixMembers, loadSwizzledComponent;
 ExprRepair accessComponents, addressComponent;
+StmtRepair readRemainingParts;
 // Initializers.cpp
 RequestRepair<ConstructorRequest> openConstructorOperand;
 RequestRepair<ListRequest> matchList;
@@ -29,6 +26,7 @@ RequestRepair<ConversionRequest> refuseArrayConversion;
 DeclRepair restoreWrittenLists;
 ExprRepair declareListVariables, castAggregates, refuseComputedDefaults;
 // Literals.cpp
+TokenRepair shortenLongLiterals;
 RequestRepair<BinaryRequest> widenIntegerLiterals;
 ExprRepair widenFloatLiterals;
 // Loops.cpp
@@ -38,7 +36,7 @@ ModuleRepair keepWavesInLoops;
 ExprRepair lowerMatrices, loadBoolMatrices;
 // Names.cpp
 TokenRepair readQualifiers, readInfinity, completeBareTypes;
-DeclRepair hideIntrinsics, refuseEntryStructs;
+DeclRepair hideIntrinsics, refuseEntryParameters;
 SemanticRepair allowSignedIds;
 // Operators.cpp
 SetupRepair allowReshaping;
@@ -48,6 +46,8 @@ RequestRepair<ConditionalRequest> typeConditional;
 RequestRepair<SubscriptRequest> convertIndex;
 RequestRepair<ConversionRequest> reshapeInitializer;
 ExprRepair separateUpdates, evaluateBothChoices;
+// Stores.cpp
+ModuleRepair storeSingleElements, widenBoolTemporaries;
 
 } // namespace llvm::Gen
 

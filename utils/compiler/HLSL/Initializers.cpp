@@ -88,7 +88,12 @@ static SmallVector<Expr *> getLeaves(Shader &S, InitListExpr &List) {
     bool IsNumber = Shape::get(E->getType()).has_value();
     bool NeedsVariable = isLeaf(E->getType()) ? IsNumber && HasEffects
                                               : HasEffects || !isVariable(E);
-    if (NeedsVariable && !B->isConstant(E)) {
+    // Sema lets a default argument name no local variable.
+    if (S.Sema.currentEvaluationContext().Context ==
+        Sema::ExpressionEvaluationContext::PotentiallyEvaluatedIfUsed) {
+      if (!isLeaf(E->getType()) && E->HasSideEffects(S.AST))
+        S.refuse(E->getExprLoc(), "this computation in a default argument");
+    } else if (NeedsVariable && !B->isConstant(E)) {
       ExprResult Value =
           IsNumber ? S.Sema.DefaultLvalueConversion(E) : ExprEmpty();
       E = Value.isUsable() ? B->declare(Value.get()->getType(), Value.get())

@@ -6,11 +6,34 @@
 #include "Requests.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
 using namespace llvm;
 using namespace llvm::Gen;
+
+static bool hasTypedLiterals(const Shader &S) {
+  return S.AST.getLangOpts().getHLSLVersion() >= LangOptions::HLSL_202x;
+}
+
+// 5ul  ->  5u, as only ll makes 64 bits. 0x5l is unsigned.
+void Gen::shortenLongLiterals(Shader &S, std::vector<Token> &Tokens) {
+  for (Token &T : Tokens) {
+    if (T.isNot(tok::numeric_constant) || hasTypedLiterals(S))
+      continue;
+    StringRef Text(T.getLiteralData(), T.getLength());
+    StringRef Digits = Text.rtrim("uUlL"), Suffix = Text.substr(Digits.size());
+    if (uint32_t Value; Suffix.count('l') + Suffix.count('L') != 1 ||
+                        Digits.getAsInteger(0, Value))
+      continue;
+    bool IsUnsigned =
+        Suffix.size() == 2 || (Digits.size() > 1 && Digits[0] == '0');
+    S.Sema.getPreprocessor().CreateString(
+        (Digits + (IsUnsigned ? "u" : "")).str(), T, T.getLocation(),
+        T.getLocation());
+  }
+}
 
 static std::string getSpelling(const Shader &S, const Expr *Literal) {
   const SourceManager &Sources = S.AST.getSourceManager();
@@ -37,8 +60,7 @@ static SmallVector<Expr *, 2> getTypeSources(const Expr *E) {
 }
 
 bool Gen::isUntyped(const Shader &S, const Expr *E) {
-  if (S.AST.getLangOpts().getHLSLVersion() >= LangOptions::HLSL_202x ||
-      !E->getType()->isArithmeticType())
+  if (hasTypedLiterals(S) || !E->getType()->isArithmeticType())
     return false;
   E = E->IgnoreImpCasts();
   if (isa<IntegerLiteral, FloatingLiteral>(E)) {

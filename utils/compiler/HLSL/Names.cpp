@@ -1,7 +1,9 @@
 // Words and declarations that DXC accepts and Clang does not.
 
+#include "Builder.h"
 #include "Expressions.h"
 #include "clang/AST/DeclContextInternals.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Token.h"
 #include "clang/Sema/Sema.h"
 
@@ -29,7 +31,7 @@ void Gen::readQualifiers(Shader &S, std::vector<Token> &Tokens) {
     StringRef Word = Tokens[I].is(tok::identifier) ? getWord(Tokens[I]) : "";
     bool StartsDeclaration = !Word.empty() && !getWord(Tokens[I + 1]).empty();
     if (Word == "precise")
-      requestPrecision(S);
+      S.Clang.getLangOpts().setDefaultFPContractMode(LangOptions::FPM_Off);
     bool IsQualifier =
         StartsDeclaration &&
         (Word == "precise" ||
@@ -120,13 +122,28 @@ static bool isEmptyOrDerived(QualType Ty) {
           }));
 }
 
-void Gen::refuseEntryStructs(Shader &S, Decl &D) {
+/// Whether Clang can fill a \p Ty with an ID, which it has as an i32.
+static bool holdsId(const Shader &S, QualType Ty) {
+  if (const RecordDecl *Record = Ty->getAsRecordDecl())
+    return all_of(Record->fields(),
+                  [&](const FieldDecl *F) { return holdsId(S, F->getType()); });
+  std::optional<Shape> Id = Shape::get(Ty);
+  return Id && !Id->isFloat() && S.AST.getIntWidth(Id->Element) == 32;
+}
+
+void Gen::refuseEntryParameters(Shader &S, Decl &D) {
   const auto *F = dyn_cast<FunctionDecl>(&D);
-  if (F && F->hasAttr<HLSLShaderAttr>() &&
-      (isEmptyOrDerived(F->getReturnType()) ||
-       any_of(F->parameters(), [](const ParmVarDecl *P) {
-         return isEmptyOrDerived(P->getType());
-       })))
-    S.refuse(F->getLocation(), "an entry point that has an empty or a derived "
-                               "struct in its signature");
+  const auto *Stage = F ? F->getAttr<HLSLShaderAttr>() : nullptr;
+  if (!Stage || !F->doesThisDeclarationHaveABody())
+    return;
+  if (isEmptyOrDerived(F->getReturnType()))
+    S.refuse(F->getLocation(),
+             "an entry point that gives an empty or a derived struct");
+  for (const ParmVarDecl *Input : F->parameters())
+    if (isEmptyOrDerived(Input->getType()))
+      S.refuse(Input->getLocation(),
+               "an input that is an empty or a derived struct");
+    else if (Stage->getType() == Triple::Compute &&
+             !holdsId(S, Input->getType()))
+      S.refuse(Input->getLocation(), "an input that is not of 32-bit integers");
 }

@@ -35,6 +35,7 @@ ModuleRepair refuseInvalidIR;
 
 static constexpr Repair Repairs[] = {
     // The types of expressions.
+    {"5L has 64 bits", shortenLongLiterals},
     {"Arithmetic on integer literals has 32 bits", widenIntegerLiterals},
     {"A comparison of vectors gives -1, bools add as bits, 16-bit numbers are "
      "promoted, v *= 0.5 converts first, and matrices lack operators",
@@ -73,7 +74,7 @@ static constexpr Repair Repairs[] = {
     {"vector and matrix need arguments", completeBareTypes},
     {"A global cannot have the name of an intrinsic function", hideIntrinsics},
     {"A thread ID must be unsigned", allowSignedIds},
-    {"Some structs crash as parameters of an entry point", refuseEntryStructs},
+    {"Some types crash as parameters of an entry point", refuseEntryParameters},
 
     // These look at the code as it is written.
     {"A list evaluates a vector once for each component", declareListVariables},
@@ -83,6 +84,7 @@ static constexpr Repair Repairs[] = {
     {"A wave operation before a break is outside its loop", keepWavesInLoops},
     {"A store to an element of a matrix writes all the others",
      storeSingleElements},
+    {"An out argument of bools overruns its copy", widenBoolTemporaries},
 
     // Declarations and memory.
     {"A float3 has 16 bytes in the AST and 12 in the IR, and a groupshared "
@@ -122,6 +124,7 @@ static constexpr Repair Repairs[] = {
     {"A swizzle of a row names the wrong elements, and a subscript ignores a "
      "swizzle",
      accessComponents},
+    {"Such a swizzle crashes even if it is unused", readRemainingParts},
     {"A component has no address", addressComponent},
     {"A cast of a struct or an array takes a matrix for one scalar, and "
      "crashes if it is unused",
@@ -136,7 +139,7 @@ static constexpr Repair Repairs[] = {
     {"So does a vector of them, and division by zero is undefined",
      defineArithmetic},
     {"No value may be NaN or infinite", keepSpecialValues},
-    {"Nothing is precise", keepPrecision},
+    {"Nothing is precise, even under -Gis", keepPrecision},
 
     // Textures.
     {"a template needs its <>, though all its arguments have defaults",
