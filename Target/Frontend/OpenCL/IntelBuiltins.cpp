@@ -96,44 +96,27 @@ static std::optional<BlockShape> parseShape(StringRef Name) {
   return isValid(Shape) ? std::optional(Shape) : std::nullopt;
 }
 
-/// Whether a value of \p Ty in each of 16 lanes holds the blocks without gaps.
-static bool holdsBlocks(llvm::Type *Ty, const BlockShape &Shape) {
-  if (!Ty->isIntOrIntVectorTy() || Ty->isScalableTy() ||
-      !is_contained({8u, 16u, 32u}, Ty->getScalarSizeInBits()))
-    return false;
-  unsigned RowBytes = 16 * Ty->getScalarSizeInBits() / 8;
-  unsigned BlockBytes = Shape.ElementBytes * Shape.Width * Shape.Height;
-  // Intel's compiler closes the gap only between two rows of half a register.
-  bool HasGaps = Shape.Count > 1 && BlockBytes < BlockShape::MaxRowBytes &&
-                 (Shape.Height != 1 || BlockBytes != 32);
-  return !HasGaps && BlockBytes % RowBytes == 0 &&
-         BlockBytes * Shape.Count == RowBytes * getLength(Ty);
-}
-
 /// The address is an integer, and the sizes are one less than they are. The
 /// data of a write is the last argument.
 static Value *lowerBlock2D(BuiltinCall &C) {
   Value *Data = C.getOptional(5);
   llvm::Type *Ty = Data ? Data->getType() : C.getResultType();
   std::optional<BlockShape> Shape = parseShape(C.Suffix);
-  if (!Shape || !holdsBlocks(Ty, *Shape) || (Data && Shape->Count != 1) ||
-      !C[0]->getType()->isIntegerTy(64) || !C[1]->getType()->isIntegerTy(32) ||
+  if (!Shape || (Data && !isWritable(*Shape)) || !Ty->isIntOrIntVectorTy() ||
+      Ty->isScalableTy() || !C[0]->getType()->isIntegerTy(64) ||
+      !C[1]->getType()->isIntegerTy(32) ||
       C[4]->getType() != FixedVectorType::get(C.getInt32Ty(), 2))
     return nullptr;
+  Block2D Block = {*Shape, C[0], C[1], C[2], C[3], C[4]};
+  if (!fillsBlock(Ty, Block))
+    return nullptr;
 
-  auto GetSize = [&](unsigned I) { return C.CreateAdd(C[I], C.getInt32(1)); };
-  Block2D Block = {
-      *Shape,     C.CreateIntToPtr(C[0], C.getPtrTy(AddressSpace::Global)),
-      GetSize(1), GetSize(2),
-      GetSize(3), C[4]};
-  Value *Array =
-      IRBuilder<>(&C.Call.getFunction()->front().front()).CreateAlloca(Ty);
-  if (!Data) {
-    createBlock2DRead(C, Block, Array, Ty->getScalarSizeInBits());
-    return C.CreateLoad(Ty, Array);
-  }
-  C.CreateStore(Data, Array);
-  createBlock2DWrite(C, Block, Array, Ty->getScalarSizeInBits());
+  Block.Base = C.CreateIntToPtr(C[0], C.getPtrTy(AddressSpace::Global));
+  for (Value **Size : {&Block.Width, &Block.Height, &Block.Pitch})
+    *Size = C.CreateAdd(*Size, C.getInt32(1));
+  if (!Data)
+    return createBlock2DLoad(C, Block, Ty);
+  createBlock2DStore(C, Block, Data);
   return C.done();
 }
 

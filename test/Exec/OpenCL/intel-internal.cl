@@ -2,6 +2,10 @@
 // RUN: %exec %s -d bmg,pvc --options= --options=-O0
 // RUN: %if intel-tools %{ %exec %s --intel '--flags=-DINTEL -cl-std=CL3.0' %}
 
+// Through the SPIR-V of Intel's front end.
+// RUN: %if intel-tools %{ ocloc compile -q -device bmg -spv_only -file %s -o %t.spv && \
+// RUN:   %gen-clang -O2 -c %t.spv -o %t.zebin && %exec %s --binary %t.zebin %}
+
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define KERNEL16 kernel __attribute__((intel_reqd_sub_group_size(16))) void
 
@@ -81,7 +85,7 @@ BLOCK_2D(u16_m8k16v1, ushort8)
 BLOCK_2D(u16_m4k32v1, ushort8)
 BLOCK_2D(u16_m8k32v1, ushort16)
 BLOCK_2D(u32_m8k16v1, uint8)
-READ_2D(u16_m1k16v2, ushort2)
+READ_2D(u16_m2k16v2, ushort4)
 READ_2D(u8_m4k32v2, ushort8)
 
 enum LSC_LDCC { LSC_LDCC_DEFAULT, LSC_LDCC_L1C_L3C = 4 };
@@ -133,7 +137,7 @@ for name, T, n in (("uchar", u8, 4), ("ushort", u16, 16), ("uint", u32, 2), ("ul
 
 # The blocks reach over the right and the lower edge of a surface of 128 bytes by 10 rows.
 for E, rows, columns, count, T in ((u16, 8, 16, 1, u16), (u16, 4, 32, 1, u16), (u16, 8, 32, 1, u16),
-                                   (u32, 8, 16, 1, u32), (u16, 1, 16, 2, u16), (u8, 4, 32, 2, u16)):
+                                   (u32, 8, 16, 1, u32), (u16, 2, 16, 2, u16), (u8, 4, 32, 2, u16)):
     shape, size = f"u{8 * E().itemsize}_m{rows}k{columns}v{count}", E().itemsize
     memory, x, y = random(E, (16, 256 // size)), 108 // size, 7
     surface = np.zeros_like(memory)
