@@ -1,7 +1,8 @@
-// gen-hoist-allocas: moves private objects of a fixed size to the entry block,
-// where they must be to live in registers or get a place in memory. One in a
-// loop is a new object on each trip, so it moves only if no trip can keep its
-// address. In SPIR-V it is always the same object.
+// gen-hoist-allocas: moves private objects of a fixed size to the top of the
+// entry block, where no inlining can part them from it. Only there can they
+// live in registers or get a place in memory. One in a loop is a new object on
+// each trip, so it moves only if no trip can keep its address. In SPIR-V it is
+// always the same object.
 
 #include "IR/Ops/Origin.h"
 #include "IR/Passes.h"
@@ -28,14 +29,16 @@ static bool isOnlyAccessed(const Value &Pointer) {
 PreservedAnalyses HoistAllocasPass::run(Function &F,
                                         FunctionAnalysisManager &FAM) {
   bool Changed = false;
-  for (BasicBlock &Block : drop_begin(F))
-    for (Instruction &I : make_early_inc_range(Block)) {
+  BasicBlock::iterator Top = F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  for (BasicBlock &Block : F)
+    for (Instruction &I : make_early_inc_range(make_range(
+             Block.isEntryBlock() ? Top : Block.begin(), Block.end()))) {
       auto *Object = dyn_cast<AllocaInst>(&I);
       if (!Object || !isa<ConstantInt>(Object->getArraySize()))
         continue;
       if (isFromSPIRV(*F.getParent()) || isOnlyAccessed(I) ||
           !FAM.getResult<CycleAnalysis>(F).getCycle(&Block)) {
-        I.moveBefore(F.getEntryBlock().begin());
+        I.moveBefore(Top);
         Changed = true;
       }
     }

@@ -212,19 +212,18 @@ namespace {
 /// The 2D blocks that make up a matrix, in the order of its share.
 struct Blocks {
   SmallVector<Block2D, 4> List;
-  /// What a lane has of each block, and how many of the share's elements that
-  /// is.
-  llvm::Type *Data;
-  unsigned Length;
+  /// What a lane has of each block.
+  llvm::Type *Data = nullptr;
+  /// The same, counted in the share's elements.
+  unsigned Length = 0;
   /// Whether the surface is one that the messages can describe.
-  Value *Fit;
+  Value *Fit = nullptr;
 };
 } // namespace
 
 /// The first lane's \p V, where all lanes are enabled. Nothing can move the
-/// reading of a lane out of a loop, so this repeats the arithmetic that leads
-/// to
-/// \p V, and reads what the entry block computes there.
+/// reading of a lane out of a loop, so this repeats the arithmetic behind \p V,
+/// and reads in the entry block what is computed there.
 static Value *readEarly(IRBuilderBase &B, Value *V, unsigned Depth = 6) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I)
@@ -254,7 +253,7 @@ static Block2D describeSurface(IRBuilderBase &B, const MatrixShape &Shape,
   llvm::Type *Wide = B.getInt64Ty(), *Narrow = B.getInt32Ty();
   auto ToBytes = [&](Value *Elements) {
     return B.CreateMul(
-        createFirstLane(B, Elements),
+        readEarly(B, Elements),
         ConstantInt::get(Elements->getType(), getElementBytes(Shape)));
   };
   Fit = B.getTrue();
@@ -289,10 +288,9 @@ static Block2D describeSurface(IRBuilderBase &B, const MatrixShape &Shape,
         B.CreateAdd(Start, B.getInt32(Shape.Columns * UnitBytes)), Pitch));
   }
   RequireMultiple(Start, 4);
-  return {
-      {},    Base,
-      Width, Height,
-      Pitch, createVector(B, {B.CreateAShr(Start, Log2_32(UnitBytes)), Top})};
+  Value *Corner =
+      createVector(B, {B.CreateAShr(Start, Log2_32(UnitBytes)), Top});
+  return {BlockShape(), Base, Width, Height, Pitch, Corner};
 }
 
 static std::optional<Blocks> findBlocks(IRBuilderBase &B,
@@ -314,11 +312,9 @@ static std::optional<Blocks> findBlocks(IRBuilderBase &B,
   unsigned Bits =
       Form.VNNI ? 32 : 8 * Form.ElementBytes * getColumnsInLane(Shape);
   unsigned LaneBits = 8 * Form.ElementBytes * Form.Width * Form.Height / Lanes;
-  Blocks Found = {
-      {},
-      getScalarOrVector(B.getIntNTy(Bits), divideCeil(LaneBits, Bits)),
-      LaneBits / 8 / Bytes,
-      nullptr};
+  Blocks Found;
+  Found.Data = getScalarOrVector(B.getIntNTy(Bits), divideCeil(LaneBits, Bits));
+  Found.Length = LaneBits / 8 / Bytes;
   if (!isValid(Form) || !fillsBlock(Found.Data, Block))
     return std::nullopt;
 

@@ -6,8 +6,9 @@ declare void @keep(ptr)
 
 ; CHECK-LABEL: @objects(
 ; CHECK-NEXT:  entry:
-; CHECK-DAG:     %once = alloca
-; CHECK-DAG:     %accessed = alloca
+; CHECK-NEXT:    %late = alloca
+; CHECK-NEXT:    %accessed = alloca
+; CHECK-NEXT:    %once = alloca
 ; CHECK:       loop:
 ; CHECK:         %carried = alloca
 ; CHECK-NEXT:    %kept = alloca
@@ -15,6 +16,8 @@ declare void @keep(ptr)
 ; CHECK-NEXT:    %sized = alloca
 define void @objects(i32 %n, i1 %again) {
 entry:
+  call void @keep(ptr null)
+  %late = alloca i32
   br label %loop
 loop:
   %previous = phi ptr [null, %entry], [%carried, %loop]

@@ -27,6 +27,8 @@ static void lowerLimit(int Resource, rlim_t Most) {
   rlimit Limit;
   getrlimit(Resource, &Limit);
   Limit.rlim_cur = std::min(Limit.rlim_cur, Most);
+  // The host may have blocked the signal that the soft limit on time sends.
+  Limit.rlim_max = std::min(Limit.rlim_max, Most + 1);
   setrlimit(Resource, &Limit);
 }
 
