@@ -79,6 +79,16 @@ static void checkShape(const Block &B, const Message &M, const Device &Dev) {
                  "4 columns and 8 rows of d64");
 }
 
+/// Copies \p Count neighbouring elements to places that are \p Step apart.
+static void spread(uint8_t *To, size_t Step, const uint8_t *From,
+                   unsigned Bytes, size_t Count) {
+  if (Step == Bytes)
+    std::memcpy(To, From, Count * Bytes);
+  else
+    for (size_t N = 0; N != Count; ++N)
+      writeSized(To + N * Step, Bytes, readSized(From + N * Bytes, Bytes));
+}
+
 void MessageUnit::executeBlock2D(const Send &S) {
   const Message &M = S.M;
   Block B(S.Payload, M);
@@ -101,6 +111,8 @@ void MessageUnit::executeBlock2D(const Send &S) {
     std::memset(S.Dst, 0, Length * GRFBytes);
 
   unsigned Packed = M.VNNI ? 4 / Bytes : 1;
+  // In registers, from one element of a row to the next.
+  size_t Step = (M.Transposed ? RowLength : Packed) * Bytes;
   int64_t Begin = std::max<int64_t>(B.X, 0);
   int64_t End = std::min(B.X + B.Width * B.Count, B.SurfaceWidth / Bytes);
   for (unsigned Row = 0; Row != B.Height && Begin < End; ++Row) {
@@ -111,19 +123,21 @@ void MessageUnit::executeBlock2D(const Send &S) {
       Timing.touchMemory(Address, (End - Begin) * Bytes);
       continue;
     }
-    uint8_t *Element = translate(Address, (End - Begin) * Bytes, Stores, 0);
-    watch(S, Element, (End - Begin) * Bytes, Address, 0);
-    for (unsigned At = Begin - B.X; At != End - B.X; ++At, Element += Bytes) {
-      unsigned Column = At % B.Width;
-      unsigned Index =
-          M.Transposed
-              ? Column * RowLength + Row
-              : (Row / Packed * RowLength + Column) * Packed + Row % Packed;
-      size_t Slot = At / B.Width * BlockLength * GRFBytes + Index * Bytes;
+    uint8_t *Memory = translate(Address, (End - Begin) * Bytes, Stores, 0);
+    watch(S, Memory, (End - Begin) * Bytes, Address, 0);
+    unsigned Index =
+        M.Transposed ? Row : (Row & -Packed) * RowLength + (Row & (Packed - 1));
+    for (int64_t N = 0, Left = B.X; N != B.Count; ++N, Left += B.Width) {
+      int64_t From = std::max(Left, Begin), To = std::min(Left + B.Width, End);
+      if (From >= To)
+        continue;
+      size_t Slot =
+          N * BlockLength * GRFBytes + Index * Bytes + (From - Left) * Step;
+      uint8_t *Elements = Memory + (From - Begin) * Bytes;
       if (Stores)
-        writeSized(Element, Bytes, readSized(S.Data + Slot, Bytes));
+        std::memcpy(Elements, S.Data + Slot, (To - From) * Bytes);
       else
-        writeSized(S.Dst + Slot, Bytes, readSized(Element, Bytes));
+        spread(S.Dst + Slot, Step, Elements, Bytes, To - From);
     }
   }
 }

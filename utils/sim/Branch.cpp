@@ -3,30 +3,47 @@
 
 #include "Error.h"
 #include "Thread.h"
+#include "Vectors.h"
 
 using namespace gensim;
 
-static void park(Thread &T, uint32_t Lanes, uint32_t PC) {
-  for (unsigned Lane : setBits(Lanes))
-    T.ResumePC[Lane] = PC;
+GEN_SIM_HELPER static void park(Thread &T, uint32_t Lanes, uint32_t PC) {
+  for (unsigned First = 0; First != MaxLanes; First += VectorLanes) {
+    uint32_t *PCs = T.ResumePC + First;
+    storeVector(PCs, toMask<int32_t>(Lanes >> First)
+                         ? broadcast(PC)
+                         : loadVector<uint32_t>(PCs));
+  }
   T.Waiting |= Lanes;
   T.Active &= ~Lanes;
 }
 
-static void jump(Thread &T, const Instruction &I, int32_t Distance) {
+/// Returns the lanes that wait for one of the \p Bytes of code at \p PC.
+GEN_SIM_HELPER static uint32_t getWaiting(const Thread &T, uint32_t PC,
+                                          uint32_t Bytes) {
+  uint32_t Lanes = 0;
+  for (unsigned First = 0; First != MaxLanes; First += VectorLanes)
+    Lanes |= toBits(loadVector<uint32_t>(T.ResumePC + First) - PC < Bytes)
+             << First;
+  return Lanes & T.Waiting;
+}
+
+GEN_SIM_HELPER static void jump(Thread &T, const Instruction &I,
+                                int32_t Distance) {
   T.PC = I.PC + Distance;
-  for (unsigned Lane : setBits(Distance > 0 ? T.Waiting : 0))
-    if (T.ResumePC[Lane] > I.PC && T.ResumePC[Lane] < T.PC)
-      failInLane(Lane - I.ChannelOffset,
-                 "the branch skips the join at %+d, where this lane waits",
-                 int32_t(T.ResumePC[Lane] - I.PC));
+  if (Distance <= 0)
+    return;
+  for (unsigned Lane : setBits(getWaiting(T, I.PC + 1, Distance - 1)))
+    failInLane(Lane - I.ChannelOffset,
+               "the branch skips the join at %+d, where this lane waits",
+               int32_t(T.ResumePC[Lane] - I.PC));
 }
 
 static uint32_t getCovered(const Instruction &I) {
   return maskOfLanes(I.ExecSize) << I.ChannelOffset;
 }
 
-static void executeGoto(Thread &T, const Instruction &I) {
+GEN_SIM_QUICK static void executeGoto(Thread &T, const Instruction &I) {
   require(!(T.Active & ~getCovered(I)),
           "goto does not cover every active lane");
   require(I.Backward == (I.UIP <= 0), "a goto has .b if it goes backward");
@@ -45,13 +62,10 @@ static void executeGoto(Thread &T, const Instruction &I) {
     jump(T, I, I.JIP);
 }
 
-static void executeJoin(Thread &T, const Instruction &I) {
-  for (unsigned Lane : setBits(T.Waiting & getCovered(I))) {
-    if (T.ResumePC[Lane] == I.PC) {
-      T.Waiting &= ~(1u << Lane);
-      T.Active |= 1u << Lane;
-    }
-  }
+GEN_SIM_QUICK static void executeJoin(Thread &T, const Instruction &I) {
+  uint32_t Woken = getWaiting(T, I.PC, 1) & getCovered(I);
+  T.Waiting &= ~Woken;
+  T.Active |= Woken;
   if (!T.Active)
     jump(T, I, I.JIP);
 }

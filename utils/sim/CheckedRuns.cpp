@@ -26,22 +26,28 @@ void HazardChecker::enter(CheckedRun *Next) {
   SafeEnd = BoardRests ? Run->End : 0;
 }
 
+void HazardChecker::resetBoard(const Scoreboard::Summary &State) {
+  if (!Board)
+    Board = std::make_unique<Scoreboard>();
+  Board->reset(Code->Dev.Gen, Origin, State);
+}
+
 void HazardChecker::start(Program &NewCode, uint32_t NewOrigin, uint32_t PC) {
   Code = &NewCode;
   Origin = NewOrigin;
   BoardRests = true;
   enter(findRun(PC, {}));
   if (!Run)
-    Board.reset(Code->Dev.Gen, Origin, {});
+    resetBoard({});
 }
 
 /// Brings the board to the state that the run has at \p PC.
 void HazardChecker::wakeBoard(uint32_t PC) {
-  Board.reset(Code->Dev.Gen, Origin, *Run->OnArrival);
+  resetBoard(*Run->OnArrival);
   for (uint32_t At = Run->Start; At != PC;) {
     const Instruction &I = Code->fetch(At);
-    Board.check(I, I.Touched);
-    Board.record(I, I.Touched);
+    Board->check(I, I.Touched);
+    Board->record(I, I.Touched);
     At += I.Size;
   }
   BoardRests = false;
@@ -56,13 +62,13 @@ void HazardChecker::check(const Instruction &I, const Footprint &Touched) {
       return;
     wakeBoard(I.PC);
   }
-  Board.check(I, Touched);
+  Board->check(I, Touched);
 }
 
 void HazardChecker::record(const Instruction &I, const Footprint &Touched) {
   if (BoardRests)
     return;
-  Board.record(I, Touched);
+  Board->record(I, Touched);
   if (!Run)
     return;
   if (&Touched != &I.Touched || I.Msg.dependsOnRegisters()) {
@@ -75,16 +81,16 @@ void HazardChecker::record(const Instruction &I, const Footprint &Touched) {
 
 void HazardChecker::noteTakenBranch(const Instruction &I, uint32_t Target) {
   if (!BoardRests)
-    Board.noteTakenBranch();
+    Board->noteTakenBranch();
   if (Run)
     for (const CheckedRun::Exit &Known : Run->Exits)
       if (Known.From == I.PC && Known.To == Target)
         return enter(Known.Next);
   if (BoardRests) {
     wakeBoard(I.PC + I.Size);
-    Board.noteTakenBranch();
+    Board->noteTakenBranch();
   }
-  std::optional<Scoreboard::Summary> State = Board.summarize();
+  std::optional<Scoreboard::Summary> State = Board->summarize();
   CheckedRun *Next = State ? findRun(Target, std::move(*State)) : nullptr;
   if (Run && Next)
     Run->Exits.push_back({I.PC, Target, Next});

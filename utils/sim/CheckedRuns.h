@@ -10,6 +10,7 @@
 
 #include "Scoreboard.h"
 #include <map>
+#include <memory>
 
 namespace gensim {
 
@@ -41,6 +42,8 @@ public:
 
   /// If so, neither check() nor record() is called for \p I.
   bool isKnownSafe(const Instruction &I) const { return I.PC < SafeEnd; }
+  /// The same holds for all that follow in line, up to this PC.
+  uint32_t getSafeEnd() const { return SafeEnd; }
   /// As those of Scoreboard.
   void check(const Instruction &I, const Footprint &Touched);
   void record(const Instruction &I, const Footprint &Touched);
@@ -49,6 +52,7 @@ public:
 private:
   CheckedRun *findRun(uint32_t PC, Scoreboard::Summary State);
   void enter(CheckedRun *Next);
+  void resetBoard(const Scoreboard::Summary &State);
   void wakeBoard(uint32_t PC);
 
   uint32_t SafeEnd = 0;
@@ -57,7 +61,8 @@ private:
   CheckedRun *Run = nullptr;
   Program *Code = nullptr;
   uint32_t Origin = 0;
-  Scoreboard Board;
+  /// Made when first needed: most threads stay on checked ground.
+  std::unique_ptr<Scoreboard> Board;
 };
 
 } // namespace gensim

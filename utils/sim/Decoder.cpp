@@ -103,7 +103,7 @@ void Decoder::decodeWaits() {
   else if (Use != None)
     (Use == Src ? W.SrcTokens : W.DstTokens) = 1u << Token;
   if (Use != None)
-    I.TokensNeeded = Token + 1;
+    I.Needs.Tokens = Token + 1;
 }
 
 void Decoder::decodeCondition(unsigned Code) {

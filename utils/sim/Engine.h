@@ -11,40 +11,41 @@ constexpr unsigned MaxThreadsPerEngine = 10;
 
 class Engine {
 public:
-  Engine() {
-    for (unsigned Thread = 0; Thread != MaxThreadsPerEngine; ++Thread)
-      setNext(Thread, Never, NoPipe);
-  }
+  void addSlot(Timeline &Times) { Threads[SlotsUsed++].Times = &Times; }
 
-  /// Says when the waits of a thread's next instruction are over.
-  void setNext(unsigned Thread, Cycle Ready, Pipe Unit) {
-    Threads[Thread] = {Ready * StartWeight, Ready * ReadyWeight + Thread};
-    Needs[Thread] = Unit;
+  /// Says when the waits of a thread's next step are over. Another Step has to
+  /// lie behind it.
+  void setNext(unsigned Thread, Cycle Ready, const Step *Next) {
+    Context &C = Threads[Thread];
+    C.Next = Next;
+    C.Copies[0] = Next[0];
+    C.Copies[1] = Next[1];
+    C.setReady(Ready, Thread);
   }
+  const Step *getNext(unsigned Thread) const { return Threads[Thread].Next; }
+  void block(unsigned Thread) { Threads[Thread].setReady(Never, Thread); }
   bool isBlocked(unsigned Thread) const {
     return Threads[Thread].Start == Never * StartWeight;
   }
-  /// What uses no pipe never waits for one.
-  void occupy(Pipe Unit, Cycle Until) {
-    PipeFree[Unit] = Until * StartWeight;
-    PipeFree[NoPipe] = 0;
-  }
+  void occupy(Pipe Unit, Cycle Until) { PipeFree[Unit] = weigh(Unit, Until); }
 
   /// Among threads that can issue at one time, the one that waited longest
   /// wins.
   void choose() {
-    uint64_t Best = std::min(getBestOfFour(0), getBestOfFour(4));
-    if (SlotsUsed > 8)
-      Best = std::min({Best, getRank(8), getRank(9)});
-    Time = (Best + TimeWeight - ReadyWeight) / TimeWeight;
+    uint64_t Best = getBestRank([&](Pipe Unit) { return PipeFree[Unit]; });
+    Time = getTime(Best);
     Chosen = Best % ReadyWeight;
   }
-  Pipe getChosenPipe() const { return Needs[Chosen]; }
+  Pipe getChosenPipe() const { return Threads[Chosen].Copies[0].Unit; }
 
-  unsigned Running = 0, SlotsUsed = 0;
+  /// Issues and chooses until the time is \p Until, or the chosen step needs
+  /// more than is in it and in the next.
+  GEN_SIM_VECTORIZED void issueSimpleSteps(Cycle Until);
+
   /// The thread that issues next, and when.
-  unsigned Chosen = 0;
   Cycle Time = Never;
+  unsigned Chosen = 0;
+  unsigned Running = 0;
 
 private:
   /// A thread's rank is TimeWeight times its start, less ReadyWeight times its
@@ -52,21 +53,47 @@ private:
   static constexpr uint64_t TimeWeight = 1 << 16, ReadyWeight = 16,
                             StartWeight = TimeWeight - ReadyWeight;
 
-  uint64_t getRank(unsigned Thread) const {
-    return std::max(Threads[Thread].Start, PipeFree[Needs[Thread]]) +
-           Threads[Thread].Rest;
+  /// What is kept of a thread fills one of the host's cache lines.
+  struct alignas(64) Context {
+    /// The two terms of its rank, if the pipe is free.
+    uint64_t Start = Never * StartWeight, Rest = Never * ReadyWeight;
+    Timeline *Times = nullptr;
+    const Step *Next = nullptr;
+    /// Of Next and the one after it.
+    Step Copies[2];
+
+    void setReady(Cycle Ready, unsigned Thread) {
+      Start = Ready * StartWeight;
+      Rest = Ready * ReadyWeight + Thread;
+    }
+    uint64_t getRank(uint64_t Free) const {
+      return std::max(Start, Free) + Rest;
+    }
+  };
+
+  /// What uses no pipe never waits for one.
+  static uint64_t weigh(Pipe Unit, Cycle Free) {
+    return Free * (Unit == NoPipe ? 0 : StartWeight);
   }
-  uint64_t getBestOfFour(unsigned First) const {
-    return std::min(std::min(getRank(First), getRank(First + 1)),
-                    std::min(getRank(First + 2), getRank(First + 3)));
+  static Cycle getTime(uint64_t Rank) {
+    return (Rank + StartWeight) / TimeWeight;
+  }
+  /// \p GetFree returns what PipeFree holds, or is about to, for a pipe.
+  template <typename Fn> GEN_SIM_INLINE uint64_t getBestRank(Fn GetFree) const {
+    auto OfTwo = [&](unsigned First) GEN_SIM_INLINE {
+      const Context &A = Threads[First], &B = Threads[First + 1];
+      return std::min(A.getRank(GetFree(A.Copies[0].Unit)),
+                      B.getRank(GetFree(B.Copies[0].Unit)));
+    };
+    uint64_t Best = std::min(OfTwo(0), OfTwo(2));
+    if (SlotsUsed > 4)
+      Best = std::min(Best, std::min(OfTwo(4), OfTwo(6)));
+    return SlotsUsed > 8 ? std::min(Best, OfTwo(8)) : Best;
   }
 
-  /// The two terms of each rank, if the pipe is free.
-  struct {
-    uint64_t Start, Rest;
-  } Threads[MaxThreadsPerEngine];
-  Pipe Needs[MaxThreadsPerEngine];
-  uint64_t PipeFree[NumPipes] = {};
+  unsigned SlotsUsed = 0;
+  alignas(64) uint64_t PipeFree[NumPipes] = {};
+  Context Threads[MaxThreadsPerEngine];
 };
 
 } // namespace gensim

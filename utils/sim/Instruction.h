@@ -87,7 +87,8 @@ struct Operand {
   Type Ty = Type::UD;
   bool Negate = false;
   bool Absolute = false;
-  /// The region <VStride;Width,HStride>. A destination is <stride;1,0>.
+  /// The region <VStride;Width,HStride>. A destination is <stride;1,0>, and
+  /// a width is a power of two.
   uint8_t VStride = 0, Width = 1, HStride = 0;
   /// The distance between all neighbouring lanes in elements, or -1.
   int8_t Stride = 0;
@@ -116,7 +117,8 @@ struct Operand {
 
   /// Returns the distance in bytes from the first element to that of \p Lane.
   unsigned getLaneOffset(unsigned Lane) const {
-    return (Lane / Width * VStride + Lane % Width * HStride) * size();
+    unsigned InRow = Lane & (Width - 1), Row = Lane >> __builtin_ctz(Width);
+    return (Row * VStride + InRow * HStride) * size();
   }
 };
 
@@ -175,25 +177,79 @@ struct BankReads {
   std::array<uint8_t, 8> Conflicts = {};
 };
 
-/// How DwordALU.cpp can execute an instruction.
-enum class DwordForm : uint8_t {
-  None,
-  Integer,
-  Float,
-  SignedCompare,
-  UnsignedCompare
+struct Instruction;
+struct Thread;
+
+/// An operand whose lanes are evenly spaced.
+struct QuickOperand {
+  uint16_t Offset;
+  /// The bytes from lane to lane: 0, 1, 2, 4 or 8.
+  uint8_t Pitch;
+  uint8_t Size;
+  Type Ty;
+  bool IsConstant : 1;
+  /// Its bits are those of a lane of the host's vector, with no modifier.
+  bool IsPlain : 1;
+  bool Negate : 1, Absolute : 1;
 };
 
-/// An instruction's entries in a Timeline, in the few bytes that suffice for
-/// most. One that it does not need is a spare.
-struct EventUse {
+/// How an instruction is executed with the host's vectors. See QuickForms.h.
+struct QuickForm {
+  /// Returns the lanes that it leaves to the general form. Null if there is no
+  /// quick form.
+  uint32_t (*Execute)(Thread &T, const Instruction &I,
+                      uint32_t Lanes) = nullptr;
+  /// The denormals that cr0 has to keep.
+  uint16_t KeptDenormals = 0;
+  bool ComparesUnsigned = false;
+  /// It is a mov between an integer and a float.
+  bool Converts = false;
+  /// The result only has to be written to the destination.
+  bool EndsPlainly = false;
+  QuickOperand Dst = {}, Src[3] = {};
+  /// The immediates, extended as their types say.
+  uint64_t Constants[3] = {};
+};
+
+/// For each pipe, four bits that count a thread's instructions modulo 8.
+class PipeCounts {
+public:
+  /// The bits above the low three are arbitrary.
+  unsigned get(unsigned Unit) const { return Bits >> 4 * Unit; }
+  void add(Pipe Unit) { Bits = (Bits + (1u << 4 * Unit)) & 0x77777777; }
+
+private:
+  uint32_t Bits = 0;
+};
+
+/// An instruction that is yet to issue, with all that is usually needed for
+/// that.
+struct Step {
+  Pipe Unit = NoPipe;
+  /// From its start, with bank conflicts.
+  uint8_t Occupancy = 1, Latency = 0;
+  /// From its start until the thread's next instruction can start.
+  uint8_t Gap = 1;
+  /// Its entries in a Timeline. One that it does not need is a spare.
   uint8_t WaitPipe = SendPipe, Distance = 0;
   uint8_t Awaited[2] = {}, Signalled = 0;
-  /// These say all that it waits for, and all that waits for it.
+  /// Those say all that it waits for, and all that waits for it.
   bool HasAllWaits = false, HasAllSignals = false;
+  /// It is executed before it is known when it issues.
+  bool Executed = false;
+  /// Of the instructions before it.
+  PipeCounts Earlier;
 };
 
-struct Instruction {
+/// One more than the highest GRF, accumulator and token that are named.
+struct Resources {
+  uint16_t GRFs = 0;
+  uint8_t Accs = 0, Tokens = 0;
+};
+
+/// What every execution needs comes first, to fill few of the host's cache
+/// lines.
+struct alignas(64) Instruction {
   Opcode Op = Opcode::Illegal;
   Format Form = Format::Unknown;
   uint8_t NumSources = 0;
@@ -213,19 +269,18 @@ struct Instruction {
   /// The instruction's length and its offset in the Code, in bytes.
   uint8_t Size = 0;
   uint32_t PC = 0;
-  int32_t JIP = 0, UIP = 0;
-  Waits Wait;
-  Operand Dst;
-  Operand Src[3];
-  Message Msg;
 
   // Set by analyze().
-  Pipe Unit = NoPipe;
-  uint8_t Occupancy = 1;
-  uint8_t Latency = 0;
+  Step AsStep;
   BankReads Banks;
-  EventUse Events;
-  DwordForm Dwords = DwordForm::None;
+  /// The next in the code, if it has been reached and OnlyComputes.
+  const Instruction *Following = nullptr;
+  QuickForm Quick;
+  /// It touches only registers, and has no check but those of its Needs and
+  /// of the scoreboard.
+  bool OnlyComputes = false;
+  Resources Needs;
+  Pipe Unit = NoPipe;
   /// The lanes are copied bit by bit, even if they are floats.
   bool IsRawMove = false;
   bool HasIndirectOperand = false;
@@ -233,15 +288,17 @@ struct Instruction {
   bool Serializes = false;
   /// KernelRules has a check for it.
   bool DependsOnKernel = false;
-  /// It can be executed before it is known when it issues.
-  bool IsTimeless = false;
   /// One bit for each InterlockedRegister that is read or written.
   uint16_t InterlockedReads = 0, InterlockedWrites = 0;
-  /// One more than the highest GRF, accumulator and token that it names.
-  uint16_t GRFsNeeded = 0;
-  uint8_t AccsNeeded = 0, TokensNeeded = 0;
   /// Leaves out indirect operands.
   Footprint Touched;
+
+  // Set by the decoder, like the first part.
+  int32_t JIP = 0, UIP = 0;
+  Waits Wait;
+  Operand Dst;
+  Operand Src[3];
+  Message Msg;
 
   bool is(MathFunction Fn) const {
     return Op == Opcode::Math && MathFunction(Function) == Fn;

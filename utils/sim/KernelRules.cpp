@@ -39,12 +39,12 @@ bool KernelRules::concern(const Instruction &I) {
 }
 
 void KernelRules::reportResources(const Instruction &I) const {
-  if (I.GRFsNeeded > GRFCount)
-    fail("r%u is past the kernel's %u GRFs", I.GRFsNeeded - 1, GRFCount);
-  if (I.AccsNeeded > AccCount)
-    fail("acc%u is past the thread's %u accumulators", I.AccsNeeded - 1,
+  if (I.Needs.GRFs > GRFCount)
+    fail("r%u is past the kernel's %u GRFs", I.Needs.GRFs - 1, GRFCount);
+  if (I.Needs.Accs > AccCount)
+    fail("acc%u is past the thread's %u accumulators", I.Needs.Accs - 1,
          AccCount);
-  fail("$%u is past the thread's %u tokens", I.TokensNeeded - 1, TokenCount);
+  fail("$%u is past the thread's %u tokens", I.Needs.Tokens - 1, TokenCount);
 }
 
 const KernelSurvey &KernelRules::survey() {

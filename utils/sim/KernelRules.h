@@ -12,10 +12,13 @@ class KernelRules {
 public:
   KernelRules(Program &Code, const Dispatch &Launch);
 
+  bool allows(Resources Needs) const {
+    return Needs.GRFs <= GRFCount && Needs.Accs <= AccCount &&
+           Needs.Tokens <= TokenCount;
+  }
   /// Fails if \p I names a register or token that a thread does not have.
   void checkResources(const Instruction &I) const {
-    if (I.GRFsNeeded > GRFCount || I.AccsNeeded > AccCount ||
-        I.TokensNeeded > TokenCount)
+    if (!allows(I.Needs))
       reportResources(I);
   }
 

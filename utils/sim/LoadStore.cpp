@@ -8,9 +8,6 @@
 
 using namespace gensim;
 
-/// Intel's compiler sets this bit in local pointers, so that none is null.
-static constexpr uint32_t SLMTag = 1 << 28;
-
 MessageUnit::MessageUnit(Program &Code, const Dispatch &Launch,
                          const AddressSpace &Memory, Garbage &Junk,
                          bool ModelsDRAM)
@@ -237,49 +234,6 @@ GEN_SIM_INLINE inline void MessageUnit::accessLane(const Send &S, unsigned Lane,
   }
 }
 
-/// The usual case, made quick: dwords that all lie in one buffer or in SLM.
-/// Returns false, having done nothing, in any other.
-bool MessageUnit::tryPlainAccess(const Send &S, const Window &W) {
-  const Message &M = S.M;
-  bool IsSLM = M.Target == SharedFunction::SLM,
-       Loads = M.Kind == MessageKind::Load;
-  if (M.MemoryBytes != 4 || M.Transposed || M.ChannelMask ||
-      M.AddressBytes != (IsSLM ? 4 : 8) ||
-      (Loads ? !M.DstLength : M.Kind != MessageKind::Store))
-    return false;
-  Mapping Map = IsSLM ? Mapping{0, W.Size, W.Data, true} : Recent;
-  uint64_t Addresses[MaxLanes];
-  unsigned Count = M.Components, Bytes = Count * 4;
-  bool Fits = true;
-  for (unsigned Lane : setBits(S.Enabled)) {
-    // A negative base keeps a high bit, and so does not fit.
-    uint64_t Base = IsSLM ? readAs<uint32_t>(S.Payload + Lane * 4) & ~SLMTag
-                          : readAs<uint64_t>(S.Payload + Lane * 8);
-    Addresses[Lane] = Base + M.Offset;
-    Fits &= Map.contains(Addresses[Lane], Bytes) & (Base % 4 == 0);
-  }
-  if (!Fits || (!Loads && !Map.Writable))
-    return false;
-
-  size_t Step = M.ComponentLength * GRFBytes;
-  const uint8_t *From = S.Data;
-  uint8_t *To = S.Dst;
-  for (unsigned Lane : setBits(S.Enabled)) {
-    uint8_t *At = Map.Data + (Addresses[Lane] - Map.Address);
-    for (unsigned N = 0; N != Count; ++N) {
-      if (Loads)
-        std::memcpy(To + N * Step + Lane * 4, At + N * 4, 4);
-      else
-        std::memcpy(At + N * 4, From + N * Step + Lane * 4, 4);
-    }
-    if (IsSLM)
-      Timing.touchSLM(Addresses[Lane], Bytes);
-    else
-      Timing.touchMemory(Addresses[Lane], Bytes);
-  }
-  return true;
-}
-
 void MessageUnit::executeUntyped(const Send &S) {
   const Message &M = S.M;
   bool Is64 = M.AddressBytes == 8, Writes = M.Kind != MessageKind::Load;
@@ -294,14 +248,11 @@ void MessageUnit::executeUntyped(const Send &S) {
     findMapping(First);
     Widens = !Writes && S.I.NoMask && Recent.contains(First, 1);
   }
-  if (!S.Local.Races && tryPlainAccess(S, W))
+  if (M.HasQuickForm && tryQuickAccess(S, W))
     return;
-  bool Watches = S.Local.Races && M.Model != AddressModel::SS;
   unsigned Bytes = M.MemoryBytes;
   unsigned Count = M.Kind == MessageKind::Atomic ? 1 : M.Components;
-  unsigned Alignment = M.Kind == MessageKind::Atomic ? Bytes
-                       : M.Transposed || Count > 1   ? 4
-                                                     : 1;
+  unsigned Alignment = M.getAlignment();
 
   for (unsigned Lane : setBits(S.Enabled)) {
     uint64_t Base =
@@ -320,9 +271,8 @@ void MessageUnit::executeUntyped(const Send &S) {
                     : Widens && isOverread(Address, Size)
                         ? padOverread(Address, Size)
                         : translate(Address, Size, Writes, Lane);
-      if (Watches && At) {
-        Mapping In =
-            Is64 ? Recent : Mapping{W.CacheAddress, W.Size, W.Data, W.Writable};
+      if (S.isWatched() && At) {
+        Mapping In = Is64 ? Recent : W.getMapping();
         watchLane(S, Lane, First, Length, In,
                   Is64 ? Address - In.Address : At - In.Data);
       }

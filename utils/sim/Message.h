@@ -92,6 +92,8 @@ struct Message {
   bool VNNI = false;
   bool HasHeader = false;
   bool BypassesL1 = false;
+  /// Set by analyze().
+  bool HasQuickForm = false;
   /// In bytes, or in elements and rows for a 2D block.
   int32_t Offset = 0, OffsetY = 0;
 
@@ -108,12 +110,21 @@ struct Message {
            (Model == AddressModel::Flat ||
             (Model == AddressModel::BTI && ExDesc >> 24 == StatelessIndex));
   }
+  bool stores() const {
+    return Kind == MessageKind::Store || Kind == MessageKind::Store2D;
+  }
   bool isGather4() const {
     return Sample == SamplerOp::Gather || Sample == SamplerOp::GatherL;
   }
   bool usesSamplerState() const {
     return isGather4() || Sample == SamplerOp::SampleL ||
            Sample == SamplerOp::SampleLZ;
+  }
+  /// Of each address of an untyped message.
+  unsigned getAlignment() const {
+    return Kind == MessageKind::Atomic    ? MemoryBytes
+           : Transposed || Components > 1 ? 4
+                                          : 1;
   }
   unsigned getPayloadLength() const { return Src0Length + Src1Length; }
 };

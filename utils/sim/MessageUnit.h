@@ -60,6 +60,10 @@ private:
     size_t getElementSlot(unsigned Lane, unsigned Element) const {
       return M.Transposed ? Element * M.MemoryBytes : getSlot(Lane, Element);
     }
+    /// Scratch is the thread's own, and so has no races.
+    bool isWatched() const {
+      return Local.Races && M.Model != AddressModel::SS;
+    }
   };
 
   /// Memory that 32-bit addresses count from.
@@ -73,6 +77,8 @@ private:
     bool Writable;
     /// An access outside loads zero and stores nothing, and is no fault.
     bool Robust;
+
+    Mapping getMapping() const { return {CacheAddress, Size, Data, Writable}; }
   };
 
   /// What Liveness.h finds out about a load.
@@ -95,11 +101,13 @@ private:
                   unsigned Bytes, unsigned Lane);
   void accessLane(const Send &S, unsigned Lane, unsigned First, unsigned Count,
                   uint8_t *Memory);
-  bool tryPlainAccess(const Send &S, const Window &W);
   void executeUntyped(const Send &S);
   void executeScratchBlock(const Send &S);
   void dispatch(const Send &S);
   void executeAtomic(const Send &S, unsigned Lane, uint8_t *Memory);
+
+  // QuickAccess.cpp
+  bool tryQuickAccess(const Send &S, const Window &W);
 
   // Block2D.cpp
   void executeBlock2D(const Send &S);
@@ -131,6 +139,7 @@ private:
   /// The mapping of the last access, which is likely that of the next.
   Mapping Recent;
   std::unordered_map<const Instruction *, LoadUse> LoadUses;
+  const decltype(LoadUses)::value_type *RecentUse = nullptr;
 };
 
 } // namespace gensim

@@ -3,6 +3,7 @@
 #include "Numerics.h"
 #include "Error.h"
 #include "Thread.h"
+#include "Vectors.h"
 #include <algorithm>
 #include <cfenv>
 #include <cfloat>
@@ -66,9 +67,7 @@ uint64_t gensim::encodeFloat(double Value, Type Ty) {
 }
 
 bool gensim::flushesDenormals(Type Ty, uint32_t Control) {
-  return !(Control & (Ty == Type::DF   ? KeepDoubleDenormals
-                      : Ty == Type::HF ? KeepHalfDenormals
-                                       : KeepFloatDenormals));
+  return !(Control & getDenormalBit(Ty));
 }
 
 double gensim::getLeastNormal(Type Ty) {
@@ -83,18 +82,21 @@ double gensim::selectExtreme(double A, double B, bool Smaller) {
 
 /// Returns one of the two floats around \p Exact. The operand \p X chooses
 /// which, so that no sequence can count on correct rounding.
-static double roundFaithfully(double Exact, double X) {
+GEN_SIM_INLINE static inline double roundFaithfully(double Exact, double X) {
   float Nearest = Exact;
-  if (Nearest == Exact || !std::isfinite(Nearest) || Nearest == 0 ||
-      hash(bitCast<uint64_t>(std::fabs(X))) & 3)
-    return Nearest;
-  float Other = std::nextafter(Nearest, Exact > Nearest ? FLT_MAX : -FLT_MAX);
+  float Other = bitCast<float>(bitCast<uint32_t>(std::fabs(Nearest)) - 1 +
+                               2 * (std::fabs(Exact) > std::fabs(Nearest)));
+  Other = std::copysign(Other, Nearest);
+  // Without branches, the host can do many lanes at once.
+  bool IsOrdinary =
+      Nearest != 0 && std::isfinite(Nearest) && std::isfinite(Other);
+  bool IsChosen = !(hash(bitCast<uint64_t>(std::fabs(X))) & 3);
   // A result that is all but exact stays so.
-  return std::fabs(Exact - Nearest) * 8 < std::fabs(Other - Nearest) ? Nearest
-                                                                     : Other;
+  bool IsInexact = std::fabs(Exact - Nearest) * 8 >= std::fabs(Other - Nearest);
+  return IsOrdinary && IsChosen && IsInexact ? Other : Nearest;
 }
 
-static double evaluateExactly(MathFunction Fn, double X) {
+GEN_SIM_INLINE static inline double evaluateExactly(MathFunction Fn, double X) {
   switch (Fn) {
   case MathFunction::Inv:
     return 1 / X;
@@ -159,13 +161,21 @@ MathUnit::MathUnit(std::string_view Name, uint64_t Seed) : Seed(hash(Seed)) {
          std::string(Name).c_str());
 }
 
+/// Returns std::remainder(X, 1) for a float, which is slow.
+static double dropWholeTurns(double X) {
+  if (!std::isfinite(X))
+    return std::remainder(X, 1.0);
+  double Rest = X - std::rint(X);
+  return Rest == 0 ? std::copysign(0.0, X) : Rest;
+}
+
 double MathUnit::evaluate(MathFunction Fn, double X) const {
   // Sine and cosine have an absolute error, which grows with the operand.
   constexpr double Turn = 6.283185307179586;
   bool Reduces = isPeriodic(Fn) &&
                  (Kind == Error::Typical || std::fabs(X) > float(Turn / 2));
-  double Exact = evaluateExactly(
-      Fn, Reduces ? Turn * std::remainder(double(float(X / Turn)), 1.0) : X);
+  double Exact =
+      evaluateExactly(Fn, Reduces ? Turn * dropWholeTurns(float(X / Turn)) : X);
   if (Kind == Error::Typical)
     return isPeriodic(Fn) ? std::round(Exact * 0x1p20) * 0x1p-20
                           : roundFaithfully(Exact, X);
@@ -183,6 +193,35 @@ double MathUnit::evaluate(MathFunction Fn, double X) const {
   // An error in ULP does not change the sign.
   bool KeepsSign = !isPeriodic(Fn) && Fn != MathFunction::Log;
   return KeepsSign && Result * Exact <= 0 ? std::copysign(0.0, Exact) : Result;
+}
+
+GEN_SIM_QUICK static void evaluateTypically(MathFunction Fn, double *Lanes) {
+  double Exact[VectorLanes];
+  auto Evaluate = [&](MathFunction Known) GEN_SIM_INLINE {
+    for (unsigned L = 0; L != VectorLanes; ++L)
+      Exact[L] = evaluateExactly(Known, Lanes[L]);
+  };
+  // The host has vector instructions for these.
+  if (Fn == MathFunction::Inv)
+    Evaluate(MathFunction::Inv);
+  else if (Fn == MathFunction::Sqrt)
+    Evaluate(MathFunction::Sqrt);
+  else if (Fn == MathFunction::Rsqrt)
+    Evaluate(MathFunction::Rsqrt);
+  else
+    Evaluate(Fn);
+  for (unsigned L = 0; L != VectorLanes; ++L)
+    Lanes[L] = roundFaithfully(Exact[L], Lanes[L]);
+}
+
+void MathUnit::evaluateVector(MathFunction Fn, double *Lanes,
+                              uint32_t Enabled) const {
+  // Worth it from a few lanes on.
+  if (Kind == Error::Typical && !isPeriodic(Fn) &&
+      __builtin_popcount(Enabled) > 4)
+    return evaluateTypically(Fn, Lanes);
+  for (unsigned L : setBits(Enabled))
+    Lanes[L] = evaluate(Fn, Lanes[L]);
 }
 
 /// Keeps a value in the GRF alone if it is a normal number of the type.

@@ -58,6 +58,8 @@ public:
   MathUnit(std::string_view Name, uint64_t Seed);
 
   double evaluate(MathFunction Fn, double X) const;
+  /// The same for the lanes of a Vector. It may change idle ones too.
+  void evaluateVector(MathFunction Fn, double *Lanes, uint32_t Enabled) const;
 
 private:
   /// All but the first give the largest error that the hardware may have.

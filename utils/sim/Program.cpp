@@ -4,9 +4,9 @@
 #include "Decoder.h"
 #include "Error.h"
 #include "KernelRules.h"
+#include "QuickForms.h"
 #include "Rules.h"
 #include "Support.h"
-#include "Thread.h"
 #include "Timing.h"
 #include <algorithm>
 #include <cstring>
@@ -57,9 +57,9 @@ static void addOperand(Instruction &I, const Operand &Op,
     return;
   unsigned End = Accesses.back().Row + 1;
   if (Op.isGRF())
-    I.GRFsNeeded = std::max<unsigned>(I.GRFsNeeded, End);
+    I.Needs.GRFs = std::max<unsigned>(I.Needs.GRFs, End);
   else if (Op.isAcc())
-    I.AccsNeeded = std::max<unsigned>(I.AccsNeeded, End - AccRow);
+    I.Needs.Accs = std::max<unsigned>(I.Needs.Accs, End - AccRow);
   I.Serializes |= Op.row() >= ControlRow && Op.row() <= TimestampRow;
 }
 
@@ -136,23 +136,28 @@ static bool isRawMove(const Instruction &I) {
   });
 }
 
-static void analyze(Instruction &I, const Device &Dev) {
+void gensim::analyze(Instruction &I, const Device &Dev) {
   I.Unit = getPipe(I);
   I.IsRawMove = isRawMove(I);
   computeFootprint(I, Dev);
   I.DependsOnKernel = KernelRules::concern(I);
-  I.Occupancy = getOccupancy(I, Dev);
   I.Banks = getBankReads(I, Dev);
-  I.Latency = getLatency(I, Dev);
-  I.Dwords = getDwordForm(I);
-  I.IsTimeless =
-      I.Form != Format::Send && !I.is(SyncFunction::Barrier) && !I.Serializes;
+  I.Quick = getQuickForm(I);
+  I.Msg.HasQuickForm = I.Form == Format::Send && hasQuickForm(I.Msg);
   // On Xe-HPC the pipe of a bare distance cannot be relied on, so it waits for
   // nothing there.
   if (I.Wait.InferredPipe && Dev.Gen != Generation::XeHPC &&
       (I.Form == Format::ALU || I.Form == Format::Dpas))
     I.Wait.Pipes = 1 << getPipeOfType(I.Src[0].Ty);
-  I.Events = Timeline::getEventUse(I);
+  Step &S = I.AsStep;
+  S.Unit = I.Unit;
+  S.Occupancy = getOccupancy(I, Dev);
+  S.Latency = getLatency(I, Dev);
+  S.Executed =
+      I.Form != Format::Send && !I.is(SyncFunction::Barrier) && !I.Serializes;
+  Timeline::findEntries(I);
+  I.OnlyComputes = S.Executed && I.Form != Format::Branch &&
+                   !I.HasIndirectOperand && !I.DependsOnKernel;
 }
 
 Instruction Program::decodeAt(uint32_t PC) const {
@@ -170,7 +175,7 @@ Instruction Program::decodeAt(uint32_t PC) const {
   return I;
 }
 
-const Instruction &Program::finish(Instruction I) {
+Instruction &Program::finish(Instruction I) {
   if (I.Form == Format::Send)
     decodeMessage(I, Dev);
   checkRules(I, Dev);
@@ -186,17 +191,37 @@ const Instruction &Program::finish(Instruction I) {
     require(Next < Bytes.size() && Opcode(Bytes[Next] & 127) != Opcode::Illegal,
             "Wa_16013338947: a valid instruction follows EOT");
   }
+  MostNeeds = {std::max(MostNeeds.GRFs, I.Needs.GRFs),
+               std::max(MostNeeds.Accs, I.Needs.Accs),
+               std::max(MostNeeds.Tokens, I.Needs.Tokens)};
   return Storage.emplace_back(std::move(I));
+}
+
+/// Enters \p I in the Index, and sets the Following that lead to and from it.
+void Program::link(Instruction &I) {
+  size_t At = I.PC / Granule;
+  Index[At] = &I;
+  auto Link = [&](size_t From, size_t To) {
+    if (From < To && To < Index.size() && Index[From] && Index[To] &&
+        Index[To]->OnlyComputes && Index[From]->Size == (To - From) * Granule)
+      Index[From]->Following = Index[To];
+  };
+  for (size_t Granules : {1, 2}) {
+    Link(At - Granules, At);
+    Link(At, At + Granules);
+  }
 }
 
 const Instruction &Program::prepare(uint32_t PC) {
   Instruction I = decodeAt(PC);
   if (I.Msg.dependsOnRegisters()) {
-    I.Unit = SendPipe;
+    I.AsStep.Unit = I.Unit = SendPipe;
     I.InterlockedReads = 1 << InterlockedAddress;
     return *(Index[PC / Granule] = &Storage.emplace_back(std::move(I)));
   }
-  return *(Index[PC / Granule] = &finish(std::move(I)));
+  Instruction &Finished = finish(std::move(I));
+  link(Finished);
+  return Finished;
 }
 
 const Instruction &Program::resolve(const Instruction &I, uint32_t Desc,

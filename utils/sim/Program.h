@@ -48,20 +48,26 @@ public:
   const uint64_t Address;
   std::optional<KernelSurvey> Survey;
   CheckedRuns Runs;
+  /// Of all the instructions that have been reached.
+  Resources MostNeeds;
 
 private:
   static constexpr unsigned Granule = 8;
 
   Instruction decodeAt(uint32_t PC) const;
   const Instruction &prepare(uint32_t PC);
-  const Instruction &finish(Instruction I);
+  Instruction &finish(Instruction I);
+  void link(Instruction &I);
 
   std::vector<uint8_t> Bytes;
-  std::vector<const Instruction *> Index;
+  std::vector<Instruction *> Index;
   std::deque<Instruction> Storage;
   std::map<std::tuple<uint32_t, uint32_t, uint8_t>, const Instruction *>
       ResolvedSends;
 };
+
+/// Fills in what follows from an instruction that has passed its rules.
+void analyze(Instruction &I, const Device &Dev);
 
 /// Adds \p Size bytes at \p Offset in the register array to \p Accesses.
 void addAccess(std::vector<RowAccess> &Accesses, unsigned Offset,

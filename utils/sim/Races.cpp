@@ -75,25 +75,25 @@ void RaceChecker::fence(const Instruction &I) {
 
 void RaceChecker::touch(const Instruction &I, const uint8_t *Memory,
                         unsigned Size, uint64_t Address, unsigned Lane) {
-  if (I.Msg.Kind == MessageKind::Atomic)
-    AtomicLocations.push_back(Memory);
-  TouchedLine *In = nullptr;
-  for (unsigned N = 0; N != Size; ++N) {
-    auto At = reinterpret_cast<uintptr_t>(Memory + N);
-    unsigned Byte = At % LineBytes;
-    if (!In || !Byte) {
-      auto It = std::find_if(Lines.rbegin(), Lines.rend(), [&](auto &Other) {
-        return Other.Line == At / LineBytes;
-      });
-      In = It == Lines.rend() ? &Lines.emplace_back() : &*It;
-      In->Line = At / LineBytes;
-      In->Address = Address + N - Byte;
-    }
-    if (In->Bytes >> Byte & 1)
-      continue;
-    In->Bytes |= uint64_t(1) << Byte;
-    In->Before[Byte] = Memory[N];
-    In->Lanes[Byte] = Lane;
+
+  Touches.push_back({Memory, Size, Lane});
+  for (const uint8_t *End = Memory + Size; Memory != End;) {
+    auto At = reinterpret_cast<uintptr_t>(Memory);
+    unsigned First = At % LineBytes;
+    unsigned Count = std::min<size_t>(LineBytes - First, End - Memory);
+    auto It = std::find_if(Lines.rbegin(), Lines.rend(), [&](auto &Other) {
+      return Other.Line == At / LineBytes;
+    });
+    TouchedLine &In = It == Lines.rend() ? Lines.emplace_back() : *It;
+    In.Line = At / LineBytes;
+    In.Address = Address - First;
+    uint64_t Bytes = ~uint64_t(0) >> (LineBytes - Count) << First;
+    if (I.Msg.stores())
+      for (uint64_t New = Bytes & ~In.Bytes; New; New &= New - 1)
+        In.Before[__builtin_ctzll(New)] = Memory[__builtin_ctzll(New) - First];
+    In.Bytes |= Bytes;
+    Memory += Count;
+    Address += Count;
   }
 }
 
@@ -103,8 +103,8 @@ LazyClock RaceChecker::synchronize(WatchedMemory &Memory,
                                    const Access &Atomic) {
   Clock Past = Atomic.Kind == AccessKind::Atomic ? release() : Clock();
   LazyClock Acquired;
-  for (const uint8_t *Location : AtomicLocations) {
-    LazyClock &Released = Memory.Released[Location];
+  for (const Touch &Location : Touches) {
+    LazyClock &Released = Memory.Released[Location.Memory];
     if (Atomic.HasResult)
       Acquired.add(Released.join());
     Released.add(Past);
@@ -122,19 +122,22 @@ void RaceChecker::check(const Instruction &I, AccessKind Kind) {
              uint8_t(IndexInGroup), Kind, hasResult(I)});
   for (TouchedLine &Where : Lines) {
     const auto *After = reinterpret_cast<uint8_t *>(Where.Line * LineBytes);
-    for (unsigned Byte = 0; Kind == AccessKind::Store && Byte != LineBytes;
-         ++Byte)
-      if (Where.Bytes >> Byte & 1 && Where.Before[Byte] != After[Byte])
-        Where.Changed |= uint64_t(1) << Byte;
+    for (uint64_t Rest = Kind == AccessKind::Store ? Where.Bytes : 0; Rest;
+         Rest &= Rest - 1) {
+      unsigned Byte = __builtin_ctzll(Rest);
+      Where.Changed |= uint64_t(Where.Before[Byte] != After[Byte]) << Byte;
+    }
     if (auto Found = Memory.Accesses.add(New, Where, Known))
       report(In, *New, Where, *Found);
   }
   Group.Record->Publishes |= Kind == AccessKind::Atomic && In != LocalSpace;
-  LazyClock Acquired = synchronize(Memory, *New);
+  LazyClock Acquired;
+  if (I.Msg.Kind == MessageKind::Atomic)
+    Acquired = synchronize(Memory, *New);
   if (New->HasResult)
     expect(I, {New, &New->Awaited}).Acquired = std::move(Acquired);
   Lines.clear();
-  AtomicLocations.clear();
+  Touches.clear();
 }
 
 static const char *getName(AccessKind Kind) {
@@ -156,6 +159,10 @@ void RaceChecker::report(Space In, const Access &Later,
         format(" (byte %" PRIu64 " of %" PRIu64 "%s%s)", Address - Map->Address,
                Map->Size, Map->Name.empty() ? "" : " in ", Map->Name.c_str());
 
+  uintptr_t At = Where.Line * LineBytes + Found.ByteInLine;
+  auto First = std::find_if(Touches.begin(), Touches.end(), [&](Touch T) {
+    return At - reinterpret_cast<uintptr_t>(T.Memory) < T.Size;
+  });
   const Access &Earlier = *Found.Earlier;
   const char *Cause =
       Earlier.getCompletion() != Pending
@@ -168,7 +175,7 @@ void RaceChecker::report(Space In, const Access &Later,
   throw Violation{
       format("data race on %s: nothing orders this %s and another thread's %s",
              Place.c_str(), getName(Later.Kind), getName(Earlier.Kind)),
-      Where.Lanes[Found.ByteInLine],
+      First->Lane,
       Violation::Site{Earlier.PC, Earlier.Group->ID, Earlier.IndexInGroup,
                       format("the other %s: %s %s", getName(Earlier.Kind),
                              Cause, getName(Later.Kind))}};

@@ -64,8 +64,13 @@ private:
   struct TouchedLine : History::Part {
     /// Of the line's first byte.
     uint64_t Address;
-    /// For each byte that is touched, what it held and which lane came first.
-    uint8_t Before[History::LineBytes], Lanes[History::LineBytes];
+    /// What each byte held that a store touches.
+    uint8_t Before[History::LineBytes];
+  };
+
+  struct Touch {
+    const uint8_t *Memory;
+    unsigned Size, Lane;
   };
 
   /// What follows from waiting for a token.
@@ -98,7 +103,7 @@ private:
 
   /// Of the message in execution.
   std::vector<TouchedLine> Lines;
-  std::vector<const uint8_t *> AtomicLocations;
+  std::vector<Touch> Touches;
 };
 
 } // namespace gensim

@@ -180,6 +180,8 @@ static void checkHalves(const Instruction &I, const Operand &Src) {
   const Operand &Dst = I.Dst;
   if (!Dst.isGRF() || !Src.isGRF() || getEnd(Dst, I.ExecSize) <= GRFBytes)
     return;
+  if (!overlap(Dst.row(), 2, Src.row(), 2))
+    return;
   unsigned Half = I.ExecSize / 2;
   for (unsigned Early = 0; Early != Half; ++Early)
     for (unsigned Late = Half; Late != I.ExecSize; ++Late)

@@ -11,11 +11,19 @@
 #if defined(__x86_64__)
 #define GEN_SIM_VECTORIZED                                                     \
   __attribute__((target_clones("arch=x86-64-v3", "default")))
+/// The same for a quick form, which gains from the widest vectors too.
+#define GEN_SIM_QUICK                                                          \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define GEN_SIM_VECTORIZED
+#define GEN_SIM_QUICK
 #endif
 /// Marks what such a function needs inlined to gain from that.
 #define GEN_SIM_INLINE __attribute__((always_inline))
+
+/// Mark the way of a branch that the host is to take without a jump.
+#define GEN_SIM_USUALLY(Holds) __builtin_expect(bool(Holds), true)
+#define GEN_SIM_RARELY(Holds) __builtin_expect(bool(Holds), false)
 
 namespace gensim {
 

@@ -19,6 +19,13 @@ enum ControlBits : uint32_t {
   KeepSystolicDenormals = 1 << 30
 };
 
+/// Returns the bit that keeps the denormals of a float type.
+constexpr uint32_t getDenormalBit(Type Ty) {
+  return Ty == Type::DF   ? KeepDoubleDenormals
+         : Ty == Type::HF ? KeepHalfDenormals
+                          : KeepFloatDenormals;
+}
+
 struct Thread {
   alignas(GRFBytes) uint8_t Registers[NumRows * GRFBytes];
   /// The upper halves of the accumulators' integer dwords.
@@ -33,7 +40,7 @@ struct Thread {
   uint32_t Dispatched, Active;
   /// The lanes that a goto has sent to wait for the join at their ResumePC.
   uint32_t Waiting;
-  uint32_t ResumePC[MaxLanes];
+  alignas(GRFBytes) uint32_t ResumePC[MaxLanes] = {};
 
   struct Frame {
     uint32_t Active, Called;
@@ -58,7 +65,7 @@ struct Thread {
 
   uint32_t getPredicate(const Instruction &I) const {
     uint32_t All = maskOfLanes(I.ExecSize);
-    if (I.Pred == Predicate::None)
+    if (GEN_SIM_USUALLY(I.Pred == Predicate::None))
       return All;
     uint32_t Bits = readAs<uint32_t>(row(FlagRow) + I.getFlagBit() / 8) & All;
     if (I.Pred != Predicate::Normal)
@@ -83,11 +90,21 @@ struct Thread {
 void resolveIndirect(Thread &T, const Instruction &I, uint32_t Lanes,
                      unsigned GRFCount, Footprint &Touched);
 
-DwordForm getDwordForm(const Instruction &I);
-/// Returns false, having done nothing, if \p I needs executeALU().
-bool tryDwordForm(Thread &T, const Instruction &I, uint32_t Lanes);
+/// The general forms.
 void executeALU(Thread &T, const Instruction &I, uint32_t Lanes);
 void executeDpas(Thread &T, const Instruction &I, uint32_t Lanes);
+
+/// Executes an ALU instruction or a dpas, in its quick form where it has one.
+inline void executeArithmetic(Thread &T, const Instruction &I, uint32_t Lanes) {
+  if (GEN_SIM_USUALLY(I.Quick.Execute))
+    Lanes = I.Quick.Execute(T, I, Lanes);
+  if (GEN_SIM_USUALLY(!Lanes))
+    return;
+  if (I.Form == Format::ALU)
+    executeALU(T, I, Lanes);
+  else if (I.Form == Format::Dpas)
+    executeDpas(T, I, Lanes);
+}
 
 /// Sets the PC. \p CodeAddress is the address of the instruction at PC 0.
 void executeBranch(Thread &T, const Instruction &I, uint32_t CodeAddress);

@@ -142,8 +142,11 @@ void Timeline::forEachAwaited(const Instruction &I, Fn Visit) {
     Visit(FirstInterlock + Register);
 }
 
-EventUse Timeline::getEventUse(const Instruction &I) {
-  EventUse Use = {SendPipe, I.Wait.Distance, {Past, Past}, Ignored};
+void Timeline::findEntries(Instruction &I) {
+  Step &Use = I.AsStep;
+  Use.Distance = I.Wait.Distance;
+  Use.Awaited[0] = Use.Awaited[1] = Past;
+  Use.Signalled = Ignored;
   unsigned Pipes = 0, Awaited = 0, Signalled = 0;
   for (unsigned Unit : setBits(I.Wait.Pipes)) {
     Use.WaitPipe = Unit;
@@ -156,24 +159,24 @@ EventUse Timeline::getEventUse(const Instruction &I) {
     ++Signalled;
   }
   Use.HasAllWaits = Pipes <= 1 && Awaited <= 2 && !I.is(SyncFunction::Barrier);
-  Use.HasAllSignals = Signalled <= 1 && I.IsTimeless && I.Wait.SetToken < 0;
-  return Use;
+  Use.HasAllSignals = Signalled <= 1 && Use.Executed && I.Wait.SetToken < 0;
 }
 
-Cycle Timeline::getReadyTime(const Instruction &I) const {
+Cycle Timeline::getReadyTime(const Instruction &I, PipeCounts Earlier) const {
   Cycle Time = 0;
   for (unsigned Unit : setBits(I.Wait.Pipes))
-    Time = std::max(Time, getDone(Unit, I.Wait.Distance));
+    Time = std::max(Time, getDone(Unit, Earlier, I.Wait.Distance));
   forEachAwaited(I,
                  [&](unsigned Event) { Time = std::max(Time, Events[Event]); });
   return Time;
 }
 
-void Timeline::record(const Instruction &I, Completion When) {
+void Timeline::record(const Instruction &I, PipeCounts Earlier,
+                      Completion When) {
   for (unsigned Register : setBits(I.InterlockedWrites))
     Events[FirstInterlock + Register] = When.Done;
   if (I.Unit < NumOrderedPipes) {
-    advance(I.Unit, When.Done);
+    advance(I.Unit, Earlier, When.Done);
   } else if (I.Wait.SetToken >= 0) {
     Events[FirstSourcesFree + I.Wait.SetToken] = When.SourcesFree;
     Events[FirstTokenDone + I.Wait.SetToken] = When.Done;
@@ -221,14 +224,11 @@ Cycle LoadStoreUnit::accessLines(const Message &M, Cycle Start) {
 }
 
 /// Returns the most lanes of an atomic that have one address.
-unsigned LoadStoreUnit::takeAtomicTurns() {
-  std::sort(Atomics.begin(), Atomics.end());
+GEN_SIM_VECTORIZED unsigned LoadStoreUnit::takeAtomicTurns() {
   unsigned Most = 0;
-  for (size_t First = 0, N = 0; N != Atomics.size(); ++N) {
-    if (Atomics[N] != Atomics[First])
-      First = N;
-    Most = std::max<unsigned>(Most, N - First + 1);
-  }
+  // There are too few to gain from sorting them.
+  for (auto It = Atomics.begin(); Atomics.end() - It > Most; ++It)
+    Most = std::max<unsigned>(Most, std::count(It, Atomics.end(), *It));
   Atomics.clear();
   return Most;
 }
@@ -252,8 +252,10 @@ Completion LoadStoreUnit::complete(const Instruction &I, Cycle Now) {
                                                 : UntypedFenceLatency;
   } else if (M.Target == SharedFunction::SLM) {
     // Lanes share the access to a word, except in an atomic.
-    unsigned *Uses = M.Kind == MessageKind::Atomic ? BankAccesses : BankUses;
-    Busy = std::max(Busy, *std::max_element(Uses, Uses + Banks));
+    int16_t Most = 0;
+    for (int16_t Uses : M.Kind == MessageKind::Atomic ? BankAccesses : BankUses)
+      Most = std::max(Most, Uses);
+    Busy = std::max<unsigned>(Busy, Most);
     std::fill_n(BankUses, Banks, 0);
     std::fill_n(BankAccesses, Banks, 0);
     ++Stamp;

@@ -9,6 +9,7 @@
 #include "Support.h"
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 namespace gensim {
 
@@ -35,7 +36,7 @@ struct Completion {
 /// Returns the cycles that \p I loses to GRF banks if it follows \p Previous.
 inline unsigned countConflicts(const Instruction &I,
                                const PassReads &Previous) {
-  if (!I.Banks.Conflicts[0])
+  if (GEN_SIM_USUALLY(!I.Banks.Conflicts[0]))
     return 0;
   unsigned Kept = 0;
   for (unsigned N = 0; N != Previous.size(); ++N)
@@ -45,22 +46,24 @@ inline unsigned countConflicts(const Instruction &I,
 
 /// When one thread's instructions complete, and so when its waits are over.
 /// Threads take turns, so the host could not predict branches in here: the
-/// usual instruction has an EventUse that needs none.
-class Timeline {
+/// usual instruction has a Step that needs none.
+class alignas(64) Timeline {
 public:
-  static EventUse getEventUse(const Instruction &I);
+  /// Fills in the entries of the Step of \p I.
+  static void findEntries(Instruction &I);
 
   /// Returns when everything that \p I waits for has happened.
-  Cycle getReadyTime(const Instruction &I) const;
-  Cycle getReadyTime(EventUse Use) const {
-    return std::max({getDone(Use.WaitPipe, Use.Distance),
-                     Events[Use.Awaited[0]], Events[Use.Awaited[1]]});
+  Cycle getReadyTime(const Instruction &I, PipeCounts Earlier) const;
+  Cycle getReadyTime(const Step &S) const {
+    return std::max({Events[S.Awaited[0]], Events[S.Awaited[1]],
+                     getDone(S.WaitPipe, S.Earlier, S.Distance)});
   }
 
-  void record(const Instruction &I, Completion When);
-  void record(EventUse Use, Pipe Unit, Cycle Time) {
-    Events[Use.Signalled] = Time;
-    advance(Unit, Time);
+  void record(const Instruction &I, PipeCounts Earlier, Completion When);
+  void record(const Step &S, Cycle Start) {
+    Cycle Time = Start + S.Latency;
+    advance(S.Unit, S.Earlier, Time);
+    Events[S.Signalled] = Time;
   }
 
 private:
@@ -77,15 +80,14 @@ private:
   template <typename Fn>
   static void forEachAwaited(const Instruction &I, Fn Visit);
 
-  Cycle getDone(unsigned Unit, unsigned Distance) const {
-    return Done[Unit][uint8_t(Issued[Unit] + 1 - Distance) % 8];
+  Cycle getDone(unsigned Unit, PipeCounts Earlier, unsigned Distance) const {
+    return Done[Unit][(Earlier.get(Unit) - Distance) % 8];
   }
-  void advance(Pipe Unit, Cycle Time) {
-    Time = std::max(Time, getDone(Unit, 1));
-    Done[Unit][++Issued[Unit] % 8] = Time;
+  void advance(Pipe Unit, PipeCounts Earlier, Cycle Time) {
+    Done[Unit][Earlier.get(Unit) % 8] =
+        std::max(Time, getDone(Unit, Earlier, 1));
   }
 
-  uint8_t Issued[NumPipes] = {};
   /// The last eight of each pipe: a distance is at most 7. Those of SendPipe
   /// stay 0, to be waited for by what waits for no pipe.
   Cycle Done[NumPipes][8] = {};
@@ -96,7 +98,7 @@ private:
 /// cycle.
 class LoadStoreUnit {
 public:
-  static constexpr unsigned LineBytes = 64;
+  static constexpr unsigned LineBytes = 64, Banks = 32;
 
   LoadStoreUnit(uint32_t SLMBytes, bool ModelsDRAM)
       : WordStamps((std::min(SLMBytes, MaxSLMBytes) + 3) / 4),
@@ -112,10 +114,13 @@ public:
   void touchSLM(uint32_t Address, unsigned Bytes) {
     for (uint32_t Word = Address / 4; Word <= (Address + Bytes - 1) / 4;
          ++Word) {
-      BankUses[Word % Banks] += WordStamps[Word] != Stamp;
+      touchWord(Word);
       ++BankAccesses[Word % Banks];
-      WordStamps[Word] = Stamp;
     }
+  }
+  /// The same for one word of SLM, unless the message is an atomic.
+  void touchWord(uint32_t Word) {
+    BankUses[Word % Banks] += std::exchange(WordStamps[Word], Stamp) != Stamp;
   }
   void touchAtomically(const uint8_t *Memory) { Atomics.push_back(Memory); }
 
@@ -127,7 +132,6 @@ public:
 
 private:
   static constexpr unsigned CacheLines = 4096;
-  static constexpr unsigned Banks = 32;
 
   struct CacheLine {
     uint64_t Line = ~uint64_t(0);
@@ -136,13 +140,13 @@ private:
 
   Cycle fetchLine(uint64_t Line, Cycle Start);
   Cycle accessLines(const Message &M, Cycle Start);
-  unsigned takeAtomicTurns();
+  GEN_SIM_VECTORIZED unsigned takeAtomicTurns();
 
   Cycle Free = 0;
   std::vector<uint64_t> Lines;
   std::vector<const uint8_t *> Atomics;
   /// For each bank, the distinct words and all words that the message touches.
-  unsigned BankUses[Banks] = {}, BankAccesses[Banks] = {};
+  int16_t BankUses[Banks] = {}, BankAccesses[Banks] = {};
   /// The number of the message that last touched each word of SLM.
   std::vector<uint32_t> WordStamps;
   uint32_t Stamp = 1;

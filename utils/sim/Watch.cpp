@@ -7,9 +7,12 @@
 using namespace gensim;
 
 const MessageUnit::LoadUse &MessageUnit::getUse(const Instruction &Load) {
+  if (RecentUse && RecentUse->first == &Load)
+    return RecentUse->second;
   auto [It, IsNew] = LoadUses.try_emplace(&Load);
   if (IsNew)
     It->second = {findUsedBytes(Code, Load), feedsExchange(Code, Load)};
+  RecentUse = &*It;
   return It->second;
 }
 
@@ -42,6 +45,10 @@ void MessageUnit::watchLane(const Send &S, unsigned Lane, unsigned First,
   for (unsigned N = 0; N != Count; ++N) {
     size_t Slot = S.getElementSlot(Lane, First + N) + (M.HighHalf ? 2 : 0);
     uint64_t Mask = Used[Slot / GRFBytes] >> Slot % GRFBytes;
+    if (!(~Mask & maskOfLanes(Bytes)) && End + Bytes <= In.Size) {
+      End += Bytes;
+      continue;
+    }
     for (unsigned Byte = 0; Byte != Bytes; ++Byte, ++End) {
       if (Mask >> Byte & 1 && End < In.Size)
         continue;
@@ -65,7 +72,7 @@ void MessageUnit::watchTexel(const Send &S, Image &Texels, TexelCoords Coords,
 
 AccessKind MessageUnit::getAccessKind(const Send &S) {
   const Message &M = S.M;
-  if (M.Kind == MessageKind::Store || M.Kind == MessageKind::Store2D)
+  if (M.stores())
     return AccessKind::Store;
   // The exchange fails if the value is stale.
   if (M.Kind == MessageKind::Load && getUse(S.I).FeedsExchange)
