@@ -18,7 +18,9 @@ static constexpr unsigned MaxMessageBytes = 256;
 static SmallVector<Value *, 6> getAddress(IRBuilderBase &B, Value *Pointer) {
   bool IsLocal =
       Pointer->getType()->getPointerAddressSpace() == AddressSpace::Local;
-  Value *Address = B.CreatePtrToInt(Pointer, B.getIntNTy(IsLocal ? 32 : 64));
+  // gen-lower-pointers would not find a variable in a constant expression.
+  Value *Address =
+      B.Insert(new PtrToIntInst(Pointer, B.getIntNTy(IsLocal ? 32 : 64)));
   if (IsLocal)
     Address = B.CreateAdd(Address, B.getInt32(-NullTag));
   return {Address, B.getInt32(0),
