@@ -35,6 +35,7 @@ class Scalarizer final : public ValueSplitter {
   Parts rewriteMemberAccess(Instruction &I, ArrayRef<unsigned> Indices);
   Parts rewriteElementwiseCall(IntrinsicInst &Call);
   Value *reduce(IntrinsicInst &Call);
+  Parts compress(IntrinsicInst &Call);
   std::optional<Parts> rewriteIntrinsic(IntrinsicInst &Call);
 
 public:
@@ -296,6 +297,28 @@ Value *Scalarizer::reduce(IntrinsicInst &Call) {
   return Sum;
 }
 
+Parts Scalarizer::compress(IntrinsicInst &Call) {
+  Parts Source = getParts(Call.getArgOperand(0));
+  Parts Result = getParts(Call.getArgOperand(2));
+  Value *Count = B.getInt32(0);
+  for (auto [Index, Taken] : enumerate(getParts(Call.getArgOperand(1)))) {
+    Value *Place = B.CreateSelect(Taken, Count, B.getInt32(-1));
+    for (unsigned To : seq(Index + 1))
+      Result[To] = B.CreateSelect(B.CreateICmpEQ(Place, B.getInt32(To)),
+                                  Source[Index], Result[To]);
+    Count = B.CreateAdd(Count, B.CreateZExt(Taken, B.getInt32Ty()));
+  }
+  return Result;
+}
+
+/// Reads the \p Rows rows of a matrix column by column.
+static Parts transpose(ArrayRef<Value *> Elements, unsigned Rows) {
+  Parts Result;
+  for (int Index : createInterleaveMask(Elements.size() / Rows, Rows))
+    Result.push_back(Elements[Index]);
+  return Result;
+}
+
 std::optional<Parts> Scalarizer::rewriteIntrinsic(IntrinsicInst &Call) {
   Intrinsic::ID ID = Call.getIntrinsicID();
   unsigned Length = getLength(Call.getType());
@@ -305,6 +328,14 @@ std::optional<Parts> Scalarizer::rewriteIntrinsic(IntrinsicInst &Call) {
     return cast<ConstantInt>(Call.getArgOperand(Call.arg_size() - 1))
         ->getZExtValue();
   };
+  if (unsigned Factor = getInterleaveIntrinsicFactor(ID)) {
+    for (Value *Arg : drop_begin(Call.args()))
+      Source.append(getParts(Arg));
+    return transpose(Source, Factor);
+  }
+  if (unsigned Factor = getDeinterleaveIntrinsicFactor(ID))
+    return transpose(Source, Source.size() / Factor);
+
   Parts Result;
   switch (ID) {
   case Intrinsic::vector_reduce_add:
@@ -330,6 +361,20 @@ std::optional<Parts> Scalarizer::rewriteIntrinsic(IntrinsicInst &Call) {
   case Intrinsic::vector_insert:
     copy(getParts(Call.getArgOperand(1)), Source.begin() + GetIndex());
     return Source;
+  case Intrinsic::vector_splice_left:
+  case Intrinsic::vector_splice_right:
+    Source.append(getParts(Call.getArgOperand(1)));
+    return Parts(ArrayRef(Source).slice(
+        ID == Intrinsic::vector_splice_left ? GetIndex() : Length - GetIndex(),
+        Length));
+  case Intrinsic::experimental_vector_compress:
+    return compress(Call);
+  case Intrinsic::experimental_vector_extract_last_active: {
+    Value *Last = Call.getArgOperand(2);
+    for (auto [Part, Active] : zip(Source, getParts(Call.getArgOperand(1))))
+      Last = B.CreateSelect(Active, Part, Last);
+    return Parts{Last};
+  }
   case Intrinsic::stepvector:
     for (unsigned Index : seq(Length))
       Result.push_back(B.CreateZExtOrTrunc(B.getInt32(Index), Element));
