@@ -40,6 +40,13 @@ template <typename Kind> static bool answer(Sema &Actions, Kind &R) {
   return !R.Result.isUnset();
 }
 
+/// After a cast, as in (int)(m[0])[1], parentheses are a list that has no type
+/// and that no repair would see. Gives false after an error.
+static bool closeList(Sema &Actions, Scope *Where, Expr *&Operand) {
+  Operand = Actions.MaybeConvertParenListExprToParenExpr(Where, Operand).get();
+  return Operand;
+}
+
 static std::optional<BinaryOperatorKind> getBinaryOpcode(tok::TokenKind Token) {
   for (BinaryOperatorKind Opcode : llvm::enum_seq_inclusive(
            BO_Mul, BO_Comma, llvm::force_iteration_on_noniterable_enum))
@@ -115,6 +122,8 @@ GEN_HOOK(ExprResult, ActOnPostfixUnaryOp,
          "_ZN5clang4Sema19ActOnPostfixUnaryOpEPNS_5ScopeENS_14SourceLocationENS_3tok9TokenKindEPNS_4ExprE",
          Sema &Actions, Scope *Where, SourceLocation Loc, tok::TokenKind Token,
          Expr *Operand) {
+  if (!closeList(Actions, Where, Operand))
+    return ExprError();
   UnaryRequest R = {{Loc, Operand}, Token == tok::plusplus ? UO_PostInc : UO_PostDec};
   return answer(Actions, R)
              ? R.Result
@@ -136,6 +145,8 @@ GEN_HOOK(ExprResult, ActOnArraySubscriptExpr,
          "_ZN5clang4Sema23ActOnArraySubscriptExprEPNS_5ScopeEPNS_4ExprENS_14SourceLocationEN4llvm15MutableArrayRefIS4_EES5_",
          Sema &Actions, Scope *Where, Expr *Base, SourceLocation Loc,
          MultiExprArg Indices, SourceLocation End) {
+  if (!closeList(Actions, Where, Base))
+    return ExprError();
   if (Indices.size() == 1) {
     Expr *Operands[] = {Base, Indices.front()};
     if (SubscriptRequest R = {{End, Operands}}; answer(Actions, R))
@@ -151,6 +162,8 @@ GEN_HOOK(ExprResult, ActOnMemberAccessExpr,
          Sema &Actions, Scope *Where, Expr *Base, SourceLocation Loc,
          tok::TokenKind Token, CXXScopeSpec &Qualifier, SourceLocation Keyword,
          UnqualifiedId &Member, Decl *Implementation) {
+  if (!closeList(Actions, Where, Base))
+    return ExprError();
   if (Token == tok::period && Member.getKind() == UnqualifiedIdKind::IK_Identifier)
     if (MemberRequest R = {{Member.getBeginLoc(), Base}, Member.Identifier->getName()};
         answer(Actions, R))
