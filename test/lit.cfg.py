@@ -44,6 +44,9 @@ if fork:
 
 config.substitutions += [
     ("%all-forms", "--options= --options=-Od --options=-spirv '--options=-spirv -Od'"),
+    # A fuzzer needs Intel's front end for the way through SPIR-V.
+    ("%fuzz-options", f"--build {tools} --intel {build}/intel"
+     + " --no-spirv" * ("intel-tools" not in config.available_features)),
     ("%exec", "%python %root/test/Exec/Inputs/run_kernels.py"),
     ("%workloads", "%python %root/utils/benchmarks/workloads/run.py --seed 2"),
     ("%plugin", plugin),

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from costs import Cost, Costs
 from toolchains import INTEL_MODES, add_toolchain_options, gen_command, intel_command
-from toolchains import simulator_environment
+from toolchains import make_spirv, simulator_environment
 from zebin import sections
 
 HERE = Path(__file__).resolve().parent
@@ -82,16 +82,9 @@ def place_binary(source: Path, scratch: Path, compiler: str) -> Path:
     return scratch / compiler / f"{source.stem}.zebin"
 
 
-def translate(args: argparse.Namespace, source: Path, module: Path) -> Path:
-    """Makes the SPIR-V that Intel's driver would hand to its compiler."""
-    command = [*intel_command(args, source, [], module), "-spv_only"]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return module
-
-
 def measure_gen(args: argparse.Namespace, source: Path, scratch: Path) -> Cost | None:
     binary = place_binary(source, scratch, "Gen")
-    given = translate(args, source, binary.with_suffix(".spv")) if args.spirv else source
+    given = make_spirv(args, source, [], binary) if args.spirv else source
     subprocess.run(gen_command(args, given, args.gen_options.split(), binary))
     return simulate(args, source, binary)
 

@@ -97,6 +97,15 @@ def intel_command(
     return command + (["-options", " ".join(options)] if options else [])
 
 
+def make_spirv(args: argparse.Namespace, source: Path, options: list[str], output: Path) -> Path:
+    """The SPIR-V that Intel's driver would hand to its compiler: `output` with the suffix .spv."""
+    command = [*intel_command(args, source, options, output), "-spv_only"]
+    log = subprocess.run(command, capture_output=True, text=True)
+    if log.returncode:
+        raise RuntimeError(f"ocloc rejects {source}: {log.stdout}{log.stderr}")
+    return output.with_suffix(".spv")
+
+
 def disassemble(args: argparse.Namespace, binary: Path, kernel: str) -> str:
     """What Intel's disassembler makes of a kernel, which it must accept."""
     code = binary.with_suffix(".krn")

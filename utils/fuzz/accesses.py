@@ -9,11 +9,18 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from campaign import Results, UnoptimisedReference
+from device import Device
 
 ITEMS = 64
 WORDS = 1 << 15
 # The inputs end within a dword.
 INPUT_BYTES = 4 * WORDS - 1
+CONTENTS = np.random.default_rng(0).integers(0, 1 << 32, (3, WORDS), np.uint32)
 SCALARS = {"uchar": 1, "ushort": 2, "uint": 4, "float": 4, "ulong": 8}
 
 
@@ -151,17 +158,26 @@ KINDS: list[Callable[[random.Random], str]] = [
     signed_indices, wrapping_indices, records, runs, atomics, running_sums]
 
 
-def make_kernel(seed: int) -> str:
-    rng = random.Random(seed)
-    kind = rng.choice(KINDS)
-    width = rng.choice([16, 32] if kind is atomics else [0, 0, 16, 32])
-    attribute = f"__attribute__((intel_reqd_sub_group_size({width})))\n" if width else ""
-    return f"""{attribute}\
-kernel void case{seed}(global uint *out, global const int *low, global const int *high,
-                       global int *state, int zero) {{
+class Kernel(UnoptimisedReference):
+    per_module = 25
+
+    def __str__(self) -> str:
+        rng = random.Random(self.seed)
+        kind = rng.choice(KINDS)
+        width = rng.choice([16, 32] if kind is atomics else [0, 0, 16, 32])
+        attribute = f"__attribute__((intel_reqd_sub_group_size({width})))\n" if width else ""
+        return f"""{attribute}\
+kernel void {self.name}(global uint *out, global const int *low, global const int *high,
+                        global int *state, int zero) {{
   int id = get_global_id(0);
   uint sum = id;
   {kind(rng)}\
   out[id] = sum;
 }}
 """
+
+    def run(self, device: Device, program: Any) -> Results:
+        out, (low, high, state) = np.zeros(ITEMS, np.uint32), CONTENTS.copy()
+        low, high = (words.view(np.uint8)[:INPUT_BYTES] for words in (low, high))
+        device.run(program, self.name, ITEMS, ITEMS, out, low, high, state, np.int32(0))
+        return {"out": out, "state": state}

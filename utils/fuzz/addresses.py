@@ -8,12 +8,24 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from campaign import Case, Results
+from device import Device
 
 LANES = 32
 GLOBAL, CONSTANT, LOCAL, PRIVATE, GENERIC = 1, 2, 3, 0, 4
 BUFFER_BYTES = {GLOBAL: 1 << 21, CONSTANT: 1 << 16, LOCAL: 1 << 13, PRIVATE: 1 << 8}
 # The ends of the offset fields, and of the integer types.
 EDGES = [1 << n for n in (11, 12, 15, 16, 19, 20, 28, 31, 32, 63)]
+CONTENTS = np.random.default_rng(0).integers(0, 256, BUFFER_BYTES[GLOBAL], np.uint8)
+MODULE_HEADER = """\
+target triple = "spir64"
+declare spir_func i64 @_Z12get_local_idj(i32) nounwind willreturn memory(none)
+declare spir_func void @_Z7barrierj(i32) convergent nounwind
+"""
 
 
 @dataclass
@@ -41,16 +53,20 @@ def constant(value: int, bits: int) -> Value:
     return Value(str(Value("", bits, lanes).signed()[0]), bits, lanes)
 
 
-class Case:
+class Kernel(Case):
     """A kernel that makes a few accesses to neighbouring addresses.
 
     Its arguments are the buffer, a table with a column of i64 inputs for each lane, and a table
     for what each lane loads. Row 0 of the inputs tells which lanes take part.
     """
 
+    suffix = ".ll"
+    per_module = 25
+    prelude = MODULE_HEADER
+
     def __init__(self, seed: int) -> None:
+        super().__init__(seed)
         rng = self._rng = random.Random(seed)
-        self.name = f"case{seed}"
         self.space = rng.choice([GLOBAL, GLOBAL, GLOBAL, CONSTANT, LOCAL, LOCAL, PRIVATE])
         self.size = BUFFER_BYTES[self.space]
         self.inputs: list[list[int]] = [[]]
@@ -270,9 +286,31 @@ end:
 }}
 """
 
+    def get_option_sets(self) -> list[list[str]]:
+        # Without the optimizer, the backend sees each expression as it was generated.
+        level = ["-O2"] + ["-Xclang", "-disable-llvm-passes"] * (self.module_number % 2)
+        return [[*level, "-mllvm", f"-gen-fold-offsets={fold}"] for fold in ("true", "false")]
 
-MODULE_HEADER = """\
-target triple = "spir64"
-declare spir_func i64 @_Z12get_local_idj(i32) nounwind willreturn memory(none)
-declare spir_func void @_Z7barrierj(i32) convergent nounwind
-"""
+    def _make_buffers(self) -> tuple[np.ndarray, np.ndarray]:
+        copies = LANES if self.space == PRIVATE else 1
+        return CONTENTS[: self.size * copies].copy(), np.zeros(LANES * 64, np.uint8)
+
+    def expect(self, device: Device, reference: Any) -> Results:
+        memory, results = self._make_buffers()
+        for number, access in enumerate(self.accesses):
+            for lane in np.flatnonzero(self.active):
+                at = access.offsets[lane] + (self.size * lane if self.space == PRIVATE else 0)
+                data = memory[at:at + access.size]
+                if access.kind == "load":
+                    results[64 * lane + 16 * number:][: access.size] = data
+                elif access.kind == "add":
+                    data.view(np.uint32)[:] += np.uint32(number + 1)
+                else:
+                    data.view(f"u{4 if access.size == 16 else access.size}")[:] = 90
+        return {"memory": memory, "results": results}
+
+    def run(self, device: Device, program: Any) -> Results:
+        memory, results = self._make_buffers()
+        inputs = np.array(self.inputs, np.uint64)
+        device.run(program, self.name, LANES, LANES, memory, inputs, results)
+        return {"memory": memory, "results": results}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 BITS = {"char": 8, "short": 16, "int": 32, "long": 64}
@@ -152,3 +153,37 @@ class Expressions:
                           [f"__builtin_convertvector({{}} < {{}}, {t})", t, t]]
         text, *types = rng.choice(forms)
         return self.fill(t, text, types, depth - 1, uniform)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Yields each node before it looks at the node's parts, which may then have changed."""
+    yield node
+    for part in node.parts:
+        for child in part if isinstance(part, list) else [part]:
+            yield from walk(child)
+
+
+def reduce_tree(root: Node, still_fails: Callable[[], bool]) -> None:
+    """Removes statements, then puts something smaller in the place of each expression."""
+    def attempt(node: Node, index: int, replacement: Node | list[Node]) -> bool:
+        original, node.parts[index] = node.parts[index], replacement
+        if still_fails():
+            return True
+        node.parts[index] = original
+        return False
+
+    for node in walk(root):
+        for index, block in enumerate(node.parts):
+            step = len(block) if isinstance(block, list) else 0
+            while step and isinstance(block, list):
+                for end in range(len(block), 0, -step):
+                    shorter = block[: max(end - step, 0)] + block[end:]
+                    if attempt(node, index, shorter):
+                        block = shorter
+                step = min(step // 2, len(block))
+    for node in walk(root):
+        for index, part in enumerate(node.parts):
+            if isinstance(part, Node) and part.parts and part.type:
+                inner = [n for n in walk(part) if n is not part and n.type == part.type]
+                smaller = [zero(part.type), *sorted(inner, key=lambda n: len(str(n)))[:2]]
+                any(attempt(node, index, candidate) for candidate in smaller)

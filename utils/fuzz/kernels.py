@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
+import ctypes
+import os
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
-from expressions import BITS, FLOATS, INPUT_WORDS, INTEGERS, VECTORS, Expressions, Node
+import numpy as np
+
+from campaign import Case, Results
+from device import Device
+from expressions import BITS, FLOATS, INPUT_WORDS, INTEGERS, VECTORS, Expressions, Node, reduce_tree
+from host import get_address, load_on_host
 
 GROUPS = 2
 OWN_WORDS = 8  # of global memory, for each item
@@ -14,7 +24,7 @@ SHARED_ATOMICS = ["atomic_add", "atomic_sub", "atomic_xor", "atomic_or", "atomic
 
 PRELUDE = """\
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#pragma STDC FP_CONTRACT OFF
+#pragma OPENCL FP_CONTRACT OFF
 static inline int truncate_float(float x) {{ return x > -2e9f && x < 2e9f ? (int)x : 7; }}
 static inline long truncate_double(double x) {{ return x > -9e18 && x < 9e18 ? (long)x : 7; }}
 #define truncate(x) (sizeof(x) == 8 ? truncate_double(x) : truncate_float(x))
@@ -46,8 +56,9 @@ class Place:
     labels: tuple[str, ...] = ()
 
 
-class Kernel:
+class Kernel(Case):
     def __init__(self, seed: int) -> None:
+        super().__init__(seed)
         rng = self._rng = random.Random(seed)
         self.sub_group_size = rng.choice([0, 0, 0, 16, 32])
         self.group_size = rng.choice([32, 64, 96] + ([] if self.sub_group_size else [1, 7, 40, 75]))
@@ -77,6 +88,43 @@ class Kernel:
         text += "".join(f"local {t} local_{t}[96];\n" for t in ("uchar", "uint", "ulong"))
         text += "".join(node.text + "\n" for node in declarations) + "{}{}}}\n"
         self.root = Node(text, [body, stores])
+        self._local_ids = rng.choice(["", "memory"])
+
+    def __str__(self) -> str:
+        return str(self.root)
+
+    def _make_arguments(self) -> tuple[Results, np.uint32, np.uint64]:
+        rng, items = np.random.default_rng(self.seed), GROUPS * self.group_size
+
+        def words(length: int) -> np.ndarray:
+            shifts = rng.choice(np.array([0, 0, 16, 28], np.uint32), length)
+            return rng.integers(0, 1 << 32, length, np.uint32) >> shifts
+
+        buffers = {"out": np.zeros(items * self.outputs_per_item, np.uint64),
+                   "owned": words(items * OWN_WORDS), "shared": words(len(SHARED_ATOMICS)),
+                   "in": words(INPUT_WORDS), "table": words(INPUT_WORDS)}
+        return buffers, words(1)[0], np.uint64(rng.integers(0, 1 << 64, dtype=np.uint64))
+
+    def make_reference(self, device: Device, source: Path) -> ctypes.CDLL:
+        return load_on_host(source, "-x", "c", "-ffp-contract=off", "-fexcess-precision=16",
+                            "-include", str(Path(__file__).with_name("host.h")))
+
+    def expect(self, device: Device, reference: ctypes.CDLL) -> Results:
+        buffers, first, second = self._make_arguments()
+        pointers = (ctypes.c_void_p * len(buffers))(*map(get_address, buffers.values()))
+        reference.launch(GROUPS, self.group_size, self.sub_group_size, pointers,
+                         ctypes.c_uint32(int(first)), ctypes.c_uint64(int(second)))
+        return buffers
+
+    def run(self, device: Device, program: Any) -> Results:
+        os.environ["GEN_SIM_LOCAL_IDS"] = self._local_ids
+        buffers, first, second = self._make_arguments()
+        device.run(program, "test", GROUPS * self.group_size, self.group_size, *buffers.values(),
+                   first, second)
+        return buffers
+
+    def reduce(self, still_fails: Callable[[], bool]) -> None:
+        reduce_tree(self.root, still_fails)
 
     def _name(self, prefix: str) -> str:
         self._names += 1

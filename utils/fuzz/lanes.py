@@ -9,8 +9,13 @@ from __future__ import annotations
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+
+from campaign import Case, Results
+from device import Device
+from model import DTYPES
 
 State = dict[str, np.ndarray]
 Evaluate = Callable[[State], np.ndarray]
@@ -19,6 +24,9 @@ SCALARS = {f"{name[1]}{n}": name for name in TYPES for n in range(3)}
 # The operands of dpas: rows of A, B, and sums.
 MATRICES = {f"a{n}": "ushort" for n in range(3)} | {name: "uint" for name in ("b0", "m0", "m1")}
 SURFACE_ROWS, SURFACE_BYTES = 64, 128
+COMBINERS: dict[str, np.ufunc] = {
+    "add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum,
+    "and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
 
 
 @dataclass
@@ -34,7 +42,8 @@ def assign(name: str, text: str, value: Evaluate) -> Statement:
 
 
 def run_all(body: list[Statement], state: State, enabled: np.ndarray) -> None:
-    for statement in body:
+    for statement in body if enabled.any() else []:
+        state["enabled"] = enabled
         statement.run(state, enabled)
 
 
@@ -46,12 +55,14 @@ def join(body: list[Statement]) -> str:
     return "\n".join(statement.text for statement in body)
 
 
-class Kernel:
+class Kernel(Case):
     """Its arguments are the values of the variables, a surface, and small uniform numbers."""
 
+    per_module = 8
+
     def __init__(self, seed: int) -> None:
+        super().__init__(seed)
         rng = self._rng = random.Random(seed)
-        self.name = f"case{seed}"
         self._uses_matrices = rng.random() < 0.35
         self.width = 16 if self._uses_matrices else rng.choice([16, 32])
         self._lanes = np.arange(self.width, dtype=np.uint32)
@@ -108,6 +119,69 @@ class Kernel:
         return assign(self._pick(kind), f"intel_sub_group_shuffle_{way}({first}, {high}, {text})",
                       lambda s: np.concatenate([s[low] * (not zero), s[high]])[index])
 
+    def _combine(self) -> Statement:
+        """A reduction or a scan, signed or unsigned, over the enabled lanes."""
+        rng, source = self._rng, self._rng.choice(list(SCALARS))
+        element = SCALARS[source][rng.randrange(2):]
+        dtype = np.dtype(DTYPES[element])
+        name, function = rng.choice(list(COMBINERS.items()))
+        limits = np.iinfo(dtype)
+        identity = {"mul": 1, "min": limits.max, "max": limits.min,
+                    "and": limits.max + limits.min}.get(name, 0)
+        own, other = self._lanes[:, None], self._lanes
+        size = rng.choice([1, 2, 4, 8, 16])
+        form, takes = rng.choice([
+            ("non_uniform_reduce_%s(%s)", own >= 0),
+            ("non_uniform_scan_inclusive_%s(%s)", other <= own),
+            ("non_uniform_scan_exclusive_%s(%s)", other < own),
+            (f"clustered_reduce_%s(%s, {size})", other // size == own // size)])
+
+        def combine(state: State) -> np.ndarray:
+            terms = np.where(takes & state["enabled"], state[source].astype(dtype),
+                             dtype.type(identity))
+            return function.reduce(terms, axis=1, dtype=dtype)
+        return assign(rng.choice(list(SCALARS)),
+                      "sub_group_" + form % (name, f"({element}){source}"), combine)
+
+    def _vote(self) -> Statement:
+        source, mask = self._rng.choice(list(SCALARS)), self._rng.choice([1, 3, 15])
+        test, lanes = f"({source} & {mask}) != 0", self._lanes
+        ballot = f"sub_group_ballot({test})"
+        # Each function takes the values, the enabled lanes, and those of them that pass the test.
+        forms: list[tuple[str, Callable[..., Any]]] = [
+            (ballot + ".x", lambda x, on, passed: (passed << lanes).sum()),
+            (f"sub_group_ballot_bit_count({ballot})", lambda x, on, passed: passed.sum()),
+            (f"sub_group_ballot_inclusive_scan({ballot})", lambda x, on, passed: passed.cumsum()),
+            (f"!!sub_group_non_uniform_any({test})", lambda x, on, passed: passed.any()),
+            (f"!!sub_group_non_uniform_all({test})", lambda x, on, passed: passed[on].all()),
+            (f"!!sub_group_non_uniform_all_equal((uint){source} & {mask})",
+             lambda x, on, passed: len(set(x[on] % (mask + 1))) == 1),
+            ("!!sub_group_elect()", lambda x, on, passed: lanes == on.argmax()),
+            (f"sub_group_broadcast_first({source})", lambda x, on, passed: x[on.argmax()])]
+        text, function = self._rng.choice(forms)
+        return assign(self._rng.choice(list(SCALARS)), text, lambda s: np.array(function(
+            s[source], s["enabled"], s["enabled"] & (s[source] % (mask + 1) != 0))))
+
+    def _scatter_lanes(self, depth: int) -> Statement:
+        """Any lanes go on, as their values decide, so none reads a lane by its number."""
+        rng, tested = self._rng, self._rng.choice(list(SCALARS))
+        makers = [self._arithmetic, self._combine, self._combine, self._vote, self._vote]
+        makers += [lambda: self._scatter_lanes(depth - 1)] * (depth > 1)
+        body, otherwise = ([rng.choice(makers)() for _ in range(rng.randint(least, 2))]
+                           for least in (1, 0))
+        is_loop = rng.random() < 0.4
+
+        def run(state: State, enabled: np.ndarray) -> None:
+            counts = state[tested] % 3
+            for turn in range(1 + is_loop):
+                run_all(body, state, enabled & (turn < counts))
+            run_all(otherwise, state, enabled if is_loop else enabled & (counts == 0))
+        if is_loop:
+            return Statement(f"for (uint n = {tested} % 3; n; n--) {{\n{join(body)}\n}}\n"
+                             + join(otherwise), run)
+        return Statement(f"if ({tested} % 3) {{\n{join(body)}\n}} else {{\n{join(otherwise)}\n}}",
+                         run)
+
     def _arithmetic(self) -> Statement:
         a, b, result = self._rng.choices(list(SCALARS), k=3)
         operations: list[tuple[str, np.ufunc]] = [("+", np.add), ("*", np.multiply)]
@@ -144,6 +218,19 @@ class Kernel:
                          f"({vector})({', '.join(rows)})); barrier(CLK_GLOBAL_MEM_FENCE);\n"
                          f"{name} = intel_sub_group_block_read{suffix}({pointer}{source} + "
                          f"8 * {text})){f'.s{row}' if count > 1 else ''};", run)
+
+    def _pass_through_local(self) -> Statement:
+        """Writes a block to local memory, and reads it back as one of another type."""
+        source, kind = self._pick(self._rng.choice("il")), self._rng.choice("csi")
+        name = self._pick(kind)
+        count = np.dtype(TYPES[SCALARS[source]]).itemsize // np.dtype(TYPES[SCALARS[name]]).itemsize
+        row, wait = self._rng.randrange(count), "barrier(CLK_LOCAL_MEM_FENCE);"
+        read = (f"intel_sub_group_block_read_u{kind}{count if count > 1 else ''}"
+                f"((local {SCALARS[name]} *)tile){f'.s{row}' if count > 1 else ''}")
+        statement = assign(name, read, lambda s: s[source].view(TYPES[SCALARS[name]])
+                           .reshape(count, -1)[row])
+        return Statement(f"intel_sub_group_block_write_u{source[0]}((local {SCALARS[source]} *)"
+                         f"tile, {source}); {wait}\n{statement.text} {wait}", statement.run)
 
     def _read_tiles(self) -> Statement:
         rng = self._rng
@@ -203,14 +290,14 @@ class Kernel:
 
         def run(state: State, enabled: np.ndarray) -> None:
             for turn in range(turns):
-                if (enabled & (turn < counts)).any():
-                    run_all(body, state, enabled & (turn < counts))
+                run_all(body, state, enabled & (turn < counts))
         return Statement(f"{head} {{\n{join(body)}\n}}", run)
 
     def _block(self, length: int, depth: int, converged: bool) -> list[Statement]:
         makers = [self._arithmetic, self._dot] + [lambda: self._shuffle(converged)] * 2
+        makers += [self._combine, self._vote, lambda: self._scatter_lanes(2)]
         if converged:
-            makers += [self._shift, self._move_rows]
+            makers += [self._shift, self._move_rows, self._pass_through_local]
         if depth:
             makers += [lambda: self._repeat(depth, converged)] * 2
         if self._uses_matrices:
@@ -234,10 +321,10 @@ class Kernel:
                 f"kernel __attribute__((intel_reqd_sub_group_size({self.width})))\n"
                 f"void {self.name}(global ulong *values, global uchar *surface,\n"
                 f"constant uint *numbers) {{\nuint lane = get_sub_group_local_id();\n"
+                "local ulong2 tile[16];\n"
                 f"{' '.join(loads)}\n{join(self._body)}\n{' '.join(stores)}\n}}\n")
 
-    def evaluate(self) -> tuple[np.ndarray, np.ndarray]:
-        """The values and the surface after a run."""
+    def expect(self, device: Device, reference: Any) -> Results:
         state, first = {"surface": self.surface.copy()}, 0
         for name, rows in self._rows.items():
             value = self.values[first:first + rows] if rows > 1 else self.values[first]
@@ -245,4 +332,9 @@ class Kernel:
             first += rows
         run_all(self._body, state, np.full(self.width, True))
         values = np.vstack([state[name].astype(np.uint64) for name in self._rows])
-        return values, state["surface"]
+        return {"values": values, "surface": state["surface"]}
+
+    def run(self, device: Device, program: Any) -> Results:
+        values, surface = self.values.copy(), self.surface.copy()
+        device.run(program, self.name, self.width, self.width, values, surface, self.numbers)
+        return {"values": values, "surface": surface}

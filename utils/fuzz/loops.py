@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 import random
+from typing import Any
+
+import numpy as np
+
+from campaign import Results, UnoptimisedReference
+from device import Device
 
 LANES = 32
 # Each work-item has this many words to itself, and its pointers start near their middle.
 WORDS = 1024
+CONTENTS = np.random.default_rng(0).integers(0, 1 << 32, LANES * WORDS, np.uint32)
+RUNS = 4
 ARRAY_SIZES = (3, 4, 8, 12)
 # A 2D shape, the type and number of a work-item's elements, and the columns.
 BLOCKS = (("16b_1r16x1c", "ushort", 1, 16), ("16b_8r16x1c", "ushort", 8, 16),
@@ -14,9 +22,11 @@ BLOCKS = (("16b_1r16x1c", "ushort", 1, 16), ("16b_8r16x1c", "ushort", 8, 16),
           ("transform_16b_16r16x1c", "uint", 8, 16), ("transform_8b_32r16x1c", "uint", 8, 16))
 
 
-class Kernel:
+class Kernel(UnoptimisedReference):
+    per_module = 8
+
     def __init__(self, seed: int) -> None:
-        self.name = f"loops{seed}"
+        super().__init__(seed)
         self._random = random.Random(seed)
         self._is_local = self._random.random() < 0.15
         walks = [self._walk_buffers] * 3 + [self._walk_arrays, self._walk_halves,
@@ -25,8 +35,9 @@ class Kernel:
         self._has_blocks = not self._is_local and self._random.random() < 0.2
         if self._has_blocks:
             self._loops.append(self._walk_blocks())
+        self._inputs = [self._make_inputs() for _ in range(RUNS)]
 
-    def make_inputs(self) -> list[int]:
+    def _make_inputs(self) -> list[int]:
         """Three offsets, a pitch, a step, a start and two bounds."""
         pick = self._random.randint
         spread = self._random.choice([0, 2, 6, 40, 150])
@@ -165,3 +176,11 @@ kernel void {self.name}(global uint *memory, global const int *in, global uint *
   out[id] = v;{f"{copy} home[i] = own[i];" if self._is_local else ""}
 }}
 """
+
+    def run(self, device: Device, program: Any) -> Results:
+        results: Results = {}
+        for inputs in self._inputs:
+            memory, out = CONTENTS.copy(), np.zeros(LANES, np.uint32)
+            device.run(program, self.name, LANES, LANES, memory, np.array(inputs, np.int32), out)
+            results |= {f"with {inputs}, out": out, f"with {inputs}, memory": memory}
+        return results
