@@ -33,6 +33,16 @@ smooth = cl.Sampler(context, True, MODE.REPEAT, FILTER.LINEAR)
 got = sample("at_layer", layers, smooth, [[1.5, 0.5, z, 0] for z in (-1, 0.5, 0.75, 1.5, 9)])
 expect(got[:, 0], [2, 2, 12, 22, 22])
 
+# A mirror loses no bit of a negative coordinate. Large neighbours would show one in a weight.
+texels = f32([1, 1e30] * 6)
+mirror = cl.Sampler(context, True, MODE.MIRRORED_REPEAT, FILTER.LINEAR)
+centres = (f32(range(12)) + 0.5) / 12
+s = np.concatenate([centres, np.nextafter(centres, f32(1)), np.nextafter(centres, f32(0))])
+want = np.interp(s * f32(12), np.arange(12) + 0.5, texels)
+for sign in (1, -1):
+    got = sample("at_level", image("2d", floats(ORDER.R), (12, 1), texels), mirror, [[sign * x, 0.5, 0, 0] for x in s])
+    expect(got[:, 0], want, rtol=1e-6, what=sign)
+
 chain = image("2d", floats(ORDER.R), (4, 2), levels=3)
 for level, texels in enumerate([np.arange(8), [10, 20], [40]]):
     cl.enqueue_copy(queue, chain, f32(texels), origin=(0, 0, level), region=(4 >> level, max(2 >> level, 1)))

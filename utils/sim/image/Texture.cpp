@@ -291,19 +291,23 @@ static Taps findTaps(AddressMode Mode, bool Normalized, bool Linear,
                      float Coord, int32_t Offset, int32_t Size) {
   float Extent = float(Size);
   if (Mode == AddressMode::Wrap || Mode == AddressMode::Mirror) {
-    float Period = Mode == AddressMode::Wrap ? 1 : 2;
     Coord = Normalized ? Coord : Coord / Extent;
-    Coord = Extent * (Coord - Period * std::floor(Coord / Period));
+    Coord = Extent * (Mode == AddressMode::Wrap ? Coord - std::floor(Coord)
+                                                : std::remainder(Coord, 2.0f));
   } else if (Normalized) {
     Coord *= Extent;
   }
 
-  Coord = saturate(Coord, -0x1p30f, 0x1p30f) - (Linear ? 0.5f : 0);
-  float First = std::floor(Coord);
+  Coord = saturate(Coord, -0x1p30f, 0x1p30f);
+  float Centre = Linear ? 0.5f : 0;
+  // A mirror must give Coord and -Coord the same weights, so it may not round.
+  double Position =
+      Mode == AddressMode::Mirror ? double(Coord) - Centre : Coord - Centre;
+  double First = std::floor(Position);
   int32_t Index = int32_t(First) + Offset;
   return {{applyAddressMode(Mode, Index, Size),
            applyAddressMode(Mode, Index + 1, Size)},
-          Linear ? Coord - First : 0};
+          Linear ? float(Position - First) : 0};
 }
 
 static Footprint findFootprint(const Texture &Tex, const Sampler &State,
