@@ -77,6 +77,11 @@ template <typename T> using __doubles = __like<T, double>;
 
 #define __GEN_PURE __attribute__((const))
 #define __GEN_FOR(I, N) [unroll] for (int I = 0; I < N; ++I)
+// Runs a statement for each I from 1 that is below N and 4. A loop would take
+// the optimiser longer, at each call.
+#define __GEN_IF(I, N, K, ...) if (K < N) { const int I = K % N; __VA_ARGS__; }
+#define __GEN_REST(I, N, ...)                                                  \
+  __GEN_IF(I, N, 1, __VA_ARGS__) __GEN_IF(I, N, 2, __VA_ARGS__) __GEN_IF(I, N, 3, __VA_ARGS__)
 
 // HLSL has no syntax for pointers or references, but expressions have them.
 template <typename T> struct __some { static T object; };

@@ -101,8 +101,10 @@ void sincos(A x, out B sine, out C cosine) {
 template <typename T> T __dot(T x, T y) { return x * y; }
 template <typename T, int N> T __dot(vector<T, N> x, vector<T, N> y) {
   T sum = x[0] * y[0];
-  [unroll] for (int i = 1; i < N; ++i)
-    sum += x[i] * y[i];
+  __GEN_REST(i, N, sum += x[i] * y[i])
+  if (N > 4)
+    for (int i = 4; i < N; ++i)
+      sum += x[i] * y[i];
   return sum;
 }
 __GEN_BINARY(__scalar<T>, dot, __number, __dot(x, y))

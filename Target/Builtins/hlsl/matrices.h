@@ -9,7 +9,6 @@ template <typename T, int R, int C> matrix<T, C, R> transpose(matrix<T, R, C> m)
 
 // With a scalar, mul works by component. A vector is a row on the left and a
 // column on the right. The longer of the two inner dimensions is cut.
-#define __GEN_INNER(K, L) __GEN_FOR(k, (K < L ? K : L))
 template <typename A, typename B> __decltype((A)0 * (B)0) mul(A a, B b) {
   return a * b;
 }
@@ -19,22 +18,21 @@ __common<A, B> mul(vector<A, K> a, vector<B, L> b) {
 }
 template <typename A, typename B, int R, int K, int L, typename T = __common<A, B> >
 vector<T, R> mul(matrix<A, R, K> m, vector<B, L> v) {
-  vector<T, R> result = 0;
-  __GEN_FOR(r, R) __GEN_INNER(K, L) result[r] += m[r][k] * v[k];
+  vector<T, R> result = dot(m[0], v);
+  __GEN_REST(r, R, result[r] = dot(m[r], v))
   return result;
 }
 template <typename A, typename B, int K, int L, int C, typename T = __common<A, B> >
 vector<T, C> mul(vector<A, K> v, matrix<B, L, C> m) {
-  return mul(transpose(m), v);
+  vector<T, C> result = v[0] * m[0];
+  __GEN_REST(k, (K < L ? K : L), result = v[k] * m[k] + result)
+  return result;
 }
 template <typename A, typename B, int R, int K, int L, int C, typename T = __common<A, B> >
 matrix<T, R, C> mul(matrix<A, R, K> a, matrix<B, L, C> b) {
   matrix<T, R, C> result = (T)0;
-  __GEN_FOR(r, R) __GEN_FOR(c, C) {
-    T sum = 0;
-    __GEN_INNER(K, L) sum += a[r][k] * b[k][c];
-    result[r][c] = sum;
-  }
+  result[0] = mul(a[0], b);
+  __GEN_REST(r, R, result[r] = mul(a[r], b))
   return result;
 }
 

@@ -8,6 +8,8 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -37,6 +39,15 @@ static bool checkRecursion(Module &M, ArrayRef<Function *> Entries) {
   return true;
 }
 
+/// A static variable becomes a private one, which these would keep in memory.
+static void dropInvariants(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getIntrinsicID() == Intrinsic::invariant_start &&
+        I.use_empty())
+      I.eraseFromParent();
+}
+
 PreservedAnalyses PrepareShaderPass::run(Module &M, ModuleAnalysisManager &) {
   SmallVector<Function *> Entries(
       make_pointer_range(make_filter_range(M, isShaderEntry)));
@@ -50,6 +61,7 @@ PreservedAnalyses PrepareShaderPass::run(Module &M, ModuleAnalysisManager &) {
 
   for (Function &F : M) {
     allowSpecialValues(F);
+    dropInvariants(F);
     F.removeFnAttr(Attribute::OptimizeNone);
     if (!F.isDeclaration() && (!isShaderEntry(F) || !F.use_empty()))
       markForInlining(F);

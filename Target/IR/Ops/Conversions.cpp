@@ -114,12 +114,6 @@ Value *Gen::createFloatToInteger(IRBuilderBase &B, Value *X, llvm::Type *Ty,
                            {Ty, X->getType()}, X);
 }
 
-Value *Gen::createHalfBits(IRBuilderBase &B, Value *X) {
-  Value *Half = B.CreateFPTrunc(X, X->getType()->getWithNewType(B.getHalfTy()));
-  return B.CreateZExt(createBits(B, Half),
-                      X->getType()->getWithNewType(B.getInt32Ty()));
-}
-
 Value *Gen::createFromHalfBits(IRBuilderBase &B, Value *Bits) {
   auto With = [&](llvm::Type *Ty) {
     return Bits->getType()->getWithNewType(Ty);

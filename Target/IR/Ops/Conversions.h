@@ -26,8 +26,7 @@ Value *createFromBFloatBits(IRBuilderBase &B, Value *Bits);
 Value *createFloatToInteger(IRBuilderBase &B, Value *X, llvm::Type *Ty,
                             bool Signed, bool Saturate, RoundingMode Mode);
 
-/// Convert between a float and the i32 whose low bits hold a half.
-Value *createHalfBits(IRBuilderBase &B, Value *X);
+/// The float of the half in the low bits of an i32.
 Value *createFromHalfBits(IRBuilderBase &B, Value *Bits);
 
 } // namespace llvm::Gen

@@ -50,12 +50,6 @@ Value *Gen::createGroupSize(IRBuilderBase &B) {
   return getVolume(B, ArgKind::LocalSize);
 }
 
-Value *Gen::createDispatchId(IRBuilderBase &B, unsigned Dim,
-                             ArrayRef<unsigned> Sizes) {
-  Value *Start = B.CreateMul(createGroupId(B, Dim), B.getInt32(Sizes[Dim]));
-  return B.CreateAdd(Start, createLocalId(B, Dim, Sizes));
-}
-
 static Value *widen(IRBuilderBase &B, Value *V) {
   return B.CreateZExt(V, B.getInt64Ty());
 }

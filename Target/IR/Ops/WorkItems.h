@@ -20,9 +20,6 @@ Value *createLinearLocalId(IRBuilderBase &B, ArrayRef<unsigned> Sizes = {});
 Value *createGroupId(IRBuilderBase &B, unsigned Dim);
 /// The work-items in all dimensions of this group.
 Value *createGroupSize(IRBuilderBase &B);
-/// The global ID in a launch of whole groups that has no offset.
-Value *createDispatchId(IRBuilderBase &B, unsigned Dim,
-                        ArrayRef<unsigned> Sizes);
 
 // These give an i64.
 Value *createGlobalSize(IRBuilderBase &B, unsigned Dim);
