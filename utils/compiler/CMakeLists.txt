@@ -31,6 +31,7 @@ add_library(GenCompilerObjects OBJECT
   HLSL/HeaderParts.cpp
   HLSL/Hooks.cpp
   HLSL/Initializers.cpp
+  HLSL/Inputs.cpp
   HLSL/Layout.cpp
   HLSL/Literals.cpp
   HLSL/Loops.cpp

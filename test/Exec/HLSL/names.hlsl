@@ -10,12 +10,14 @@ static const int step = 2, dst[2] = {3, 4};
 enum { lit = 5 };
 struct distance { nointerpolation float length; linear noperspective float2 Place; };
 typedef float sample;
+typedef unsigned int uint;
 precise float scaled(precise float X, uniform float Factor) { return X * Factor; }
 float first(float2x2 matrix) { return matrix[0][0] + mul(matrix, 2)[0][0]; }
 
 [numthreads(1, 1, 1)]
 void main(int3 Id : SV_DispatchThreadID, int Group : SV_GroupID, int2 Local : SV_GroupThreadID) {
   PUT(step + dst[N(1)] + lit);         // = 11
+  PUT(sizeof(uint));                   // = 4
   PUT(smoothstep(0, 2, N(1)));         // = 0.5
   distance Far = {1, 2, 3};
   sample linear = Far.length, precise = 2;

@@ -16,7 +16,7 @@ uint byReturn(uint Key, uint X) {
 
 [numthreads(16, 1, 1)]
 void main(uint I : SV_GroupIndex) {
-  uint Key = In[I], At = 9 * I;
+  uint Key = In[I], At = 10 * I;
   for (;;)
     if (isNext(Key)) {
       Out[At] = WaveActiveSum(I);
@@ -66,13 +66,18 @@ void main(uint I : SV_GroupIndex) {
     Steps += 100 * WaveActiveCountBits(true);
   }
   Out[At + 8] = Steps;
+  if (Key & 1)
+    Out[At + 9] = WaveActiveCountBits(true) + WaveActiveSum(I);
+  else
+    Out[At + 9] = WaveActiveCountBits(true) + WaveActiveSum(I);
 }
 
 /* HOST
-keys, out = np.append(random(u32, 16, 0, 4), u32(3)), garbage(u32, (16, 9))
+keys, out = np.append(random(u32, 16, 0, 4), u32(3)), garbage(u32, (16, 10))
 run("main", 16, 16, keys, out)
 keys = keys[:16]
 for i, key in enumerate(keys):
     expect(out[i], [np.flatnonzero(keys == key).sum()] * 6 +
-           [120, len(set(keys)) - 1, 6400 + sum((n < keys).sum() for n in range(key))])
+           [120, len(set(keys)) - 1, 6400 + sum((n < keys).sum() for n in range(key)),
+            (np.flatnonzero(keys % 2 == key % 2) + 1).sum()])
 */

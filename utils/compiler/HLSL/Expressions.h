@@ -25,10 +25,13 @@ RequestRepair<ListRequest> matchList;
 RequestRepair<ConversionRequest> refuseArrayConversion;
 DeclRepair restoreWrittenLists;
 ExprRepair declareListVariables, castAggregates, refuseComputedDefaults;
+// Inputs.cpp
+SemanticRepair allowSignedIds;
+DeclRepair refuseEntryParameters;
 // Literals.cpp
 TokenRepair shortenLongLiterals;
 RequestRepair<BinaryRequest> widenIntegerLiterals;
-ExprRepair widenFloatLiterals;
+ExprRepair widenLiterals;
 // Loops.cpp
 StmtRepair markLoopBody;
 ModuleRepair keepWavesInLoops;
@@ -36,8 +39,7 @@ ModuleRepair keepWavesInLoops;
 ExprRepair lowerMatrices, loadBoolMatrices;
 // Names.cpp
 TokenRepair readQualifiers, readInfinity, completeBareTypes;
-DeclRepair hideIntrinsics, refuseEntryParameters;
-SemanticRepair allowSignedIds;
+DeclRepair hideIntrinsics;
 // Operators.cpp
 SetupRepair allowReshaping;
 RequestRepair<UnaryRequest> typeUnaryOperator;

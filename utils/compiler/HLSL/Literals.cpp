@@ -137,10 +137,34 @@ static void makeDouble(const Shader &S, Expr *E) {
     makeDouble(S, Operand);
 }
 
-Expr *Gen::widenFloatLiterals(Shader &S, Expr &E) {
+/// ~0x80000000 has ones in its upper half.
+static Expr *makeLong(Shader &S, Expr *E) {
+  Builder B(S, *E);
+  E = E->IgnoreParenImpCasts();
+  if (auto *Op = dyn_cast<UnaryOperator>(E))
+    return B.unary(Op->getOpcode(), makeLong(S, Op->getSubExpr()),
+                   S.AST.LongTy);
+  return B.convert(E, {S.AST.LongTy});
+}
+
+Expr *Gen::widenLiterals(Shader &S, Expr &E) {
+  Builder B(S, E);
+  if (isa<BinaryOperator>(E) && E.getType() == S.AST.FloatTy &&
+      isUntyped(S, &E)) {
+    makeDouble(S, &E);
+    return B.convert(&E, {S.AST.FloatTy});
+  }
   auto *Cast = dyn_cast<CastExpr>(&E);
   std::optional<Shape> To = Cast ? Shape::get(E.getType()) : std::nullopt;
-  if (To && To->Element == S.AST.DoubleTy && isUntyped(S, Cast->getSubExpr()))
-    makeDouble(S, Cast->getSubExpr());
+  if (!To || !isUntyped(S, Cast->getSubExpr()))
+    return &E;
+  Expr *Literal = Cast->getSubExpr();
+  if (To->Element == S.AST.DoubleTy ||
+      Cast->getCastKind() == CK_FloatingToIntegral)
+    makeDouble(S, Literal);
+  if (Literal->getType() == S.AST.UnsignedIntTy &&
+      is_contained({CK_IntegralCast, CK_IntegralToFloating},
+                   Cast->getCastKind()))
+    Cast->setSubExpr(makeLong(S, Literal));
   return &E;
 }

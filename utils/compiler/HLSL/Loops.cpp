@@ -5,7 +5,7 @@
 //   for (;;)                      for (;;)
 //     if (c) {                      if (c) {
 //       x = WaveActiveSum(y);  ->     x = WaveActiveSum(y);
-//       break;                        if (!true, which no pass knows) continue;
+//       break;                        if (!stay()) continue;
 //     }                               break;
 //                                   }
 
@@ -15,7 +15,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/GlobalDecl.h"
-#include "clang/Basic/SourceManager.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
@@ -38,7 +37,7 @@ void Gen::markLoopBody(Shader &S, clang::Stmt &Loop) {
     return;
   ASTContext &AST = S.AST;
   FunctionDecl *Mark = findMark(S);
-  if (!Mark || AST.getSourceManager().isInSystemHeader(Loop.getBeginLoc()))
+  if (!Mark)
     return;
   SourceLocation Loc = Loop.getBeginLoc();
   Expr *Callee = new (AST)

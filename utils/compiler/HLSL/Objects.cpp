@@ -101,6 +101,8 @@ Expr *llvm::Gen::checkWrite(Shader &S, Expr &E) {
       (Element &&
        isReadOnlyBuffer(Element->getArg(0)->getType()->getAsCXXRecordDecl())))
     S.reject(E.getExprLoc(), "this writes to a buffer that is read-only");
+  else if (isa<DeclRefExpr>(Written) && Written->getType().isConstQualified())
+    S.reject(E.getExprLoc(), "this writes to a variable that is const");
   else if (Copy &&
            isa<ConditionalOperator>(Copy->getSubExpr()->IgnoreImpCasts()))
     S.reject(E.getExprLoc(), "the result of ?: cannot be written");

@@ -1,5 +1,5 @@
 // The table of what Clang gets wrong in HLSL. No row asks for Clang's version:
-// each looks at the construct, and leaves alone one that is already right.
+// each finds its construct by what the source says.
 
 #include "Expressions.h"
 
@@ -37,8 +37,8 @@ static constexpr Repair Repairs[] = {
     // The types of expressions.
     {"5L has 64 bits", shortenLongLiterals},
     {"Arithmetic on integer literals has 32 bits", widenIntegerLiterals},
-    {"A comparison of vectors gives -1, bools add as bits, 16-bit numbers are "
-     "promoted, v *= 0.5 converts first, and matrices lack operators",
+    {"A comparison of vectors gives -1, bools add as bits, a literal keeps its "
+     "type, v *= 0.5 converts first, and matrices lack operators",
      typeBinaryOperator},
     {"The unary operators have the same faults", typeUnaryOperator},
     {"?: mixes neither shapes nor types", typeConditional},
@@ -78,8 +78,8 @@ static constexpr Repair Repairs[] = {
 
     // These look at the code as it is written.
     {"A list evaluates a vector once for each component", declareListVariables},
-    {"A literal that becomes a double is first rounded to float",
-     widenFloatLiterals},
+    {"Literals are rounded to 32 bits before they are combined or converted",
+     widenLiterals},
     {"Nothing says which blocks are the body of a loop", markLoopBody},
     {"A wave operation before a break is outside its loop", keepWavesInLoops},
     {"A store to an element of a matrix writes all the others",
@@ -142,10 +142,10 @@ static constexpr Repair Repairs[] = {
     {"Nothing is precise, even under -Gis", keepPrecision},
 
     // Textures.
-    {"a template needs its <>, though all its arguments have defaults",
+    {"A template needs its <>, though all its arguments have defaults",
      completeTextureNames},
-    {"no code can be generated for a sampler's handle", disguiseSamplerHandle},
-    {"an element of a typed buffer is taken for plain memory",
+    {"No code can be generated for a sampler's handle", disguiseSamplerHandle},
+    {"An element of a typed buffer is taken for plain memory",
      hideTypedElements},
 
     // This judges the work of all the others.
