@@ -250,7 +250,7 @@ static void layOutCBuffer(Shader &S, AccessMover &Mover, Module &M,
       Function *F = I->getFunction();
       Instruction *&Start = Starts[F];
       if (!Start) {
-        B.SetInsertPointPastAllocas(F);
+        B.SetInsertPoint(F->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
         Name = Name ? Name : B.CreateGlobalString(Buffer.getName());
         Start =
             cast<Instruction>(openCBuffer(B, Buffer, Name, Size, S.isVulkan()));
