@@ -32,6 +32,7 @@ void main() {
   PUT(float4(Pairs[N(1)], Pairs[2]));             // = 3 4 5 6
   Derived D = make();
   PUT(float4(D.Low, D.High, D.V) + D.A);          // = 1 2 3 4
+  PUT((D.Low - 2) / 2);                           // = 2147483647
   float Flat[] = {make(), next()};
   PUT(float4(Flat[0], Flat[1], Flat[4], Flat[5])); // = 1 1 4 2
   PUT((int4)make());                              // = 3 1 2 3

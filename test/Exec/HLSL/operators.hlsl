@@ -24,6 +24,7 @@ void invert(inout bool2 V, out bool Any) {
   Any = any(V);
 }
 enum Colour { Red = 1, Green };
+static const uint2 Shifted = uint2(1, 1) << uint2(33, 2);
 static const int2 Folded = (int2(1, -1) > 0) + bool2(true, true);
 groupshared int3 Shared;
 
@@ -43,6 +44,7 @@ void main() {
   PUT((V > 0) == A);                       // = 1 1
   PUT((V > 0) + (V > -5));                 // = 2 1
   PUT(Folded);                             // = 2 1
+  PUT(Shifted);                            // = 2 4
   PUT(A + B);                              // = 2 1
   PUT(A - B);                              // = 0 -1
   PUT(A * 3);                              // = 3 0

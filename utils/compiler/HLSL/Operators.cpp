@@ -70,7 +70,7 @@ static bool isSameInC(const Shader &S, ArrayRef<Expr *> Operands,
   return !Working->isBooleanType() && S.AST.getTypeSize(Working) >= 32 &&
          all_of(Operands, [&](const Expr *E) {
            Shape Operand = Shape::of(E);
-           return Operand.Kind == Shape::Scalar &&
+           return Operand.Kind == Shape::Scalar && !E->getSourceBitField() &&
                   (Operand.Element == Working ||
                    Operand.Element == S.AST.IntTy);
          });
