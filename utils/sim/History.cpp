@@ -38,7 +38,9 @@ void History::List::prune() {
   for (Entry &E : Entries)
     if (E.By->isIsolated())
       Isolated |= E.Bytes &= ~Isolated;
-  std::unordered_map<ThreadNumber, uint64_t> Later;
+  char Room[4096];
+  std::pmr::monotonic_buffer_resource Arena(Room, sizeof(Room));
+  std::pmr::unordered_map<ThreadNumber, uint64_t> Later(&Arena);
   remove([&](const Entry &E) -> uint64_t {
     if (E.By->isIsolated())
       return 0;

@@ -6,6 +6,7 @@
 #include "Clock.h"
 #include <algorithm>
 #include <array>
+#include <memory_resource>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -97,7 +98,9 @@ private:
                        const LazyClock &Known);
   };
 
-  std::unordered_map<uintptr_t, Line> Lines;
+  /// No line is ever erased.
+  std::pmr::monotonic_buffer_resource Arena;
+  std::pmr::unordered_map<uintptr_t, Line> Lines{&Arena};
 };
 
 } // namespace gensim

@@ -199,8 +199,8 @@ struct QuickForm {
   /// quick form.
   uint32_t (*Execute)(Thread &T, const Instruction &I,
                       uint32_t Lanes) = nullptr;
-  /// The denormals that cr0 has to keep.
-  uint16_t KeptDenormals = 0;
+  /// The bits of cr0 that keep the denormals of its types.
+  uint16_t DenormalBits = 0;
   bool ComparesUnsigned = false;
   /// It is a mov between an integer and a float.
   bool Converts = false;

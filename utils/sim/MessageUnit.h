@@ -121,7 +121,8 @@ private:
 
   // Watch.cpp
   void watch(const Send &S, const uint8_t *Memory, unsigned Bytes,
-             uint64_t Address, unsigned Lane) const;
+             uint64_t Address, unsigned Lane, unsigned Lanes = 1) const;
+  bool usesAllBytes(const Send &S);
   void watchLane(const Send &S, unsigned Lane, unsigned First, unsigned Count,
                  const Mapping &In, uint64_t Offset);
   void watchTexel(const Send &S, Image &Texels, TexelCoords Coords, int32_t LOD,

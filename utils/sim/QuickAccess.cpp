@@ -177,9 +177,25 @@ bool MessageUnit::tryQuickAccess(const Send &S, const Window &W) {
       (!Is64 && P.Highest - Delta > INT32_MAX) || (Stores && !In.Writable))
     return false;
 
-  if (S.isWatched())
-    for (unsigned Lane : setBits(S.Enabled))
-      watchLane(S, Lane, 0, M.Components, In, P.Offsets[Lane]);
+  if (S.isWatched() && In.Writable) {
+    auto Watch = [&](unsigned Lane, unsigned Lanes) {
+      uint64_t Offset = P.Offsets[Lane];
+      watch(S, In.Data + Offset, Lanes * P.Bytes, In.Address + Offset, Lane,
+            Lanes);
+    };
+    if (!usesAllBytes(S)) {
+      for (unsigned Lane : setBits(S.Enabled))
+        watchLane(S, Lane, 0, M.Components, In, P.Offsets[Lane]);
+    } else if (P.AreConsecutive) {
+      Watch(0, S.I.ExecSize);
+    } else {
+      // A byte belongs to the first lane that touches it.
+      uint64_t Before = ~uint64_t(0);
+      for (unsigned Lane : setBits(S.Enabled))
+        if (std::exchange(Before, P.Offsets[Lane]) != P.Offsets[Lane])
+          Watch(Lane, 1);
+    }
+  }
   if (IsSLM)
     P.touchBanks(Timing);
   else

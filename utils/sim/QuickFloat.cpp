@@ -1,9 +1,10 @@
-// The quick form of FloatALU.cpp, for rounding to nearest with denormals kept.
+// The quick form of FloatALU.cpp, for rounding to nearest.
 // Lanes are doubles as they are there, or floats where QuickForms.cpp has found
 // that the result is the same.
 
 #include "QuickForms.h"
 #include "QuickOperands.h"
+#include <cfloat>
 
 using namespace gensim;
 
@@ -117,12 +118,28 @@ struct QuickFloat {
     return UInts(X);
   }
 
+  /// Whether an enabled lane of any of \p Values may be a denormal that cr0
+  /// flushes.
+  template <typename... Ts> GEN_SIM_INLINE bool mayFlush(Ts... Values) const {
+    uint32_t Flushed = Quick.DenormalBits & ~Ops.T.getControl();
+    if (GEN_SIM_USUALLY(!Flushed))
+      return false;
+    Real Least = Flushed & KeepHalfDenormals    ? 0x1p-14
+                 : Flushed & KeepFloatDenormals ? FLT_MIN
+                                                : DBL_MIN;
+    return toBits(((Values != 0 && __builtin_elementwise_abs(Values) < Least) |
+                   ...)) &
+           Ops.Enabled;
+  }
+
   GEN_SIM_INLINE bool execute() const {
     if (GEN_SIM_RARELY(!Ops.hasUsualModes()))
       return false;
     Reals A = read(0);
     Reals B = I.NumSources > 1 ? read(1) : A;
     Reals C = I.NumSources > 2 ? read(2) : A;
+    if (mayFlush(A, B, C))
+      return false;
     UInts Bits;
     if (!IsPacked && I.Op == Opcode::Cmp) {
       Bits = UInts(Ops.compare(A, B));
@@ -134,7 +151,7 @@ struct QuickFloat {
     } else {
       Reals X = compute(A, B, C);
       // The general form decides which NaN a result is.
-      if (GEN_SIM_RARELY(toBits(X != X) & Ops.Enabled))
+      if (GEN_SIM_RARELY(toBits(X != X) & Ops.Enabled) || mayFlush(X))
         return false;
       Bits = IsPacked || Quick.EndsPlainly ? UInts(X) : encode(X);
     }

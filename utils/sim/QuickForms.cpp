@@ -202,7 +202,7 @@ QuickForm gensim::getQuickForm(const Instruction &I) {
   Quick.EndsPlainly = !I.Saturate && !I.writesFlag() && !Quick.Converts &&
                       (AsFloat ? Quick.Dst.IsPlain : !I.Dst.isAcc());
   for (Type Ty : {I.Dst.Ty, I.Src[0].Ty, I.Src[1].Ty, I.Src[2].Ty})
-    Quick.KeptDenormals |= isFloat(Ty) ? getDenormalBit(Ty) : 0;
+    Quick.DenormalBits |= isFloat(Ty) ? getDenormalBit(Ty) : 0;
   auto IsPacked = [&](const QuickOperand &Op) {
     return Op.IsPlain && (!Op.Pitch || Op.Pitch == LaneBytes);
   };

@@ -86,9 +86,7 @@ template <typename Int, bool IsPacked> struct QuickOperands {
 
   /// Whether cr0 has the only modes that the quick forms know.
   bool hasUsualModes() const {
-    uint32_t Modes =
-        AlternativeFloatMode | 3 << RoundingShift | Quick.KeptDenormals;
-    return (T.getControl() & Modes) == Quick.KeptDenormals;
+    return !(T.getControl() & (AlternativeFloatMode | 3 << RoundingShift));
   }
 
 private:

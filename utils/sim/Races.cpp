@@ -74,9 +74,10 @@ void RaceChecker::fence(const Instruction &I) {
 }
 
 void RaceChecker::touch(const Instruction &I, const uint8_t *Memory,
-                        unsigned Size, uint64_t Address, unsigned Lane) {
+                        unsigned Size, uint64_t Address, unsigned Lane,
+                        unsigned Lanes) {
 
-  Touches.push_back({Memory, Size, Lane});
+  Touches.push_back({Memory, Size, Lane, Lanes});
   for (const uint8_t *End = Memory + Size; Memory != End;) {
     auto At = reinterpret_cast<uintptr_t>(Memory);
     unsigned First = At % LineBytes;
@@ -163,6 +164,9 @@ void RaceChecker::report(Space In, const Access &Later,
   auto First = std::find_if(Touches.begin(), Touches.end(), [&](Touch T) {
     return At - reinterpret_cast<uintptr_t>(T.Memory) < T.Size;
   });
+  unsigned Lane =
+      First->Lane + (At - reinterpret_cast<uintptr_t>(First->Memory)) /
+                        (First->Size / First->Lanes);
   const Access &Earlier = *Found.Earlier;
   const char *Cause =
       Earlier.getCompletion() != Pending
@@ -175,7 +179,7 @@ void RaceChecker::report(Space In, const Access &Later,
   throw Violation{
       format("data race on %s: nothing orders this %s and another thread's %s",
              Place.c_str(), getName(Later.Kind), getName(Earlier.Kind)),
-      First->Lane,
+      Lane,
       Violation::Site{Earlier.PC, Earlier.Group->ID, Earlier.IndexInGroup,
                       format("the other %s: %s %s", getName(Earlier.Kind),
                              Cause, getName(Later.Kind))}};

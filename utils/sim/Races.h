@@ -51,9 +51,10 @@ public:
   void fence(const Instruction &I);
 
   /// The message in execution is about to access \p Size bytes at \p Memory.
-  /// \p Address is what the user is told: in an image, an offset.
+  /// \p Address is what the user is told: in an image, an offset. The bytes
+  /// belong to \p Lanes lanes in turn, from \p Lane on.
   void touch(const Instruction &I, const uint8_t *Memory, unsigned Size,
-             uint64_t Address, unsigned Lane);
+             uint64_t Address, unsigned Lane, unsigned Lanes);
   /// The message has executed. Fails if what it touched is in a race.
   void check(const Instruction &I, AccessKind Kind);
 
@@ -70,7 +71,7 @@ private:
 
   struct Touch {
     const uint8_t *Memory;
-    unsigned Size, Lane;
+    unsigned Size, Lane, Lanes;
   };
 
   /// What follows from waiting for a token.

@@ -17,10 +17,19 @@ const MessageUnit::LoadUse &MessageUnit::getUse(const Instruction &Load) {
 }
 
 void MessageUnit::watch(const Send &S, const uint8_t *Memory, unsigned Bytes,
-                        uint64_t Address, unsigned Lane) const {
+                        uint64_t Address, unsigned Lane, unsigned Lanes) const {
   // Threads take turns in the slots of private memory.
   if (S.Local.Races && !Launch.PrivateMemory.contains(Address, 1))
-    S.Local.Races->touch(S.I, Memory, Bytes, Address, Lane);
+    S.Local.Races->touch(S.I, Memory, Bytes, Address, Lane, Lanes);
+}
+
+/// Whether watchLane() would leave out nothing that lies inside the memory.
+bool MessageUnit::usesAllBytes(const Send &S) {
+  if (S.M.Kind != MessageKind::Load)
+    return true;
+  const std::vector<uint64_t> &Used = getUse(S.I).Bytes;
+  return std::all_of(Used.begin(), Used.end(),
+                     [](uint64_t Bytes) { return !~Bytes; });
 }
 
 /// Watches \p Count components of a lane, from \p First on, that lie at \p

@@ -4,6 +4,7 @@
 #include "sim/Error.h"
 #include "sim/MessageUnit.h"
 #include "sim/Program.h"
+#include "sim/Races.h"
 #include "sim/Rules.h"
 #include <cmath>
 #include <cstdio>
@@ -32,24 +33,28 @@ static uint64_t makeInteger(unsigned Bits) {
                          Power + below(3) - 1, below(3) - Power - 1});
 }
 
-/// The exponents are near the ends of each type's range and near the limits of
-/// the integers, and the fractions have few bits or nearly all, to make ties.
-static uint64_t makeFloat(Type Ty, bool IsModest) {
-  int Exponent = pick({0, 0, 0, 0, -1074, -1022, -149, -133, -126, -24, -14, 7,
-                       15, 23, 31, 52, 63, 127, 1023});
+/// Returns one near an end of some type's range, or of the integers'.
+static int makeExponent() {
+  return pick({-1074, -1022, -1019, -149, -133, -126, -123, -24, -14, -11,
+               -3,    0,     7,     15,   23,   31,   52,   63,  127, 1023});
+}
+
+/// The fractions have few bits or nearly all, to make ties. Without an
+/// \p Exponent, the value may be anything.
+static uint64_t makeFloat(Type Ty, std::optional<int> Exponent) {
   double Tiny = std::ldexp(1, -int(below(53)));
   double Fraction = pick({1 + std::ldexp(Random.next(), -64), 1 + Tiny,
                           2 - Tiny, 1 + below(8) / 8.0 + Tiny * below(2),
                           1 + below(4096) / 4096.0 + Tiny * below(2)});
-  double Value =
-      std::ldexp(Fraction, (IsModest ? 0 : Exponent) + below(5) - 2.0);
+  double Value = std::ldexp(Fraction, Exponent.value_or(makeExponent()) +
+                                          int(below(5)) - 2);
   if (oneIn(12))
-    Value = IsModest || oneIn(2) ? 0 : oneIn(4) ? NAN : INFINITY;
+    Value = Exponent || oneIn(2) ? 0 : oneIn(4) ? NAN : INFINITY;
   return encodeFloat(oneIn(2) ? Value : -Value, Ty);
 }
 
-static uint64_t makeValue(Type Ty, bool IsModest) {
-  return isFloat(Ty) ? makeFloat(Ty, IsModest) : makeInteger(8 * sizeOf(Ty));
+static uint64_t makeValue(Type Ty, std::optional<int> Exponent = {}) {
+  return isFloat(Ty) ? makeFloat(Ty, Exponent) : makeInteger(8 * sizeOf(Ty));
 }
 
 static uint32_t makeLanes(unsigned Count) {
@@ -133,7 +138,7 @@ static Instruction makeALU() {
     if (oneIn(6)) {
       Op.Kind = OperandKind::Immediate;
       Op.Ty = Types[N + 1];
-      Op.Imm = zeroExtend(makeValue(Op.Ty, false), 8 * Op.size());
+      Op.Imm = zeroExtend(makeValue(Op.Ty), 8 * Op.size());
       continue;
     }
     Op = makeRegion(I, Types[N + 1], Pitch, Start, true);
@@ -181,17 +186,19 @@ static bool prepare(Instruction &I, const Device &Dev) {
 }
 
 static void fillSources(Thread &T, const Instruction &I) {
-  bool IsModest = oneIn(2);
+  bool IsALU = I.Form == Format::ALU;
   for (const Operand &Op : I.Src) {
-    unsigned Count = !Op.isDirect()          ? 0
-                     : I.Form == Format::ALU ? I.ExecSize
-                                             : getDpasBytes(I, Op) / Op.size();
-    for (unsigned N = 0; N != Count; ++N)
-      writeSized(
-          T.Registers + Op.Offset +
-              (I.Form == Format::ALU ? Op.getLaneOffset(N) : N * Op.size()),
-          Op.size(),
-          makeValue(Op.Ty, IsModest || (Count > MaxLanes && !oneIn(300))));
+    if (!Op.isDirect())
+      continue;
+    // One odd lane is enough for a quick form to decline, so that many operands
+    // have to be alike in all lanes.
+    auto Exponent = pick<std::optional<int>>({0, makeExponent(), std::nullopt});
+    unsigned Count = IsALU ? I.ExecSize : getDpasBytes(I, Op) / Op.size();
+    for (unsigned N = 0; N != Count; ++N) {
+      unsigned Offset = IsALU ? Op.getLaneOffset(N) : N * Op.size();
+      writeSized(T.Registers + Op.Offset + Offset, Op.size(),
+                 makeValue(Op.Ty, Exponent));
+    }
   }
 }
 
@@ -210,7 +217,8 @@ static void compareArithmetic(unsigned Count) {
       fillSources(Quick, I);
       uint32_t Modes = KeepDoubleDenormals | KeepFloatDenormals |
                        KeepHalfDenormals | KeepSystolicDenormals * below(2);
-      Quick.setDword(ControlRow, 0, Modes ^ (oneIn(3) ? 2 << below(10) : 0));
+      Quick.setDword(ControlRow, 0,
+                     Modes ^ (oneIn(2) ? 1 << pick({4, 5, 6, 7, 7, 10}) : 0));
       Quick.Math = MathUnit(oneIn(8) ? "mixed" : "", 0);
       General = Quick;
       uint32_t Lanes = makeLanes(I.ExecSize);
@@ -234,6 +242,14 @@ static void compareArithmetic(unsigned Count) {
 
 namespace {
 
+struct RandomAccess {
+  explicit RandomAccess(const Device &Dev);
+
+  Instruction Quick, General;
+  uint32_t Lanes;
+  uint8_t Payload[MaxPayloadLength * GRFBytes];
+};
+
 /// The memories and the registers on which one form works.
 struct Machine {
   static constexpr unsigned Bytes = 16380;
@@ -250,18 +266,18 @@ struct Machine {
     Unit.emplace(Code, Launch, Memory, Junk, false);
   }
 
-  /// Returns the fault, or else the times.
-  std::string execute(const Instruction &I, uint32_t Lanes,
-                      const uint8_t *Payload, Cycle Now) {
-    std::string Outcome;
+  /// Returns the fault, or nothing.
+  std::string execute(const RandomAccess &A, bool Quickly,
+                      RaceChecker *Races = nullptr) {
+    std::string Fault;
+    const Instruction &I = Quickly ? A.Quick : A.General;
     try {
-      Unit->execute(State, I, Lanes, Payload, {SLM, SLM, 0, nullptr});
+      Unit->execute(State, I, A.Lanes, A.Payload, {SLM, SLM, 0, Races});
     } catch (const Violation &V) {
-      Outcome = V.Message + std::to_string(V.Lane.value_or(MaxLanes));
+      Fault = V.Message + std::to_string(V.Lane.value_or(MaxLanes));
     }
-    Completion When = Unit->Timing.complete(I, Now);
-    return Outcome + std::to_string(When.Done) + " " +
-           std::to_string(Unit->Timing.getFreeTime());
+    When = Unit->Timing.complete(I, When.SourcesFree);
+    return Fault;
   }
 
   /// The buffer spans a multiple of 4 GiB.
@@ -273,6 +289,7 @@ struct Machine {
   Garbage Junk{0};
   std::optional<MessageUnit> Unit;
   Thread State = {};
+  Completion When = {};
 };
 
 } // namespace
@@ -331,33 +348,72 @@ static void makeAddresses(const Instruction &I, uint8_t *Payload) {
                    : First - M.Offset + Lane * Step + below(Spread) * Unit);
 }
 
-static void compareMessages(unsigned Count) {
+RandomAccess::RandomAccess(const Device &Dev) {
+  do
+    Quick = makeAccess();
+  while (!prepare(Quick, Dev) || !Quick.Msg.HasQuickForm);
+  Quick.NoMask = oneIn(4);
+  General = Quick;
+  General.Msg.HasQuickForm = false;
+  Lanes = makeLanes(Quick.ExecSize);
+  Random.fill(Payload, sizeof(Payload));
+  makeAddresses(Quick, Payload);
+}
+
+static void printShare(const char *Title, unsigned Faults, unsigned Count) {
+  bool IsMixed = Faults > Count / 100 && Faults < Count / 2;
+  std::printf("%s: %s\n", Title, IsMixed ? "some fail" : "too few of a kind");
+}
+
+static void compareAccesses(unsigned Count) {
   const Device &Dev = *findDevice("bmg");
   static Machine Quick(Dev), General(Dev);
-  uint8_t Payload[MaxPayloadLength * GRFBytes];
-  unsigned Faults = 0, Done = 0;
+  unsigned Faults = 0;
   for (unsigned Case = 0; Case != Count; ++Case) {
-    Instruction I = makeAccess();
-    if (!prepare(I, Dev) || !I.Msg.HasQuickForm)
-      continue;
-    Random.fill(Payload, sizeof(Payload));
-    makeAddresses(I, Payload);
-    I.NoMask = oneIn(4);
-    uint32_t Lanes = makeLanes(I.ExecSize);
-    std::string Outcome = Quick.execute(I, Lanes, Payload, Case * 100);
-    I.Msg.HasQuickForm = false;
-    if (Outcome != General.execute(I, Lanes, Payload, Case * 100))
-      differ(I.str(), "the fault or the cycles");
+    RandomAccess A(Dev);
+    std::string Fault = Quick.execute(A, true);
+    if (Fault != General.execute(A, false))
+      differ(A.Quick.str(), "the fault");
+    if (Quick.When.Done != General.When.Done ||
+        Quick.Unit->Timing.getFreeTime() != General.Unit->Timing.getFreeTime())
+      differ(A.Quick.str(), "the cycles");
     if (Quick.Global != General.Global || Quick.SLM != General.SLM)
-      differ(I.str(), "memory");
+      differ(A.Quick.str(), "memory");
     if (std::memcmp(Quick.State.Registers, General.State.Registers,
                     sizeof(Thread::Registers)))
-      differ(I.str(), "the registers");
-    ++(std::isdigit(Outcome[0]) ? Done : Faults);
+      differ(A.Quick.str(), "the registers");
+    Faults += !Fault.empty();
   }
-  std::printf("same accesses: %s\n", Done > Faults && Faults > Count / 10
-                                         ? "most done, many faults"
-                                         : "too few of a kind");
+  printShare("same accesses", Faults, Count);
+}
+
+/// Two threads make one access each, with nothing to order them.
+static void compareRaces(unsigned Count) {
+  const Device &Dev = *findDevice("bmg");
+  static Machine M(Dev);
+  const std::vector<uint8_t> Before = M.Global;
+  unsigned Races = 0;
+  for (unsigned Case = 0; Case != Count; ++Case) {
+    RandomAccess First(Dev), Second(Dev);
+    // Only those to one memory, of which one stores, can race.
+    while (Second.Quick.Msg.Target != First.Quick.Msg.Target ||
+           !(First.Quick.Msg.stores() || Second.Quick.Msg.stores()))
+      Second = RandomAccess(Dev);
+    auto Run = [&](bool Quickly) {
+      M.Global = M.SLM = Before;
+      M.Unit.emplace(M.Code, M.Launch, M.Memory, M.Junk, false);
+      LaunchOrder Launch;
+      GroupOrder Group({});
+      RaceChecker A(Launch, Group, 0, M.Memory), B(Launch, Group, 1, M.Memory);
+      std::string Fault = M.execute(First, Quickly, &A);
+      return Fault.empty() ? M.execute(Second, Quickly, &B) : Fault;
+    };
+    std::string Fault = Run(true);
+    if (Fault != Run(false))
+      differ(First.Quick.str() + ", " + Second.Quick.str(), "the race");
+    Races += !Fault.rfind("data race", 0);
+  }
+  printShare("same races", Races, Count);
 }
 
 int main(int Argc, char **Argv) {
@@ -368,5 +424,6 @@ int main(int Argc, char **Argv) {
   unsigned Count = std::atoi(Argv[1]);
   Random = Garbage(std::atoi(Argv[2]));
   compareArithmetic(Count);
-  compareMessages(Count / 4);
+  compareAccesses(Count / 4);
+  compareRaces(Count / 20);
 }
