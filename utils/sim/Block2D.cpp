@@ -82,11 +82,17 @@ static void checkShape(const Block &B, const Message &M, const Device &Dev) {
 /// Copies \p Count neighbouring elements to places that are \p Step apart.
 static void spread(uint8_t *To, size_t Step, const uint8_t *From,
                    unsigned Bytes, size_t Count) {
+  auto Copy = [&](size_t Size) GEN_SIM_INLINE {
+    for (size_t N = 0; N != Count; ++N)
+      std::memcpy(To + N * Step, From + N * Size, Size);
+  };
   if (Step == Bytes)
     std::memcpy(To, From, Count * Bytes);
   else
-    for (size_t N = 0; N != Count; ++N)
-      writeSized(To + N * Step, Bytes, readSized(From + N * Bytes, Bytes));
+    Bytes == 1   ? Copy(1)
+    : Bytes == 2 ? Copy(2)
+    : Bytes == 4 ? Copy(4)
+                 : Copy(8);
 }
 
 void MessageUnit::executeBlock2D(const Send &S) {

@@ -37,24 +37,24 @@ struct Group {
 
 /// The place of one hardware thread in an engine.
 struct Slot {
-  Timeline Times;
-  /// The engine looks at one more than a burst has.
-  Step Steps[BurstLength + 1];
-  /// The instruction of each step.
-  const Instruction *Sources[BurstLength];
-  const Step *EndOfSteps = nullptr;
-  /// Of the instructions that have become steps.
-  PipeCounts Counts;
-  const PassReads *LastRead = nullptr;
-  std::vector<uint8_t> Scratch;
   /// Null while no thread runs here.
   Group *Owner = nullptr;
   unsigned Engine = 0, IndexInEngine = 0, IndexInGroup = 0;
-
-  /// When a barrier that the thread signalled opens: Never while it is shut.
-  std::array<std::optional<Cycle>, NumBarriers> BarrierOpens;
+  /// Of the instructions that have become steps.
+  PipeCounts Counts;
+  const PassReads *LastRead = nullptr;
+  const Step *EndOfSteps = nullptr;
   std::unique_ptr<RaceChecker> Races;
   HazardChecker Hazards;
+  std::vector<uint8_t> Scratch;
+  /// When a barrier that the thread signalled opens: Never while it is shut.
+  std::array<std::optional<Cycle>, NumBarriers> BarrierOpens;
+
+  Timeline Times;
+  /// The engine looks at one more than a burst has.
+  Step Steps[BurstLength + 1] = {};
+  /// The instruction of each step.
+  const Instruction *Sources[BurstLength];
   Thread State;
 
   const Instruction &getInstruction(const Step &Of) const {

@@ -60,7 +60,7 @@ private:
     Timeline *Times = nullptr;
     const Step *Next = nullptr;
     /// Of Next and the one after it.
-    Step Copies[2];
+    Step Copies[2] = {};
 
     void setReady(Cycle Ready, unsigned Thread) {
       Start = Ready * StartWeight;

@@ -232,11 +232,11 @@ struct Step {
   uint8_t Gap = 1;
   /// Its entries in a Timeline. One that it does not need is a spare.
   uint8_t WaitPipe = SendPipe, Distance = 0;
-  uint8_t Awaited[2] = {}, Signalled = 0;
+  uint8_t Awaited[2] = {}, Signalled[2] = {};
   /// Those say all that it waits for, and all that waits for it.
-  bool HasAllWaits = false, HasAllSignals = false;
+  bool HasAllWaits : 1, HasAllSignals : 1;
   /// It is executed before it is known when it issues.
-  bool Executed = false;
+  bool Executed : 1;
   /// Of the instructions before it.
   PipeCounts Earlier;
 };
@@ -271,7 +271,7 @@ struct alignas(64) Instruction {
   uint32_t PC = 0;
 
   // Set by analyze().
-  Step AsStep;
+  Step AsStep = {};
   BankReads Banks;
   /// The next in the code, if it has been reached and OnlyComputes.
   const Instruction *Following = nullptr;

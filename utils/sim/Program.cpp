@@ -49,6 +49,8 @@ static void addOperand(Instruction &I, const Operand &Op,
              : I.Msg.Gathers    ? I.Msg.Src0Length
                                 : I.Msg.Src0Length * GRFBytes;
     addAccess(Accesses, Op.Offset, Size);
+  } else if (Op.Stride == 0 || Op.Stride == 1) {
+    addAccess(Accesses, Op.Offset, (Op.Stride ? I.ExecSize : 1) * Op.size());
   } else {
     for (unsigned Lane = 0; Lane != I.ExecSize; ++Lane)
       addAccess(Accesses, Op.Offset + Op.getLaneOffset(Lane), Op.size());

@@ -150,7 +150,10 @@ void Places::move(uint8_t *Memory, uint8_t *Loaded,
     };
     for (size_t First = 0; First != MaxLanes; First += VectorLanes) {
       uint32_t Lanes = Enabled >> First & AllVectorLanes;
-      if (Lanes == AllVectorLanes)
+      if (Lanes == AllVectorLanes && Lowest == Highest)
+        storeVector(Loaded + First * sizeof(InRegister),
+                    broadcast<InRegister>(readAs<InMemory>(Memory + Lowest)));
+      else if (Lanes == AllVectorLanes)
         for (size_t Lane = 0; Lane != VectorLanes; ++Lane)
           Load(First + Lane);
       else

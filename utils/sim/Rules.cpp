@@ -48,10 +48,7 @@ static bool isMixedFloat(const Instruction &I) {
 static bool isScalar(const Operand &Op) { return Op.isImm() || !Op.Stride; }
 
 static unsigned getEnd(const Operand &Op, unsigned Lanes) {
-  unsigned Last = 0;
-  for (unsigned Lane = 0; Lane != Lanes; ++Lane)
-    Last = std::max(Last, Op.getLaneOffset(Lane));
-  return Op.byteInRow() + Last + Op.size();
+  return Op.byteInRow() + Op.getLaneOffset(Lanes - 1) + Op.size();
 }
 
 static bool overlap(unsigned A, unsigned ASize, unsigned B, unsigned BSize) {

@@ -146,7 +146,7 @@ void Timeline::findEntries(Instruction &I) {
   Step &Use = I.AsStep;
   Use.Distance = I.Wait.Distance;
   Use.Awaited[0] = Use.Awaited[1] = Past;
-  Use.Signalled = Ignored;
+  Use.Signalled[0] = Use.Signalled[1] = Ignored;
   unsigned Pipes = 0, Awaited = 0, Signalled = 0;
   for (unsigned Unit : setBits(I.Wait.Pipes)) {
     Use.WaitPipe = Unit;
@@ -154,12 +154,10 @@ void Timeline::findEntries(Instruction &I) {
   }
   forEachAwaited(I,
                  [&](unsigned Event) { Use.Awaited[Awaited++ % 2] = Event; });
-  for (unsigned Register : setBits(I.InterlockedWrites)) {
-    Use.Signalled = FirstInterlock + Register;
-    ++Signalled;
-  }
+  for (unsigned Register : setBits(I.InterlockedWrites))
+    Use.Signalled[Signalled++ % 2] = FirstInterlock + Register;
   Use.HasAllWaits = Pipes <= 1 && Awaited <= 2 && !I.is(SyncFunction::Barrier);
-  Use.HasAllSignals = Signalled <= 1 && Use.Executed && I.Wait.SetToken < 0;
+  Use.HasAllSignals = Signalled <= 2 && Use.Executed && I.Wait.SetToken < 0;
 }
 
 Cycle Timeline::getReadyTime(const Instruction &I, PipeCounts Earlier) const {

@@ -63,7 +63,7 @@ public:
   void record(const Step &S, Cycle Start) {
     Cycle Time = Start + S.Latency;
     advance(S.Unit, S.Earlier, Time);
-    Events[S.Signalled] = Time;
+    Events[S.Signalled[0]] = Events[S.Signalled[1]] = Time;
   }
 
 private:
