@@ -5,6 +5,7 @@
 
 #include "Device.h"
 #include "Message.h"
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -336,6 +337,16 @@ struct alignas(64) Instruction {
   /// Returns text close to IGA's syntax.
   std::string str() const;
 };
+
+template <typename Test> bool allSources(const Instruction &I, Test Holds) {
+  return std::all_of(I.Src, I.Src + I.NumSources, Holds);
+}
+template <typename Test> bool anySource(const Instruction &I, Test Holds) {
+  return std::any_of(I.Src, I.Src + I.NumSources, Holds);
+}
+template <typename Test> bool anyOperand(const Instruction &I, Test Holds) {
+  return Holds(I.Dst) || anySource(I, Holds);
+}
 
 /// The hardware itself makes a reader of these registers wait for the writer.
 enum InterlockedRegister : uint8_t {

@@ -3,6 +3,7 @@
 
 #include "MessageUnit.h"
 #include "Vectors.h"
+#include <utility>
 
 using namespace gensim;
 

@@ -76,7 +76,7 @@ GEN_SIM_HELPER static bool multiplyWords(Thread &T, const Instruction &I) {
   }
   // The general form decides which NaN a result is.
   for (unsigned Row = 0; Row != Rows; ++Row)
-    if (toBits(Sums[Row] != Sums[Row]))
+    if (toBits(isNaN(Sums[Row])))
       return false;
   for (unsigned Row = 0; Row != Rows; ++Row) {
     uint8_t *To = T.Registers + I.Dst.Offset + Row * VectorLanes * I.Dst.size();

@@ -45,8 +45,8 @@ struct QuickFloat {
       return Ops.compare(A, B);
     // As selectExtreme() does.
     Ints Below = A == B ? Ints(Ints(A) < 0) : Ints(A < B);
-    return Ints(A == A) &
-           (Ints(B != B) | (I.Cond == Condition::LT ? Below : ~Below));
+    return ~Ints(isNaN(A)) &
+           (Ints(isNaN(B)) | (I.Cond == Condition::LT ? Below : ~Below));
   }
 
   GEN_SIM_INLINE Reals evaluateMath(Reals X) const {
@@ -151,7 +151,7 @@ struct QuickFloat {
     } else {
       Reals X = compute(A, B, C);
       // The general form decides which NaN a result is.
-      if (GEN_SIM_RARELY(toBits(X != X) & Ops.Enabled) || mayFlush(X))
+      if (GEN_SIM_RARELY(toBits(isNaN(X)) & Ops.Enabled) || mayFlush(X))
         return false;
       Bits = IsPacked || Quick.EndsPlainly ? UInts(X) : encode(X);
     }

@@ -6,14 +6,6 @@
 
 using namespace gensim;
 
-template <typename Test> static bool allSources(const Instruction &I, Test Fn) {
-  return std::all_of(I.Src, I.Src + I.NumSources, Fn);
-}
-
-template <typename Test> static bool anyOperand(const Instruction &I, Test Fn) {
-  return Fn(I.Dst) || std::any_of(I.Src, I.Src + I.NumSources, Fn);
-}
-
 static bool hasQwords(const Instruction &I) {
   return anyOperand(I, [](const Operand &Op) { return Op.size() == 8; });
 }
@@ -45,6 +37,7 @@ static bool hasQuickOperands(const Instruction &I) {
     return false;
   if (I.ExecSize <= VectorLanes)
     return true;
+  // The two vectors are executed in turn, and must not depend on each other.
   bool UsesAcc = I.readsImplicitAcc() || I.writesImplicitAcc();
   return !(UsesAcc && anyOperand(I, [](auto &Op) { return Op.isAcc(); })) &&
          I.Dst.row() != FlagRow && allSources(I, [&](const Operand &Op) {
@@ -84,13 +77,15 @@ static bool writesWideAcc(const Instruction &I) {
 
 /// Returns the bytes that a lane of an integer instruction needs, or 0.
 static unsigned getIntegerLaneBytes(const Instruction &I) {
-  bool Converts = converts(I);
-  if ((I.Saturate && (Converts || hasQwords(I))) ||
-      (Converts && (I.Op != Opcode::Mov || I.writesFlag() ||
-                    I.Dst.Ty == Type::BF || I.Src[0].hasModifier())) ||
-      ((writesWideAcc(I) || I.readsImplicitAcc()) &&
-       (I.Dst.isNull() || I.Dst.Stride > 1 ||
-        (I.Dst.isAcc() && I.Dst.byteInRow()))))
+  if (I.Saturate && (converts(I) || hasQwords(I)))
+    return 0;
+  if (converts(I) && (I.Op != Opcode::Mov || I.writesFlag() ||
+                      I.Dst.Ty == Type::BF || I.Src[0].hasModifier()))
+    return 0;
+  // An accumulator's upper halves are moved as whole vectors.
+  if ((writesWideAcc(I) || I.readsImplicitAcc()) &&
+      (I.Dst.isNull() || I.Dst.Stride > 1 ||
+       (I.Dst.isAcc() && I.Dst.byteInRow())))
     return 0;
   unsigned Least = hasQwords(I) || I.Saturate || writesWideAcc(I) ? 8 : 4;
   if (comparesSources(I))

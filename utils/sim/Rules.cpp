@@ -17,14 +17,6 @@ static void requireOperand(bool Holds, const char *Rule) {
     fail("illegal operand: %s", Rule);
 }
 
-template <typename Test> static bool anySource(const Instruction &I, Test T) {
-  return std::any_of(I.Src, I.Src + I.NumSources, T);
-}
-
-template <typename Test> static bool anyOperand(const Instruction &I, Test T) {
-  return T(I.Dst) || anySource(I, T);
-}
-
 static bool hasType(const Instruction &I, Type Ty) {
   return anyOperand(I, [&](const Operand &Op) { return Op.Ty == Ty; });
 }

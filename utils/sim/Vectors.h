@@ -56,6 +56,10 @@ template <typename V> GEN_SIM_HELPER uint32_t toBits(V Mask) {
   return bitCast<uint16_t>(__builtin_convertvector(Mask < 0, Bools));
 }
 
+template <typename V> GEN_SIM_HELPER auto isNaN(V X) {
+  return !(__builtin_elementwise_abs(X) >= 0);
+}
+
 /// Reads the low word of each lane as an hf.
 GEN_SIM_HELPER Vector<float> decodeHalves(Vector<uint32_t> Bits) {
   Vector<uint32_t> Rest = (Bits & 0x7FFF) << 13;
