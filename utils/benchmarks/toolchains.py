@@ -102,7 +102,7 @@ def make_spirv(args: argparse.Namespace, source: Path, options: list[str], outpu
     command = [*intel_command(args, source, options, output), "-spv_only"]
     log = subprocess.run(command, capture_output=True, text=True)
     if log.returncode:
-        raise RuntimeError(f"ocloc rejects {source}: {log.stdout}{log.stderr}")
+        raise RuntimeError(f"{source}: ocloc exits with {log.returncode}: {log.stdout}{log.stderr}")
     return output.with_suffix(".spv")
 
 

@@ -120,7 +120,10 @@ class Tester:
         if self._args.spirv and source.suffix == ".cl" and case.goes_through_spirv:
             tools = argparse.Namespace(intel=self._args.intel, device=self._device.name)
             language = [option for option in options if option.startswith("-cl-std")]
-            yield make_spirv(tools, source, ["-w", *language], source)
+            try:
+                yield make_spirv(tools, source, ["-w", *language], source)
+            except RuntimeError as error:
+                raise Failure("Intel's front end fails", str(error)[:600]) from None
 
     def find_failures(self, cases: list[Case]) -> dict[Case, str]:
         """A report on each case that fails: how it was compiled, and then what happened."""

@@ -22,9 +22,12 @@ SLOT_BYTES = 256
 FLOATS = {"half": 16, "float": 32, "double": 64}
 WIDTHS = [8, 16, 32, 64] * 4 + [1, 4, 7, 24, 33, 48, 65, 128]
 LENGTHS = [1, 2, 2, 3, 4, 4, 5, 7, 8, 16]
+# The host passes these through memory, where it misplaces elements of odd widths.
+THROUGH_MEMORY = re.compile(r"masked|compress|vector\.(insert|extract)")
 
 # In these, {T} is the vector and {S} its scalar. {M} is a mask of that length, {W} has 32-bit
-# integers, {J} integers of any width, and {G} floats. OPERANDS explains the other letters.
+# integers, {J} integers of any width, and {G} floats. Operation gives the other letters, and
+# makes data that suit the name of each operand.
 INTEGER_FORMS = [
     *(f"{{T}} {name}({{T}} %a, {{T}} %b)" for name in (
         "smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat".split())),
@@ -44,6 +47,10 @@ INTEGER_FORMS = [
     *(f"{{T}} = {name} {{T}} %a, %divisor" for name in ("udiv", "sdiv", "urem", "srem")),
     *(f"{{M}} = icmp {name} {{T}} %a, %b" for name in ("eq", "ult", "sle", "sgt")),
     *(f"{{G}} = {name} {{T}} %a to {{G}}" for name in ("sitofp", "uitofp")),
+    *(f"{{S}} vp.reduce.{name}({{S}} %scalar, {{T}} %a, {{M}} %mask, i32 %index)"
+      for name in ("add", "and", "smin", "umax")),
+    "{T} vp.merge({M} %mask, {T} %a, {T} %b, i32 %index)",
+    "{X} = sext {T} %a to {X}",
     "i{total} = bitcast {T} %a to i{total}",
     "i32 experimental.cttz.elts({M} %mask, i1 0)",
     "{M} get.active.lane.mask(i32 %index, i32 {scale})",
@@ -69,6 +76,9 @@ FLOAT_FORMS = [
     *(f"{{S}} vector.reduce.{name}({{S}} 1.0, {{T}} %a)" for name in ("fadd", "fmul")),
     *(f"{{T}} = {name} {{T}} %a, %b" for name in ("fadd", "fsub", "fmul", "fdiv", "frem")),
     *(f"{{M}} = fcmp {name} {{T}} %a, %b" for name in ("oeq", "one", "ult", "oge", "uno")),
+    *(f"{{W}} = {name} {{T}} %{kind} to {{W}}" for name, kind in (("fptosi", "exact"),
+                                                                  ("fptoui", "unit"))),
+    "{O} = {resize} {T} %a to {O}",
     "{T} = fneg {T} %a",
     "{T} sqrt({T} %a)",
 ]
@@ -142,7 +152,9 @@ class Operation:
         self.is_close = form in CLOSE_FORMS
         t = self._type = self._choose_type(form)
         n = t.length
+        other = Vector(rng.choice([name for name in FLOATS if name != t.scalar]), n)
         text = form.format(
+            X=Vector("i128", n), O=other, resize="fpext" if other.bits > t.bits else "fptrunc",
             T=t, S=t.scalar, M=Vector("i1", n), W=Vector("i32", n), L=Vector("i64", n),
             J=Vector(f"i{rng.choice(WIDTHS)}", n), G=Vector(rng.choice(list(FLOATS)), n),
             D=Vector(t.scalar, 2 * n), P=f"<{n} x ptr addrspace(1)>", length=n, total=n * t.bits,
@@ -155,8 +167,9 @@ class Operation:
         rng = self._rng
         if form in INTEGER_FORMS or form in MOVING_FORMS and rng.random() < 0.7:
             widths = [w for w in WIDTHS if ("bswap" not in form or w % 16 == 0)
-                      and ("masked" not in form or w in (8, 16, 32, 64))
-                      and ("%divisor" not in form or w > 2) and (".fix" not in form or w <= 64)]
+                      and (not THROUGH_MEMORY.search(form) or w in (8, 16, 32, 64))
+                      and ("%divisor" not in form or w > 2) and (".fix" not in form or w <= 64)
+                      and ("sext" not in form or w < 128)]
             scalar = f"i{rng.choice(widths)}"
         else:
             scalar = rng.choice([name for name in FLOATS if name != "half" or "modf" not in form])

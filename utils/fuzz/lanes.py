@@ -59,6 +59,7 @@ class Kernel(Case):
     """Its arguments are the values of the variables, a surface, and small uniform numbers."""
 
     per_module = 8
+    prelude = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
@@ -120,7 +121,7 @@ class Kernel(Case):
                       lambda s: np.concatenate([s[low] * (not zero), s[high]])[index])
 
     def _combine(self) -> Statement:
-        """A reduction or a scan, signed or unsigned, over the enabled lanes."""
+        """A reduction or a scan, in any type, over the enabled lanes."""
         rng, source = self._rng, self._rng.choice(list(SCALARS))
         element = SCALARS[source][rng.randrange(2):]
         dtype = np.dtype(DTYPES[element])
@@ -136,12 +137,16 @@ class Kernel(Case):
             ("non_uniform_scan_exclusive_%s(%s)", other < own),
             (f"clustered_reduce_%s(%s, {size})", other // size == own // size)])
 
+        operand, mask = f"({element}){source}", (1 << limits.bits) - 1
+        if (name == "add" or name in ("min", "max") and "excl" not in form) and rng.random() < 0.5:
+            # Small whole numbers add up exactly in any order, and convert back.
+            operand, mask = f"({rng.choice(['half', 'float', 'double'])})({source} & 3)", 3
+
         def combine(state: State) -> np.ndarray:
-            terms = np.where(takes & state["enabled"], state[source].astype(dtype),
+            terms = np.where(takes & state["enabled"], (state[source] & mask).astype(dtype),
                              dtype.type(identity))
             return function.reduce(terms, axis=1, dtype=dtype)
-        return assign(rng.choice(list(SCALARS)),
-                      "sub_group_" + form % (name, f"({element}){source}"), combine)
+        return assign(rng.choice(list(SCALARS)), "sub_group_" + form % (name, operand), combine)
 
     def _vote(self) -> Statement:
         source, mask = self._rng.choice(list(SCALARS)), self._rng.choice([1, 3, 15])

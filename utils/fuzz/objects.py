@@ -101,7 +101,7 @@ class Kernel(Program):
         self._row_bytes = align(self._row_bytes, 128)
         self._alias_weight = rng.choice([0, 0, 0.15, 0.6])
         self._fill()
-        self._body = self._make_block(rng.randint(2, 7))
+        self._body = self._make_block(rng.choice([2, 3, 4, 5, 7, 14]))
 
     def _make_numbers(self, is_dense: bool = False) -> Numbers:
         lengths = [length for length in self._lengths if length != 3 or not is_dense]

@@ -22,11 +22,16 @@ NAMES = {"bool": "bool", "short": "int16_t", "ushort": "uint16_t", "int": "int",
          "double": "double"}
 SHAPES: list[Shape] = [(), (), (1,), (2,), (2,), (3,), (3,), (4,), (4,),
                        (1, 1), (1, 3), (2, 1), (2, 2), (2, 2), (2, 3), (3, 2), (3, 3), (4, 2)]
+# No element of a structured buffer is larger.
+CELL_BYTES = 128
 SHIFTS: dict[str, np.ufunc] = {"<<": np.left_shift, ">>": np.right_shift}
 UNARY: dict[str, np.ufunc] = {"-": np.negative, "~": np.invert, "+": np.positive}
 LOGIC: list[tuple[str, str, np.ufunc]] = [("and", "&&", np.logical_and),
                                           ("or", "||", np.logical_or)]
-EXTREMES: list[tuple[str, np.ufunc]] = [("min", np.minimum), ("max", np.maximum)]
+FUNCTIONS: list[tuple[str, Function]] = [
+    ("min({}, {})", np.minimum), ("max({}, {})", np.maximum), ("abs({})", np.abs),
+    ("mad({}, {}, {})", lambda a, b, c: a * b + c),
+    ("clamp({}, {}, 99)", lambda a, b: np.minimum(np.maximum(a, b), 99))]
 
 
 def spell(t: Numbers) -> str:
@@ -117,6 +122,8 @@ class Shader(Program):
         self._scalars = rng.sample(list(NAMES) + ["bool", "int", "uint"], rng.randint(2, 5))
         # Only then is the order of floating-point arithmetic defined.
         self._is_strict = rng.random() < 0.7
+        self._is_2018 = rng.random() < 0.2
+        self._buffers = 0
         self._shapes = rng.sample(SHAPES, 3)
         self._globals: list[str] = []
         self._start_lines: list[str] = []
@@ -131,6 +138,7 @@ class Shader(Program):
     def get_option_sets(self) -> list[list[str]]:
         rng = random.Random(f"options {self.seed}")
         options = ["-enable-16bit-types"] + ["-Gis"] * self._is_strict
+        options += ["-HV", "2018"] * self._is_2018
         options += [option for option in ("-Od", "-Zpr", "-spirv") if rng.random() < 0.2]
         return [options + choose_backend_options(rng)]
 
@@ -143,13 +151,18 @@ class Shader(Program):
         self._initial = np.hstack([self._initial, np.pad(data, [(0, 0), (0, -data.shape[1] % 8)])])
         offsets = [start + index * t.dtype.itemsize for index in range(t.count)]
 
-        space = self._rng.choice(["local"] * 3 + ["static", "groupshared", "member"])
+        space = self._rng.choice(["local", "local", "member", "element", "static", "groupshared",
+                                  "buffer"])
+        self._buffers += space == "buffer"
         declaration, text = {
             "local": (f"{spell(t)} {name};", name),
             "member": (f"struct {{ bool before; {spell(t)} m; }} {name};", f"{name}.m"),
+            "element": (f"{spell(t)} {name}[2];", f"{name}[id & 1]"),
+            "buffer": (f"struct {name}Cell {{ {spell(t)} m; }}; RWStructuredBuffer<{name}Cell> "
+                       f"{name} : register(u{self._buffers});", f"{name}[id].m"),
             "static": (f"static {spell(t)} {name};", name),
             "groupshared": (f"groupshared {spell(t)} {name}[{ITEMS}];", f"{name}[id]")}[space]
-        is_global = space in ("static", "groupshared")
+        is_global = space in ("static", "groupshared", "buffer")
         self._globals += [declaration] * is_global
         stored = "uint" if t.scalar == "bool" else NAMES[t.scalar]
         loads = ", ".join(f"Rows.Load<{stored}>(row + {offset})" for offset in offsets)
@@ -206,7 +219,7 @@ class Shader(Program):
 
     def _make(self, shape: Shape, depth: int, integer: bool = False) -> Value:
         makers = [self._binary] * 5 + [self._unary, self._cast, self._construct, self._choose,
-                                       self._select_components, self._call]
+                                       self._select_components, self._call, self._pass]
         depth = self._rng.randint(depth // 2, depth)
         value = self._rng.choice(makers)(shape, depth - 1) if depth > 0 else self._make_leaf(shape)
         if integer and value.type.is_float:
@@ -249,8 +262,22 @@ class Shader(Program):
             return self._cast_to(self._make(self._rng.choice(others), depth), t)
         return self._cast_to(self._make_operand(shape, depth), t)
 
+    def _add_function(self, result: str, rest: str) -> str:
+        name = f"f{len(self._globals)}"
+        self._globals.append(f"{result} {name}{rest}")
+        return name
+
+    def _pass(self, shape: Shape, depth: int) -> Value:
+        """An argument converts to its parameter, and that to the result."""
+        t, parameter = (Numbers(self._rng.choice(self._scalars), shape) for _ in range(2))
+        name = self._add_function(spell(t), f"({spell(parameter)} x) {{ return x; }}")
+        return convert(convert(self._make_operand(shape, depth), parameter), t, name + "({})")
+
     def _construct(self, shape: Shape, depth: int) -> Value:
         t = Numbers(self._rng.choice(self._scalars), shape)
+        return convert(self._list(t, depth), t, spell(t) + "({})")
+
+    def _list(self, t: Numbers, depth: int) -> Value:
         parts, left = [], t.count
         while left:
             value = self._make(self._rng.choice(self._shapes), depth) if depth > 0 else (
@@ -259,15 +286,14 @@ class Shader(Program):
                 value = self._cast_to(value, Numbers(value.type.scalar))
             parts.append(convert(value, value.type.of(t.scalar)))
             left -= value.type.count
-        return move(f"{spell(t)}({', '.join(['{}'] * len(parts))})", t,
-                    lambda *rows: np.hstack(rows), *parts)
+        return move(", ".join(["{}"] * len(parts)), t, lambda *rows: np.hstack(rows), *parts)
 
     def _choose(self, shape: Shape, depth: int) -> Value:
         a, b = self._make(shape, depth), self._make(shape, depth)
         t = a.type.of(combine(a.type.scalar, b.type.scalar))
-        if self._rng.random() < 0.5:
-            return move("({} ? {} : {})", t, np.where, self._make((), depth), convert(a, t),
-                        convert(b, t))
+        if self._is_2018 or self._rng.random() < 0.5:
+            return move("({} ? {} : {})", t, np.where, self._make(shape * self._is_2018, depth),
+                        convert(a, t), convert(b, t))
         return move("select({}, {}, {})", a.type, np.where,
                     self._cast_to(self._make(shape, depth), t.of("bool")), a,
                     self._cast_to(b, a.type))
@@ -301,7 +327,7 @@ class Shader(Program):
             name, operator, function = rng.choice(LOGIC)
             t = Numbers("bool", shape)
             a, b = self._make(shape, depth), self._make(shape, depth)
-            if not shape:
+            if self._is_2018 or not shape:
                 return move(f"({{}} {operator} {{}})", t, function, a, b)
             return move(name + "({}, {})", t, function, self._cast_to(a, t), self._cast_to(b, t))
         t = Numbers(rng.choice(["int", "uint", "short", "ulong"]), shape)
@@ -312,9 +338,9 @@ class Shader(Program):
             return compute("mul({}, {})", t, lambda x, y: (
                 x.reshape(ITEMS, -1, inner, 1) * y.reshape(ITEMS, 1, inner, -1)
             ).sum(2).reshape(ITEMS, -1), a, b)
-        name, function = rng.choice(EXTREMES)
-        return compute(name + "({}, {})", t, function,
-                       *(self._cast_to(self._make(shape, depth), t) for _ in range(2)))
+        text, model = rng.choice(FUNCTIONS)
+        return compute(text, t, model, *(self._cast_to(self._make(shape, depth), t)
+                                         for _ in range(text.count("{}"))))
 
     def _make_unsigned(self) -> Value:
         return self._cast_to(self._rng.choice(self._variables).read(), UINT)
@@ -322,9 +348,34 @@ class Shader(Program):
     def _make_condition(self) -> Value:
         return self._make((), 2)
 
+    def _initialize(self, place: Place, depth: int) -> Statement:
+        """A list fills a variable, or an array or a struct that is then cast."""
+        t = place.type
+        form = self._rng.choice([f"{spell(t)} x", f"struct {{ {spell(t)} m; }} x",
+                                 f"{NAMES[t.scalar]} x[{t.count}]"])
+        value = self._list(t, depth)
+        return Statement(f"{{ {form} = {{{value.text}}}; {place.text} = ({spell(t)})x; }}",
+                         assign(place, value).run)
+
+    def _update_argument(self, place: Place) -> Statement:
+        """An argument converts on its way in, and back on its way out."""
+        t = place.type.of(self._rng.choice(self._scalars))
+        other, mode = self._make(t.shape, 1), self._rng.choice(["out", "inout"])
+        result = convert(other, t)
+        if mode == "inout":
+            result = convert(operate("<", convert(place.read(), t), result, t.shape), t)
+        name = self._add_function("void", f"({mode} {spell(t)} x, {spell(t)} y) "
+                                  f"{{ x = {'x < y' if mode == 'inout' else 'y'}; }}")
+        return Statement(f"{name}({place.text}, {other.text});",
+                         assign(place, convert(result, place.type)).run)
+
     def _make_assignment(self, is_converged: bool) -> Statement:
-        rng = self._rng
+        rng, choice = self._rng, self._rng.random()
         place, depth = self._pick_part(rng.choice(self._variables)), rng.randint(1, 3)
+        if choice < 0.1:
+            return self._initialize(place, depth - 1)
+        if choice < 0.2:
+            return self._update_argument(place)
         t = place.type
         operator, integer = self._choose_operator([*"++--**&|^/%", "<<", ">>"])
         if (rng.random() < 0.4 or integer and t.is_float
@@ -350,5 +401,6 @@ class Shader(Program):
 
     def run(self, device: Device, program: Any) -> Results:
         rows = self._initial.copy()
-        device.run(program, "main", ITEMS, ITEMS, rows)
+        cells = np.zeros((self._buffers, ITEMS * CELL_BYTES), np.uint8)
+        device.run(program, "main", ITEMS, ITEMS, rows, *cells)
         return {"memory": rows}
