@@ -7,6 +7,7 @@
 #include "Core/GenSubtarget.h"
 #include "Core/Timing.h"
 #include "Emit/Passes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 
 #define DEBUG_TYPE "gen-workarounds"
@@ -40,18 +41,23 @@ static bool shareSrc1GRF(const MachineInstr &A, const MachineInstr &B) {
   return false;
 }
 
-/// Wa_18035690555: a multiply may be given the src1 that its neighbour read.
+static bool isMach(const MachineInstr &MI) {
+  return MI.getOpcode() == MACH || MI.getOpcode() == MACL;
+}
+
+static bool isFlatMultiply(const MachineInstr &MI) {
+  return (MI.getOpcode() == MUL || isMach(MI)) && hasFlatSrc1(MI);
+}
+
+/// Wa_18035690555: a flat multiply may be given the src1 that its neighbour
+/// read.
 static bool reusesStaleSrc1(const MachineInstr &Earlier,
                             const MachineInstr &Later) {
-  auto IsMach = [](const MachineInstr &MI) {
-    return MI.getOpcode() == MACH || MI.getOpcode() == MACL;
-  };
-  if ((Later.getOpcode() != MUL && !IsMach(Later)) || !hasFlatSrc1(Later) ||
-      !shareSrc1GRF(Earlier, Later))
+  if (!shareSrc1GRF(Earlier, Later))
     return false;
-  if (IsMach(Later) ? IsMach(Earlier) : Earlier.getOpcode() == MUL)
+  if (isMach(Later) ? isMach(Earlier) : Earlier.getOpcode() == MUL)
     return !hasFlatSrc1(Earlier) || getRegion(Earlier, 4).isScalar();
-  return IsMach(Later) && Earlier.getOpcode() != MUL;
+  return isMach(Later) && Earlier.getOpcode() != MUL;
 }
 
 /// On Xe-HPC these take their sources over another bus than other float code.
@@ -79,23 +85,51 @@ static bool switchesBus(const MachineInstr &Earlier,
   });
 }
 
-/// Puts \p Separate between neighbours in the pipes \p InPipe that \p Clash.
-/// Neighbours are taken in layout order, as Intel's compiler takes them.
+using LastInBlocks = DenseMap<const MachineBasicBlock *, const MachineInstr *>;
+
+/// Whether some path leads to \p First, the first of its pipe in a block,
+/// from an instruction that clashes with it. A long search assumes so.
+static bool clashesAcrossBlocks(const MachineInstr &First,
+                                const LastInBlocks &Last, Rule Clash) {
+  constexpr unsigned MaxBlocks = 256;
+  SmallSetVector<const MachineBasicBlock *, 8> Blocks;
+  Blocks.insert_range(First.getParent()->predecessors());
+  for (unsigned Next = 0; Next != Blocks.size(); ++Next) {
+    const MachineInstr *Earlier = Last.lookup(Blocks[Next]);
+    if (Next == MaxBlocks || (Earlier && Clash(*Earlier, First)))
+      return true;
+    if (!Earlier)
+      Blocks.insert_range(Blocks[Next]->predecessors());
+  }
+  return false;
+}
+
+/// Puts \p Separate between neighbours in the pipes \p InPipe that \p Clash:
+/// those in layout order, which Intel's compiler takes, and those that a jump
+/// brings together. The later one must be \p Exposed.
 static void separate(MachineFunction &MF, function_ref<bool(Pipe)> InPipe,
+                     function_ref<bool(const MachineInstr &)> Exposed,
                      Rule Clash, function_ref<void(Builder)> Separate) {
-  const MachineInstr *Earlier = nullptr;
+  SmallVector<MachineInstr *> Members;
+  LastInBlocks Last;
   for (MachineBasicBlock &MBB : MF)
-    for (MachineInstr &MI : MBB) {
-      std::optional<Pipe> P = getPipe(MI);
-      if (!P || !InPipe(*P))
-        continue;
-      if (Earlier && Clash(*Earlier, MI)) {
-        LLVM_DEBUG(dbgs() << "Separating " << MI);
-        ++NumSeparated;
-        Separate(Builder(MI));
+    for (MachineInstr &MI : MBB)
+      if (std::optional<Pipe> P = getPipe(MI); P && InPipe(*P)) {
+        Members.push_back(&MI);
+        Last[&MBB] = &MI;
       }
-      Earlier = &MI;
+
+  const MachineInstr *Earlier = nullptr;
+  for (MachineInstr *MI : Members) {
+    bool IsFirst = !Earlier || Earlier->getParent() != MI->getParent();
+    if (Exposed(*MI) && ((Earlier && Clash(*Earlier, *MI)) ||
+                         (IsFirst && clashesAcrossBlocks(*MI, Last, Clash)))) {
+      LLVM_DEBUG(dbgs() << "Separating " << *MI);
+      ++NumSeparated;
+      Separate(Builder(*MI));
     }
+    Earlier = MI;
+  }
 }
 
 static void buildIntegerDummy(Builder B) {
@@ -133,13 +167,14 @@ void ApplyWorkarounds::run(MachineFunction &MF) {
   const Device &D = getDevice(MF);
   if (D.has(Erratum::StaleSrc1))
     separate(
-        MF, [](Pipe P) { return P == Pipe::Int; }, reusesStaleSrc1,
-        buildIntegerDummy);
+        MF, [](Pipe P) { return P == Pipe::Int; }, isFlatMultiply,
+        reusesStaleSrc1, buildIntegerDummy);
   if (D.has(Erratum::UnreliableTypedFlush))
     repeatTypedFences(MF);
   if (D.has(Erratum::FloatBusSwitch))
     separate(
-        MF, [](Pipe P) { return P != Pipe::Int; }, switchesBus,
+        MF, [](Pipe P) { return P != Pipe::Int; },
+        [](const MachineInstr &) { return true; }, switchesBus,
         buildFloatDummy);
   if (D.has(Erratum::LateExecutionMask)) {
     startWithNoMask(MF.front());
