@@ -94,6 +94,9 @@ class Program(Case):
 
     def _make_kernel(self, text: str) -> str:
         text = re.sub(r"^(#include|//|static long __undefined).*|/\*.*?\*/", "", text, flags=re.M)
+        # A pointer to a member of a packed struct may be misaligned, which is undefined.
+        if re.search(r"&\w+(\[\d+\])*\.f", text):
+            text = re.sub(r"#pragma pack.*", "", text)
         variable = re.compile(r"^static ([^=(\n]*\bg_\d+[^=(\n]*) = (.*);.*\n", re.M)
         variables = variable.findall(text)
         types, start, code = variable.sub("", text).partition("static ")
