@@ -17,7 +17,9 @@ namespace {
 enum Opcode : uint16_t {
   OpNop = 0,
   OpName = 5,
+  OpExtension = 10,
   OpEntryPoint = 15,
+  OpCapability = 17,
   OpFunction = 54,
   OpFunctionEnd = 56
 };
@@ -40,6 +42,11 @@ static Error damaged(const Twine &Why) {
 
 static size_t getLength(uint32_t FirstWord) { return FirstWord >> 16; }
 static uint16_t getOpcode(uint32_t FirstWord) { return FirstWord; }
+
+static StringRef getText(ArrayRef<uint32_t> Words) {
+  return {reinterpret_cast<const char *>(Words.data()),
+          Words.size() * sizeof(uint32_t)};
+}
 
 Error Outline::add(MutableArrayRef<uint32_t> Instruction) {
   uint16_t Op = getOpcode(Instruction[0]);
@@ -66,12 +73,30 @@ Error Outline::add(MutableArrayRef<uint32_t> Instruction) {
 void Outline::dropMisleadingNames() {
   StringSet<> Taken;
   for (MutableArrayRef<uint32_t> Name : Names) {
-    StringRef Text(reinterpret_cast<const char *>(&Name[2]),
-                   (Name.size() - 2) * sizeof(uint32_t));
+    StringRef Text = getText(Name.drop_front(2));
     if (Functions.contains(Name[1]) &&
         (EntryPoints.contains(Name[1]) || !Taken.insert(Text).second))
       fill(Name, 1 << 16 | OpNop);
   }
+}
+
+/// The translator knows vectors of any length only by Intel's name for them.
+static std::vector<uint32_t> renameLongVectors(ArrayRef<uint32_t> Words) {
+  constexpr uint32_t LongVectorEXT = 5425, VectorAnyINTEL = 5619;
+  std::vector<uint32_t> Result = Words.take_front(HeaderWords);
+  for (Words = Words.drop_front(HeaderWords); !Words.empty();) {
+    ArrayRef<uint32_t> Instruction = Words.take_front(getLength(Words[0]));
+    Words = Words.drop_front(Instruction.size());
+    uint16_t Op = getOpcode(Instruction[0]);
+    if (Op == OpExtension &&
+        getText(Instruction.drop_front()).split('\0').first ==
+            "SPV_EXT_long_vector")
+      continue;
+    append_range(Result, Instruction);
+    if (Op == OpCapability && Result.back() == LongVectorEXT)
+      Result.back() = VectorAnyINTEL;
+  }
+  return Result;
 }
 
 Expected<std::vector<uint32_t>> Gen::readWords(StringRef Bytes) {
@@ -103,7 +128,7 @@ Expected<std::vector<uint32_t>> Gen::readWords(StringRef Bytes) {
     if (!Found.Functions.contains(ID))
       return damaged("the function of an entry point is missing");
   Found.dropMisleadingNames();
-  return Words;
+  return renameLongVectors(Words);
 }
 
 std::string Gen::describeInstruction(ArrayRef<uint32_t> Words,
