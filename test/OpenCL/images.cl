@@ -4,6 +4,7 @@
 
 /* HOST
 ORDER, MODE, FILTER = cl.channel_order, cl.addressing_mode, cl.filter_mode
+DEPTH = 0x10BD
 def floats(order):
     return cl.ImageFormat(order, cl.channel_type.FLOAT)
 def sample(kernel, source, sampler, coords):
@@ -20,6 +21,13 @@ for order, stored, inside, outside in [(ORDER.R, [2], [2, 0, 0, 1], [0, 0, 0, 1]
     source = image("2d", floats(order), (1, 1), f32(stored))
     got = sample("at_level", source, border, [[0.5, 0.5, 0, 0], [1.5, 0.5, 0, 0], [0.5, -0.5, 0, 0]])
     expect(got, [inside, outside, outside], what=order)
+
+# Only images of two dimensions can hold depths.
+for kind in ("1D", "1D_ARRAY", "1D_BUFFER", "2D", "2D_ARRAY", "3D"):
+    listed = cl.get_supported_image_formats(context, cl.mem_flags.READ_ONLY, getattr(cl.mem_object_type, "IMAGE" + kind))
+    expect(any(format.channel_order == DEPTH for format in listed), "2D" in kind, what=kind)
+for shape, code in [((2,), "IMAGE_FORMAT_NOT_SUPPORTED"), ((2, 2), "SUCCESS"), ((2, 2, 2), "IMAGE_FORMAT_NOT_SUPPORTED")]:
+    expect_error(code, cl.Image, context, cl.mem_flags.READ_WRITE, floats(DEPTH), shape)
 
 pairs = image("2d", cl.ImageFormat(ORDER.RG, cl.channel_type.SIGNED_INT8), (2, 1))
 run("store_pairs", 2, None, pairs)

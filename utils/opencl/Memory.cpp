@@ -107,6 +107,12 @@ static cl_mem createSubBuffer(cl_mem Handle, cl_mem_flags Flags,
   return Result.giveToHost();
 }
 
+/// OpenCL C has types for depth images only in two dimensions.
+static bool suitsType(ImageFormat Format, cl_mem_object_type Type) {
+  return Format.Order != ChannelOrder::Depth || Type == CL_MEM_OBJECT_IMAGE2D ||
+         Type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+}
+
 static ImageFormat convertFormat(const cl_image_format *Format) {
   require(Format && Format->image_channel_order >= CL_R &&
               Format->image_channel_order <= CL_ABGR &&
@@ -201,6 +207,8 @@ static cl_mem createImageWithProperties(cl_context Owner,
   Texels.Format = convertFormat(Format);
   require(Desc && !Desc->num_samples, CL_INVALID_IMAGE_DESCRIPTOR);
   setShape(Texels, *Desc);
+  require(suitsType(Texels.Format, Desc->image_type),
+          CL_IMAGE_FORMAT_NOT_SUPPORTED);
   checkHostPointer(Flags, Host);
   Result->Type = Desc->image_type;
 
@@ -268,13 +276,15 @@ static void getSupportedFormats(cl_context Owner, cl_mem_flags Flags,
   checkFlags(Flags & ~CL_MEM_KERNEL_READ_AND_WRITE);
   require(Type >= CL_MEM_OBJECT_IMAGE2D &&
           Type <= CL_MEM_OBJECT_IMAGE1D_BUFFER && (Capacity || !Out));
-  const std::vector<ImageFormat> &All = ImageFormat::supported();
-  cl_uint Total = getDevice().hasSampler() ? All.size() : 0;
+  std::vector<cl_image_format> Formats;
+  for (ImageFormat Format : ImageFormat::supported())
+    if (getDevice().hasSampler() && suitsType(Format, Type))
+      Formats.push_back(toHostFormat(Format));
   if (Out)
-    std::transform(All.begin(), All.begin() + std::min(Total, Capacity), Out,
-                   toHostFormat);
+    std::copy_n(Formats.begin(), std::min<size_t>(Formats.size(), Capacity),
+                Out);
   if (Count)
-    *Count = Total;
+    *Count = Formats.size();
 }
 
 static void getMemoryInfo(cl_mem Handle, cl_mem_info Name, size_t Capacity,
