@@ -6,14 +6,16 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include <set>
+#include <map>
 
 using namespace llvm;
 using namespace llvm::Gen;
 
-static unsigned getImplicitSize(ArgKind Kind) {
+/// A size or an offset of the launch has only the dimensions up to the one at
+/// \p LastByte.
+static unsigned getImplicitSize(ArgKind Kind, unsigned LastByte) {
   if (Kind <= ArgKind::GroupCount)
-    return 12;
+    return std::min<unsigned>(alignTo(LastByte + 1, 4), 12);
   bool IsWide = is_contained({ArgKind::PrintfBuffer, ArgKind::BufferSize,
                               ArgKind::PrivateBase, ArgKind::AssertBuffer},
                              Kind);
@@ -33,7 +35,8 @@ static unsigned getExplicitSize(const Argument &Arg) {
 }
 
 Payload::Payload(const Function &F, const Device &D) : GRFBytes(D.GRFBytes) {
-  std::set<std::pair<ArgKind, unsigned>> Read;
+  // With the offset of the last byte that is read.
+  std::map<std::pair<ArgKind, unsigned>, unsigned> Read;
   for (const Instruction &I : instructions(F)) {
     auto GetArg = [&](unsigned N) -> unsigned {
       return cast<ConstantInt>(I.getOperand(N))->getZExtValue();
@@ -41,27 +44,35 @@ Payload::Payload(const Function &F, const Device &D) : GRFBytes(D.GRFBytes) {
     unsigned Opcode = getIntrinsicOpcode(&I);
     if (Opcode == G_GEN_LOCAL_ID)
       NumReadLocalIDs = std::max(NumReadLocalIDs, GetArg(0) + 1);
-    else if (Opcode == G_GEN_ARGUMENT)
-      Read.insert({ArgKind(GetArg(0)), GetArg(1)});
+    if (Opcode != G_GEN_ARGUMENT)
+      continue;
+    unsigned &Last = Read[{ArgKind(GetArg(0)), GetArg(1)}];
+    Last = std::max<unsigned>(
+        Last, GetArg(2) + F.getDataLayout().getTypeStoreSize(I.getType()) - 1);
   }
   NumLocalIDs = NumReadLocalIDs ? 3 : 0;
 
   // What the kernel reads goes first, and of that the implicit arguments: they
   // start most address computations, and the first bytes need no load.
   unsigned End = 0;
+  std::optional<unsigned> Hole;
   auto Place = [&](ArgKind Kind, unsigned Index, unsigned Size) {
     if (!Size)
       return;
     // No scalar may straddle a GRF or the end of the inline data.
-    End = alignTo(End, Size % 8 ? 4 : 8);
-    Arguments.push_back({Kind, Index, End, Size});
-    End += Size;
+    unsigned Offset = alignTo(End, Size % 8 ? 4 : 8);
+    if (Offset != End)
+      Hole = End;
+    if (Size == 4 && Hole)
+      Offset = *std::exchange(Hole, std::nullopt);
+    Arguments.push_back({Kind, Index, Offset, Size});
+    End = std::max(End, Offset + Size);
     if (Read.count({Kind, Index}))
       ReadBytes = alignTo(End, 32);
   };
-  for (auto [Kind, Index] : Read)
-    if (Kind != ArgKind::Explicit)
-      Place(Kind, Index, getImplicitSize(Kind));
+  for (auto [Which, LastByte] : Read)
+    if (auto [Kind, Index] = Which; Kind != ArgKind::Explicit)
+      Place(Kind, Index, getImplicitSize(Kind, LastByte));
   for (bool IsRead : {true, false})
     for (const Argument &Arg : F.args())
       if (Read.count({ArgKind::Explicit, Arg.getArgNo()}) == IsRead &&
