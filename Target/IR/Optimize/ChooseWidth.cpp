@@ -105,6 +105,17 @@ static uint64_t getMaxGroupSize(const Device &D, unsigned Width,
                   D.EnginesPerCore * D.getThreadsPerEngine(GRFCount) * Width);
 }
 
+/// The largest group that the kernel must be able to run.
+static uint64_t getGroupSizeBound(const Function &F) {
+  if (uint64_t Required = getRequiredGroupSize(F))
+    return Required;
+  uint64_t Promised = 1;
+  for (unsigned Dim : seq(3u))
+    Promised = SaturatingMultiply(
+        Promised, getKernelMetadata(F, "max_work_group_size", Dim));
+  return Promised ? std::min<uint64_t>(Promised, MaxGroupSize) : MaxGroupSize;
+}
+
 static bool hasDivergentLoop(const LoopInfo &LI, UniformityInfo &UI) {
   return any_of(LI.getLoopsInPreorder(), [&](const Loop *L) {
     return any_of(L->blocks(), [&](BasicBlock *BB) {
@@ -196,11 +207,9 @@ PreservedAnalyses ChooseWidthPass::run(Function &F,
   F.addFnAttr(SIMDWidthAttr, utostr(Width));
   F.addFnAttr(GRFCountAttr, utostr(GRFCount));
   F.addFnAttr(PrivateBytesAttr, utostr(PrivateBytes));
-  uint64_t GroupSize =
-      getRequiredGroupSize(F) ? getRequiredGroupSize(F) : MaxGroupSize;
   if (!FixedGRFs)
     for (unsigned Count : D.getGRFCounts())
-      if (GroupSize <= getMaxGroupSize(D, Width, Count))
+      if (getGroupSizeBound(F) <= getMaxGroupSize(D, Width, Count))
         F.addFnAttr(MaxGRFCountAttr, utostr(Count));
 
   for (Instruction &I : make_early_inc_range(instructions(F)))
