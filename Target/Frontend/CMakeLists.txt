@@ -1,7 +1,6 @@
 gen_add_component(GenFrontend USES_TABLES
   DXIL/Arithmetic.cpp
   DXIL/Container.cpp
-  DXIL/FoldTables.cpp
   DXIL/Handles.cpp
   DXIL/LowerDXIL.cpp
   DXIL/Metadata.cpp
@@ -10,6 +9,7 @@ gen_add_component(GenFrontend USES_TABLES
   DXIL/Threads.cpp
   HLSL/Bindings.cpp
   HLSL/Cubes.cpp
+  HLSL/FoldTables.cpp
   HLSL/Handles.cpp
   HLSL/Intrinsics.cpp
   HLSL/LocalizeShader.cpp

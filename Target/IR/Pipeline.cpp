@@ -22,6 +22,7 @@
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Mem2Reg.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
@@ -107,6 +108,8 @@ static void addShaderPasses(ModulePassManager &MPM) {
   Shader.Passes.addPass(CheckClangPass());
   Shader.Passes.addPass(LowerCBuffersPass());
   addShaderFlattening(Shader.Passes);
+  // SROA would leave an i1 in memory, since DXIL's data layout pads it.
+  addFunctionPasses(Shader.Passes, PromotePass());
   // Pointers to copies must leave memory before their types can be found.
   addFunctionPasses(Shader.Passes, SROAPass(SROA), ExpandMemIntrinsicsPass(),
                     LowerShaderIntrinsicsPass(), SROAPass(SROA),
@@ -288,7 +291,7 @@ void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
 
   addTextureFolding(MPM);
   if (Optimize)
-    addFunctionPasses(MPM, PromoteArraysPass());
+    addFunctionPasses(MPM, PromoteArraysPass(), ShareReciprocalsPass());
   addLegalizationPasses(MPM, Optimize);
 
   FunctionPassManager Preparation;

@@ -12,6 +12,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ReplaceConstant.h"
 
 using namespace llvm;
@@ -124,6 +125,11 @@ static void simplifyAccesses(Function &F) {
         ID == Intrinsic::dx_resource_load_typedbuffer ||
         ID == Intrinsic::dx_resource_store_typedbuffer)
       expandIndexedAccess(cast<CallInst>(I), ID);
+    // It would keep a pointer of Vulkan's private address space.
+    else if (PatternMatch::match(
+                 &I, PatternMatch::m_Intrinsic<Intrinsic::invariant_start>()) &&
+             I.use_empty())
+      I.eraseFromParent();
   }
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (isa<LoadInst, StoreInst>(I))

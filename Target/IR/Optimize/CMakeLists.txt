@@ -29,6 +29,7 @@ gen_add_component(GenOptimize USES_TABLES
   ReduceStrength.cpp
   ShareIndices.cpp
   ShareLocalIDs.cpp
+  ShareReciprocals.cpp
   SimplifyFlow.cpp
   SplitAddresses.cpp
   SplitIndices.cpp

@@ -23,7 +23,7 @@ TagRepair assignDerivedStructs, dropConstOfElements;
 ExprRepair checkWrite, copyChosenObject, openConstantBuffer,
     splitLoadWithStatus;
 // Target.cpp
-TargetRepair replaceTarget;
+TargetRepair replaceTarget, dropStaticLocks;
 TagRepair alignMembers;
 // Textures.cpp
 TokenRepair completeTextureNames;
@@ -90,6 +90,7 @@ static constexpr Repair Repairs[] = {
     {"A float3 has 16 bytes in the AST and 12 in the IR, and a groupshared "
      "struct cannot be copied",
      replaceTarget},
+    {"Under -spirv a function's static variable takes a lock", dropStaticLocks},
     {"Members are not aligned, and bit fields run on", alignMembers},
     {"-Zpr turns only some accesses, and pack_matrix is ignored",
      readMatrixOrder},

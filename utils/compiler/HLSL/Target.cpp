@@ -15,7 +15,7 @@ using namespace clang;
 using namespace llvm::Gen;
 
 namespace llvm::Gen {
-TargetRepair replaceTarget;
+TargetRepair replaceTarget, dropStaticLocks;
 TagRepair alignMembers;
 } // namespace llvm::Gen
 
@@ -68,6 +68,10 @@ private:
 
 void llvm::Gen::replaceTarget(CompilerInstance &Clang) {
   Clang.setTarget(new RepairedTarget(Clang.getTarget()));
+}
+
+void llvm::Gen::dropStaticLocks(CompilerInstance &Clang) {
+  Clang.getLangOpts().ThreadsafeStatics = false;
 }
 
 void llvm::Gen::alignMembers(Shader &S, TagDecl &Tag) {

@@ -2,7 +2,7 @@
 
 target triple = "dxil-ms-dx"
 
-; CHECK: @table = internal constant [3 x i32] [i32 6, i32 2, i32 7]
+; CHECK: @table = internal constant [12 x i8] c"\06\00\00\00\02\00\00\00\07\00\00\00"
 ; CHECK-COUNT-6: = internal global [2 x i32] zeroinitializer
 ; CHECK: @shared = internal addrspace(3) global
 @table = internal global [3 x i32] [i32 1, i32 2, i32 3]
