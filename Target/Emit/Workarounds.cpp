@@ -85,6 +85,20 @@ static bool switchesBus(const MachineInstr &Earlier,
   });
 }
 
+static bool isInIntegerPipe(const MachineInstr &MI) {
+  return getPipe(MI) == Pipe::Int;
+}
+
+static bool isFloatArithmetic(const MachineInstr &MI) {
+  return getPipe(MI) && !isInIntegerPipe(MI);
+}
+
+static bool writesFloats(const MachineInstr &MI) {
+  return isFloatArithmetic(MI) ||
+         (MI.getOpcode() == DPAS && isFloat(getRegion(MI, 0).Ty));
+}
+
+using Filter = function_ref<bool(const MachineInstr &)>;
 using LastInBlocks = DenseMap<const MachineBasicBlock *, const MachineInstr *>;
 
 /// Whether some path leads to \p First, the first of its pipe in a block,
@@ -104,17 +118,16 @@ static bool clashesAcrossBlocks(const MachineInstr &First,
   return false;
 }
 
-/// Puts \p Separate between neighbours in the pipes \p InPipe that \p Clash:
+/// Puts \p Separate between neighbours among the \p IsMember that \p Clash:
 /// those in layout order, which Intel's compiler takes, and those that a jump
 /// brings together. The later one must be \p Exposed.
-static void separate(MachineFunction &MF, function_ref<bool(Pipe)> InPipe,
-                     function_ref<bool(const MachineInstr &)> Exposed,
+static void separate(MachineFunction &MF, Filter IsMember, Filter Exposed,
                      Rule Clash, function_ref<void(Builder)> Separate) {
   SmallVector<MachineInstr *> Members;
   LastInBlocks Last;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)
-      if (std::optional<Pipe> P = getPipe(MI); P && InPipe(*P)) {
+      if (IsMember(MI)) {
         Members.push_back(&MI);
         Last[&MBB] = &MI;
       }
@@ -166,16 +179,15 @@ static void startWithNoMask(MachineBasicBlock &Entry) {
 void ApplyWorkarounds::run(MachineFunction &MF) {
   const Device &D = getDevice(MF);
   if (D.has(Erratum::StaleSrc1))
-    separate(
-        MF, [](Pipe P) { return P == Pipe::Int; }, isFlatMultiply,
-        reusesStaleSrc1, buildIntegerDummy);
+    separate(MF, isInIntegerPipe, isFlatMultiply, reusesStaleSrc1,
+             buildIntegerDummy);
   if (D.has(Erratum::UnreliableTypedFlush))
     repeatTypedFences(MF);
   if (D.has(Erratum::FloatBusSwitch))
-    separate(
-        MF, [](Pipe P) { return P != Pipe::Int; },
-        [](const MachineInstr &) { return true; }, switchesBus,
-        buildFloatDummy);
+    // Intel's compiler counts a dpas as a neighbour, though it has its own
+    // pipe.
+    for (auto *IsMember : {isFloatArithmetic, writesFloats})
+      separate(MF, IsMember, IsMember, switchesBus, buildFloatDummy);
   if (D.has(Erratum::LateExecutionMask)) {
     startWithNoMask(MF.front());
     if (MachineBasicBlock *Second = getInfo(MF).SecondEntry)
