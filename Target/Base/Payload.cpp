@@ -60,6 +60,7 @@ Payload::Payload(const Function &F, const Device &D) : GRFBytes(D.GRFBytes) {
     if (!Size)
       return;
     // No scalar may straddle a GRF or the end of the inline data.
+    End = alignTo(End, 4);
     unsigned Offset = alignTo(End, Size % 8 ? 4 : 8);
     if (Offset != End)
       Hole = End;
