@@ -15,7 +15,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/share
 install(FILES cmake/GenConfig.cmake ${PROJECT_BINARY_DIR}/GenConfigVersion.cmake
   DESTINATION lib/cmake/Gen)
 install(FILES CHANGELOG.md LICENSE DESTINATION share/doc/gen)
-install(DIRECTORY docs/ examples DESTINATION share/doc/gen)
+install(DIRECTORY docs/ examples DESTINATION share/doc/gen USE_SOURCE_PERMISSIONS)
 
 # An ICD file holds an absolute path, which is known only when installing.
 install(CODE [[
