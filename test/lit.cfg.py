@@ -34,6 +34,7 @@ if os.path.exists(os.path.join(build, "intel/root/usr/include/level_zero")):
     config.available_features.add("level-zero")
 
 if fork:
+    config.available_features.add("fork")
     # These are about the stock program's signals and files, not its code.
     config.excludes += ["interrupted.test", "outputs.test", "IGC"]
     config.substitutions += [

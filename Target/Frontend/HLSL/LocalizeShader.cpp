@@ -68,6 +68,11 @@ static void expandIndexedAccess(CallInst &Call, Intrinsic::ID ID) {
   Call.eraseFromParent();
 }
 
+static uint64_t countParts(Type *Aggregate) {
+  return Aggregate->isStructTy() ? Aggregate->getStructNumElements()
+                                 : Aggregate->getArrayNumElements();
+}
+
 /// Splits \p I, and its parts in turn, if it loads or stores an aggregate.
 static void splitAccess(Instruction &I) {
   Type *Ty = getLoadStoreType(&I);
@@ -77,9 +82,7 @@ static void splitAccess(Instruction &I) {
   Value *Result = PoisonValue::get(Ty);
   auto *Struct = dyn_cast<StructType>(Ty);
   const DataLayout &DL = I.getDataLayout();
-  for (uint64_t N = 0, E = Struct ? Struct->getNumElements()
-                                  : Ty->getArrayNumElements();
-       N != E; ++N) {
+  for (uint64_t N : seq(countParts(Ty))) {
     Type *PartTy = GetElementPtrInst::getTypeAtIndex(Ty, N);
     if (isPadding(PartTy))
       continue;
@@ -159,9 +162,10 @@ static void storeAroundHandles(IRBuilderBase &B, Constant *Initial,
   Type *Ty = Initial->getType();
   if (!holdsHandle(Ty))
     return splitAccess(*B.CreateAlignedStore(Initial, Pointer, Align(1)));
-  if (Ty->isAggregateType())
-    for (unsigned N = 0; Constant *Part = Initial->getAggregateElement(N); ++N)
-      storeAroundHandles(B, Part, B.CreateConstGEP2_32(Ty, Pointer, 0, N));
+  for (uint64_t N : seq(countParts(Ty)))
+    if (!GetElementPtrInst::getTypeAtIndex(Ty, N)->isTargetExtTy())
+      storeAroundHandles(B, Initial->getAggregateElement(N),
+                         B.CreateConstGEP2_32(Ty, Pointer, 0, N));
 }
 
 /// Each thread has a static variable to itself.

@@ -60,26 +60,6 @@ static void applyWaveSize(Function &F) {
     setSizes(F, "intel_reqd_sub_group_size", Widths);
 }
 
-/// Lanes reconverge as early as they can, which is all that a token can ask.
-static void dropConvergenceTokens(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || isa<ConvergenceControlInst>(Call) ||
-        !Call->getConvergenceControlToken())
-      continue;
-    CallBase *Plain = CallBase::removeOperandBundle(
-        Call, LLVMContext::OB_convergencectrl, Call->getIterator());
-    Plain->takeName(Call);
-    Call->replaceAllUsesWith(Plain);
-    Call->eraseFromParent();
-  }
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (isa<ConvergenceControlInst>(I)) {
-      I.replaceAllUsesWith(ConstantTokenNone::get(F.getContext()));
-      I.eraseFromParent();
-    }
-}
-
 /// Direct3D flushes the denormals of float, and keeps those of other types.
 static void flushDenormals(Function &F) {
   if (F.getFnAttribute("denormal-fp-math-f32").getValueAsString() == "ieee")

@@ -164,7 +164,8 @@ Value *Gen::createAnyOrAll(IRBuilderBase &B, Value *X, bool All) {
 
 Value *Gen::createPermute(IRBuilderBase &B, ArrayRef<Value *> Sources,
                           Value *Indices) {
-  Value *Source = concatenateVectors(B, Sources);
+  Value *Source =
+      Sources.size() == 1 ? Sources[0] : concatenateVectors(B, Sources);
   Indices =
       B.CreateAnd(Indices, PowerOf2Ceil(getLength(Source->getType())) - 1);
   return mapElements(B, Indices, [&](ArrayRef<Value *> Index) {

@@ -4,6 +4,7 @@
 #include "IR/Ops/Elements.h"
 #include "llvm/Analysis/DXILResource.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -275,4 +276,23 @@ bool Gen::isPadding(Type *Ty) {
   auto *Target = dyn_cast<TargetExtType>(Ty);
   return Target && (isa<dxil::PaddingExtType>(Target) ||
                     Target->getName() == "spirv.Padding");
+}
+
+void Gen::dropConvergenceTokens(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || isa<ConvergenceControlInst>(Call) ||
+        !Call->getConvergenceControlToken())
+      continue;
+    CallBase *Plain = CallBase::removeOperandBundle(
+        Call, LLVMContext::OB_convergencectrl, Call->getIterator());
+    Plain->takeName(Call);
+    Call->replaceAllUsesWith(Plain);
+    Call->eraseFromParent();
+  }
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<ConvergenceControlInst>(I)) {
+      I.replaceAllUsesWith(ConstantTokenNone::get(F.getContext()));
+      I.eraseFromParent();
+    }
 }

@@ -33,6 +33,9 @@ std::string getShaderDataLayout(const Triple &TT);
 void markCoherent(Module &M, StringRef Name);
 bool isCoherent(const Module &M, StringRef Name);
 
+/// Lanes reconverge as early as they can, which is all that a token can ask.
+void dropConvergenceTokens(Function &F);
+
 inline bool isShaderEntry(const Function &F) {
   return !F.isDeclaration() && F.hasFnAttribute("hlsl.shader");
 }

@@ -1,4 +1,6 @@
 // RUN: env PYTHONPATH=%S/../Inputs %exec %s
+// The fork hands IR to llc, whose verifier rejects a phi of handles.
+// XFAIL: fork
 
 // Lanes choose textures and samplers by an index, by a condition and through
 // variables. An element past the end of an array reads as zero.

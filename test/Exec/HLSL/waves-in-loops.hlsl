@@ -1,6 +1,7 @@
 // A wave operation sees the lanes of its iteration, however they go on to leave.
 
 // RUN: %exec %s --options= --options=-Od --options=-spirv '--options=-spirv -Od'
+// RUN: gen-dxc -T cs_6_6 -spirv -Wno-conversion -Xclang=-emit-llvm %s | opt -passes=verify -disable-output
 
 StructuredBuffer<uint> In : register(t0);
 RWStructuredBuffer<uint> Out : register(u1);

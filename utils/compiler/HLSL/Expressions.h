@@ -35,6 +35,7 @@ ExprRepair widenLiterals;
 // Loops.cpp
 StmtRepair markLoopBody;
 ModuleRepair keepWavesInLoops;
+ModuleRepair dropLoopTokens;
 // Matrices.cpp
 ExprRepair lowerMatrices, loadBoolMatrices;
 // Names.cpp

@@ -12,6 +12,7 @@
 #include "Expressions.h"
 #include "Frontend/Signature.h"
 #include "IR/Ops/Waves.h"
+#include "IR/Resources/Shader.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/GlobalDecl.h"
@@ -134,4 +135,9 @@ void Gen::keepWavesInLoops(Shader &S, Module &M) {
     keepInLoops(F, *Mark,
                 [&](const Function *Callee) { return Waves.contains(Callee); });
   Mark->eraseFromParent();
+}
+
+void Gen::dropLoopTokens(Shader &, Module &M) {
+  for (Function &F : M)
+    dropConvergenceTokens(F);
 }

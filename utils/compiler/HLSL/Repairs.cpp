@@ -82,6 +82,7 @@ static constexpr Repair Repairs[] = {
      widenLiterals},
     {"Nothing says which blocks are the body of a loop", markLoopBody},
     {"A wave operation before a break is outside its loop", keepWavesInLoops},
+    {"Under -spirv the optimiser strands the token of a loop", dropLoopTokens},
     {"A store to an element of a matrix writes all the others",
      storeSingleElements},
     {"An out argument of bools overruns its copy", widenBoolTemporaries},
