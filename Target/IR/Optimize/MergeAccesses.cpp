@@ -86,6 +86,16 @@ static bool isInternalVolatile(const StoreInst &Store) {
                       Store.getPointerAddressSpace());
 }
 
+/// LLVM 22's vectorizer takes the accesses of a chain to be whole elements
+/// apart, which these need not be.
+static bool isMisaligned(const LoadInst &Load) {
+  return Load.isSimple() &&
+         Load.getAlign() <
+             Load.getDataLayout()
+                 .getTypeStoreSize(Load.getType()->getScalarType())
+                 .getFixedValue();
+}
+
 PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
   SmallVector<ReplacedIndex> Replaced = hideExtensions(F);
@@ -100,7 +110,15 @@ PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
       Store->setOrdering(AtomicOrdering::Unordered);
       Disguised.push_back(Store);
     }
+  SmallVector<LoadInst *> Misaligned;
+  for (Instruction &I : instructions(F))
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && isMisaligned(*Load)) {
+      Load->setOrdering(AtomicOrdering::Unordered);
+      Misaligned.push_back(Load);
+    }
   mergeInPieces(F, FAM);
+  for (LoadInst *Load : Misaligned)
+    Load->setOrdering(AtomicOrdering::NotAtomic);
   for (StoreInst *Store : Disguised) {
     Store->setOrdering(AtomicOrdering::NotAtomic);
     Store->setVolatile(true);

@@ -52,3 +52,19 @@ define spir_kernel void @deep_constant(ptr addrspace(3) %p, i32 %x, i32 %y) {
   store i32 %y, ptr addrspace(3) %b
   ret void
 }
+
+; The load at %b is no whole number of elements from the others.
+; CHECK-LABEL: @misaligned(
+; CHECK: load i32, ptr addrspace(1) %b, align 1
+define spir_kernel void @misaligned(ptr addrspace(1) %p, ptr addrspace(3) %out) {
+  %a = getelementptr inbounds i8, ptr addrspace(1) %p, i64 4
+  %b = getelementptr inbounds i8, ptr addrspace(1) %p, i64 21
+  %c = getelementptr inbounds i8, ptr addrspace(1) %p, i64 36
+  %x = load <8 x i32>, ptr addrspace(1) %a, align 4
+  %y = load i32, ptr addrspace(1) %b, align 1
+  %z = load <8 x i32>, ptr addrspace(1) %c, align 4
+  %sum = add <8 x i32> %x, %z
+  %all = insertelement <8 x i32> %sum, i32 %y, i32 0
+  store <8 x i32> %all, ptr addrspace(3) %out
+  ret void
+}
