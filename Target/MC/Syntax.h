@@ -17,7 +17,10 @@ StringRef getName(SFID Unit);
 StringRef getName(Pipe P);
 
 template <class EnumT> std::optional<EnumT> findNamed(StringRef Name) {
-  for (unsigned Value = 0; Value != 32 && !Name.empty(); ++Value)
+  // TableGen gives these no underlying type, so they have only four bits.
+  constexpr unsigned End =
+      is_one_of<EnumT, Condition, MathFunction>() ? 16 : 32;
+  for (unsigned Value = 0; Value != End && !Name.empty(); ++Value)
     if (getName(EnumT(Value)) == Name)
       return EnumT(Value);
   return std::nullopt;
