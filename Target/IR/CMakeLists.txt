@@ -9,6 +9,7 @@ gen_add_component(GenIR USES_TABLES
   Legalize/ExpandScalars.cpp
   Legalize/Expansion.cpp
   Legalize/ExportVariables.cpp
+  Legalize/HideNullPointers.cpp
   Legalize/HoistAllocas.cpp
   Legalize/InlineLibrary.cpp
   Legalize/LegalizeIntegers.cpp

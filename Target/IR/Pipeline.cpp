@@ -78,7 +78,7 @@ static bool needsFrontEnd(const Module &M) {
 static SROAPass createSROA() { return SROAPass(SROAOptions::ModifyCFG); }
 
 static Guarded<Function> createAddressSpaceInference() {
-  return onlyIf(usesGenericPointers,
+  return onlyIf(usesGenericPointers, HideNullPointersPass(),
                 InferAddressSpacesPass(AddressSpace::Generic), createSROA());
 }
 
