@@ -15,33 +15,46 @@
 using namespace llvm;
 using namespace llvm::Gen;
 
-template <class EnumT>
-static StringRef pick(EnumT Value, std::initializer_list<const char *> Names) {
-  return size_t(Value) < Names.size() ? Names.begin()[size_t(Value)] : "";
+ArrayRef<StringLiteral> Gen::getNames(Gen::Type) {
+  static constexpr StringLiteral Names[] = {
+      "ub", "b",  "uw", "w",  "ud",   "d",  "uq", "q",  "hf", "f",   "df",
+      "bf", "uv", "v",  "vf", "tf32", "u4", "s4", "u2", "s2", "bf8", "hf8"};
+  return Names;
 }
-
-StringRef Gen::getName(Gen::Type Ty) {
-  return pick(Ty, {"ub", "b",  "uw", "w",  "ud",  "d",  "uq", "q",
-                   "hf", "f",  "df", "bf", "uv",  "v",  "vf", "tf32",
-                   "u4", "s4", "u2", "s2", "bf8", "hf8"});
+ArrayRef<StringLiteral> Gen::getNames(Condition) {
+  static constexpr StringLiteral Names[] = {"",   "eq", "ne", "gt", "ge",
+                                            "lt", "le", "",   "ov", "un"};
+  return Names;
 }
-StringRef Gen::getName(Condition Cond) {
-  return pick(Cond, {"", "eq", "ne", "gt", "ge", "lt", "le", "", "ov", "un"});
+ArrayRef<StringLiteral> Gen::getNames(MathFunction) {
+  static constexpr StringLiteral Names[] = {
+      "", "inv", "log", "exp", "sqt", "rsqt", "sin",  "cos",
+      "", "",    "",    "",    "",    "",     "invm", "rsqtm"};
+  return Names;
 }
-StringRef Gen::getName(MathFunction Function) {
-  return pick(Function, {"", "inv", "log", "exp", "sqt", "rsqt", "sin", "cos",
-                         "", "", "", "", "", "", "invm", "rsqtm"});
+ArrayRef<StringLiteral> Gen::getNames(SyncFunction) {
+  static constexpr StringLiteral Names[] = {
+      "nop", "", "allrd", "allwr", "",      "",      "",    "",
+      "",    "", "",      "",      "flush", "fence", "bar", "host"};
+  return Names;
 }
-StringRef Gen::getName(SyncFunction Function) {
-  return pick(Function, {"nop", "", "allrd", "allwr", "", "", "", "", "", "",
-                         "", "", "flush", "fence", "bar", "host"});
+ArrayRef<StringLiteral> Gen::getNames(SFID) {
+  static constexpr StringLiteral Names[] = {
+      "null", "ugml", "smpl", "gtwy", "dc2", "rc",  "urb", "btd",
+      "rta",  "dcro", "dc0",  "pixi", "dc1", "tgm", "slm", "ugm"};
+  return Names;
 }
-StringRef Gen::getName(SFID Unit) {
-  return pick(Unit, {"null", "ugml", "smpl", "gtwy", "dc2", "rc", "urb", "btd",
-                     "rta", "dcro", "dc0", "pixi", "dc1", "tgm", "slm", "ugm"});
+ArrayRef<StringLiteral> Gen::getNames(Pipe) {
+  static constexpr StringLiteral Names[] = {"", "A", "F", "I", "L", "M", "S"};
+  return Names;
 }
-StringRef Gen::getName(Pipe P) {
-  return pick(P, {"", "A", "F", "I", "L", "M", "S"});
+ArrayRef<StringLiteral> Gen::getNames(PredicateMode) {
+  static constexpr StringLiteral Names[] = {"", "", ".any", ".all"};
+  return Names;
+}
+ArrayRef<StringLiteral> Gen::getNames(TokenUse) {
+  static constexpr StringLiteral Names[] = {"", "", ".src", ".dst"};
+  return Names;
 }
 
 StringRef Gen::getRegisterName(MCRegister Reg) {
@@ -137,7 +150,7 @@ void Printer::printPredicate() {
   if (Flag) {
     OS << (C.InvertPredicate ? "~" : "");
     printFlag(Flag);
-    OS << pick(C.Predicate, {"", "", ".any", ".all"});
+    OS << getName(C.Predicate);
   }
   OS << ')';
 }
@@ -329,9 +342,7 @@ void Printer::printOptions() {
     Options.push_back(
         (getName(Wait.DistancePipe) + "@" + Twine(+Wait.Distance)).str());
   if (Wait.Use != TokenUse::None)
-    Options.push_back(
-        ("$" + Twine(+Wait.Token) + pick(Wait.Use, {"", "", ".src", ".dst"}))
-            .str());
+    Options.push_back(("$" + Twine(+Wait.Token) + getName(Wait.Use)).str());
   if (Options.empty())
     return;
   Column = 68;

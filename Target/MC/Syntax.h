@@ -8,22 +8,27 @@
 
 namespace llvm::Gen {
 
-// Each of these is empty for a value that has no name.
-StringRef getName(Type Ty);
-StringRef getName(Condition Cond);
-StringRef getName(MathFunction Function);
-StringRef getName(SyncFunction Function);
-StringRef getName(SFID Unit);
-StringRef getName(Pipe P);
+// The name of each value, which is empty if it has none.
+ArrayRef<StringLiteral> getNames(Type);
+ArrayRef<StringLiteral> getNames(Condition);
+ArrayRef<StringLiteral> getNames(MathFunction);
+ArrayRef<StringLiteral> getNames(SyncFunction);
+ArrayRef<StringLiteral> getNames(SFID);
+ArrayRef<StringLiteral> getNames(Pipe);
+ArrayRef<StringLiteral> getNames(PredicateMode);
+ArrayRef<StringLiteral> getNames(TokenUse);
+
+template <class EnumT> StringRef getName(EnumT Value) {
+  ArrayRef<StringLiteral> Names = getNames(Value);
+  return size_t(Value) < Names.size() ? Names[size_t(Value)] : "";
+}
 
 template <class EnumT> std::optional<EnumT> findNamed(StringRef Name) {
-  // TableGen gives these no underlying type, so they have only four bits.
-  constexpr unsigned End =
-      is_one_of<EnumT, Condition, MathFunction>() ? 16 : 32;
-  for (unsigned Value = 0; Value != End && !Name.empty(); ++Value)
-    if (getName(EnumT(Value)) == Name)
-      return EnumT(Value);
-  return std::nullopt;
+  ArrayRef<StringLiteral> Names = getNames(EnumT());
+  const StringLiteral *Found = find(Names, Name);
+  if (Name.empty() || Found == Names.end())
+    return std::nullopt;
+  return EnumT(Found - Names.begin());
 }
 
 /// The name without a subregister: both halves of a flag register are "f0".
