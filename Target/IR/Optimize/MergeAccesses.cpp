@@ -79,7 +79,8 @@ static void restoreExtensions(ArrayRef<ReplacedIndex> Replaced) {
       getLastIndex(*GEP) = Original;
 }
 
-/// Whether \p Store is volatile, but cannot reach anything outside the GPU.
+/// LLVM merges nothing across a volatile store, which might not return. These
+/// do, as they reach nothing outside the GPU.
 static bool isInternalVolatile(const StoreInst &Store) {
   return Store.isVolatile() && !Store.isAtomic() &&
          is_contained({Gen::AddressSpace::Private, Gen::AddressSpace::Local},
@@ -96,33 +97,35 @@ static bool isMisaligned(const LoadInst &Load) {
                  .getFixedValue();
 }
 
+static bool needsDisguise(const Instruction &I) {
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return isInternalVolatile(*Store);
+  return isa<LoadInst>(I) && isMisaligned(cast<LoadInst>(I));
+}
+
+/// An unordered access is neither merged nor moved, and is no obstacle.
+static void setDisguised(Instruction &Access, bool Disguised) {
+  AtomicOrdering Order =
+      Disguised ? AtomicOrdering::Unordered : AtomicOrdering::NotAtomic;
+  if (auto *Store = dyn_cast<StoreInst>(&Access)) {
+    Store->setVolatile(!Disguised);
+    Store->setOrdering(Order);
+  } else {
+    cast<LoadInst>(Access).setOrdering(Order);
+  }
+}
+
 PreservedAnalyses Gen::MergeAccessesPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
   SmallVector<ReplacedIndex> Replaced = hideExtensions(F);
 
-  // LLVM merges nothing across a volatile store, which might not return. These
-  // do, so they pose as unordered ones, which are neither merged nor moved.
-  SmallVector<StoreInst *> Disguised;
-  for (Instruction &I : instructions(F))
-    if (auto *Store = dyn_cast<StoreInst>(&I);
-        Store && isInternalVolatile(*Store)) {
-      Store->setVolatile(false);
-      Store->setOrdering(AtomicOrdering::Unordered);
-      Disguised.push_back(Store);
-    }
-  SmallVector<LoadInst *> Misaligned;
-  for (Instruction &I : instructions(F))
-    if (auto *Load = dyn_cast<LoadInst>(&I); Load && isMisaligned(*Load)) {
-      Load->setOrdering(AtomicOrdering::Unordered);
-      Misaligned.push_back(Load);
-    }
+  SmallVector<Instruction *> Disguised(
+      make_pointer_range(make_filter_range(instructions(F), needsDisguise)));
+  for (Instruction *Access : Disguised)
+    setDisguised(*Access, true);
   mergeInPieces(F, FAM);
-  for (LoadInst *Load : Misaligned)
-    Load->setOrdering(AtomicOrdering::NotAtomic);
-  for (StoreInst *Store : Disguised) {
-    Store->setOrdering(AtomicOrdering::NotAtomic);
-    Store->setVolatile(true);
-  }
+  for (Instruction *Access : Disguised)
+    setDisguised(*Access, false);
   restoreExtensions(Replaced);
   return PreservedAnalyses::none();
 }
