@@ -8,14 +8,42 @@
 #include "Base/Kernel.h"
 #include "Base/Program.h"
 #include "Frontend/SPIRV/Builtins.h"
+#include "IR/Ops/Memory.h"
 #include "IR/Ops/Origin.h"
 #include "IR/Ops/WorkItems.h"
 #include "IR/Passes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
+
+static bool isFromDPCPP(const Module &M) {
+  constexpr uint64_t OpenCLCPP = 4;
+  const NamedMDNode *Sources = M.getNamedMetadata("spirv.Source");
+  return Sources && all_of(Sources->operands(), [](const MDNode *Source) {
+           return getMetadataInteger(Source, 0) == OpenCLCPP;
+         });
+}
+
+static void clearInEachKernel(GlobalVariable &Variable) {
+  SetVector<Value *> Reaching;
+  Reaching.insert(&Variable);
+  for (size_t Next = 0; Next != Reaching.size(); ++Next)
+    for (User *U : Reaching[Next]->users())
+      Reaching.insert(isa<Instruction>(U) ? cast<Instruction>(U)->getFunction()
+                                          : U);
+  const DataLayout &Layout = Variable.getDataLayout();
+  for (Value *V : Reaching)
+    if (auto *F = dyn_cast<Function>(V); F && isKernel(*F)) {
+      IRBuilder<> B(&*F->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      createGroupClear(B, &Variable,
+                       Layout.getTypeAllocSize(Variable.getValueType()),
+                       Variable.getPointerAlignment(Layout));
+      createBarrier(B, FenceLocal);
+    }
+}
 
 static void prepareVariable(GlobalVariable &Variable) {
   if (Variable.isDeclaration())
@@ -23,9 +51,11 @@ static void prepareVariable(GlobalVariable &Variable) {
   if (Variable.getAddressSpace() == AddressSpace::Constant &&
       !Variable.hasCommonLinkage())
     Variable.setConstant(true);
-  // DPC++ and the translator give zeros to what has no initializer.
   if (Variable.getAddressSpace() == AddressSpace::Local &&
       Variable.getInitializer()->isNullValue()) {
+    // DPC++ and the translator also give zeros to what has no initializer.
+    if (!Variable.hasCommonLinkage() && !isFromDPCPP(*Variable.getParent()))
+      clearInEachKernel(Variable);
     Variable.setLinkage(GlobalValue::InternalLinkage);
     Variable.setInitializer(PoisonValue::get(Variable.getValueType()));
   }

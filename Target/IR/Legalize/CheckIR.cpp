@@ -164,9 +164,7 @@ PreservedAnalyses CheckInputPass::run(Function &F, FunctionAnalysisManager &) {
     return PreservedAnalyses::all();
   for (const Argument &Arg : F.args())
     if (llvm::Type *Ty = Arg.getType()->getScalarType();
-        !isSupported(Ty, /*TakesBFloats=*/false) ||
-        (Ty->isPointerTy() &&
-         Ty->getPointerAddressSpace() == AddressSpace::Generic))
+        !isSupported(Ty, /*TakesBFloats=*/false) || isGenericPointer(Ty))
       reportError(F, "kernel arguments of type '" + to_string(*Arg.getType()) +
                          "' are not supported");
   for (StringRef Name : {"llvm.global_ctors", "llvm.global_dtors"})

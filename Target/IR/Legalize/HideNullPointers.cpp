@@ -2,22 +2,21 @@
 // phi that only null and undefined pointers lead to, and leaves its users
 // without an operand. A freeze of those pointers makes it a generic one.
 
-#include "Base/Intrinsics.h"
+#include "IR/Ops/Memory.h"
 #include "IR/Passes.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
 
-static bool isGeneric(const Value *V) {
-  return V->getType()->isPtrOrPtrVectorTy() &&
-         V->getType()->getPointerAddressSpace() == AddressSpace::Generic;
+static bool holdsGenericPointers(const Value *V) {
+  return isGenericPointer(V->getType()->getScalarType());
 }
 
 static bool derivesPointer(const Value *V) {
-  return isGeneric(V) && isa<PHINode, SelectInst, GetElementPtrInst>(V);
+  return holdsGenericPointers(V) &&
+         isa<PHINode, SelectInst, GetElementPtrInst>(V);
 }
 
 PreservedAnalyses HideNullPointersPass::run(Function &F,
@@ -25,7 +24,8 @@ PreservedAnalyses HideNullPointersPass::run(Function &F,
   SetVector<const Value *> Real;
   for (Instruction &I : instructions(F))
     if (derivesPointer(&I) && any_of(I.operand_values(), [](Value *V) {
-          return isGeneric(V) && !derivesPointer(V) && !isa<ConstantData>(V);
+          return holdsGenericPointers(V) && !derivesPointer(V) &&
+                 !isa<ConstantData>(V);
         }))
       Real.insert(&I);
   for (size_t Next = 0; Next != Real.size(); ++Next)
@@ -40,7 +40,7 @@ PreservedAnalyses HideNullPointersPass::run(Function &F,
     if (!derivesPointer(&I) || Real.contains(&I))
       continue;
     for (Use &U : I.operands())
-      if (isGeneric(U) && isa<ConstantData>(U)) {
+      if (holdsGenericPointers(U) && isa<ConstantData>(U)) {
         Value *&Hidden = Frozen[U];
         U = Hidden = Hidden ? Hidden : B.CreateFreeze(U);
         Changed = true;

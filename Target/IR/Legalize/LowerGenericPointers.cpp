@@ -10,17 +10,11 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
-
 #include "llvm/IR/NoFolder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::Gen;
-
-static bool isGeneric(const llvm::Type *Ty) {
-  return Ty->isPointerTy() &&
-         Ty->getPointerAddressSpace() == AddressSpace::Generic;
-}
 
 static Value *createCast(IRBuilderBase &B, Value *Pointer, unsigned Space) {
   unsigned From = Pointer->getType()->getPointerAddressSpace();
@@ -41,7 +35,7 @@ static Use *getGenericAddress(Instruction &I) {
   if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
     return nullptr;
   Use &Address = I.getOperandUse(isa<StoreInst>(I));
-  return isGeneric(Address->getType()) ? &Address : nullptr;
+  return isGenericPointer(Address->getType()) ? &Address : nullptr;
 }
 
 /// Gives the users of \p Else a phi of it and \p Then, or of each of their
@@ -91,7 +85,7 @@ static void dispatch(Instruction *Access, ArrayRef<unsigned> Spaces) {
 /// or in memory, may come back as a generic pointer. So it takes the tag too.
 static void tagNumbers(Function &F) {
   if (none_of(instructions(F), [](const Instruction &I) {
-        return isa<IntToPtrInst, LoadInst>(I) && isGeneric(I.getType());
+        return isa<IntToPtrInst, LoadInst>(I) && isGenericPointer(I.getType());
       }))
     return;
   for (Instruction &I : instructions(F)) {
@@ -115,9 +109,9 @@ static void retype(Function &F) {
   auto Retype = [&](llvm::Type *Old) -> llvm::Type * {
     if (auto *Pair = dyn_cast<StructType>(Old);
         Pair && Pair->getNumElements() == 2 &&
-        isGeneric(Pair->getElementType(0)))
+        isGenericPointer(Pair->getElementType(0)))
       return StructType::get(Ty, Pair->getElementType(1));
-    return isGeneric(Old) ? Ty : nullptr;
+    return isGenericPointer(Old) ? Ty : nullptr;
   };
   for (Instruction &I : instructions(F)) {
     for (Use &Operand : I.operands())
@@ -163,7 +157,7 @@ PreservedAnalyses LowerGenericPointersPass::run(Function &F,
 
 bool Gen::usesGenericPointers(const Function &F) {
   auto Mentions = [](auto &Self, const Value *V) -> bool {
-    if (isGeneric(V->getType()->getScalarType()) ||
+    if (isGenericPointer(V->getType()->getScalarType()) ||
         isa<AddrSpaceCastOperator>(V))
       return true;
     return isa<ConstantExpr, ConstantAggregate>(V) &&

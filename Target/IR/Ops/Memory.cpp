@@ -80,11 +80,11 @@ void Gen::createBarrier(IRBuilderBase &B, unsigned Memory, Scope Reach,
 }
 
 // Each work-item copies every so-manieth element.
-void Gen::createGroupCopy(IRBuilderBase &B, llvm::Type *Ty, Value *To,
-                          Value *From, Value *Count, Value *Stride) {
+/// Shares the indices below the i32 \p Count out among the group. \p Body adds
+/// no block.
+static void createGroupLoop(IRBuilderBase &B, Value *Count,
+                            function_ref<void(Value *Index)> Body) {
   Instruction *After = &*B.GetInsertPoint();
-  Count = B.CreateZExtOrTrunc(Count, B.getInt32Ty());
-  Stride = B.CreateZExtOrTrunc(Stride, B.getInt64Ty());
   Value *First = createLinearLocalId(B);
   Value *Step = createGroupSize(B);
 
@@ -94,19 +94,37 @@ void Gen::createGroupCopy(IRBuilderBase &B, llvm::Type *Ty, Value *To,
   B.SetInsertPoint(End);
   PHINode *Index = B.CreatePHI(B.getInt32Ty(), 2);
   Index->addIncoming(First, Loop->getSinglePredecessor());
-  auto GetAddress = [&](Value *Base) {
-    Value *Offset = B.CreateZExt(Index, B.getInt64Ty());
-    if (Base->getType()->getPointerAddressSpace() != AddressSpace::Local)
-      Offset = B.CreateMul(Offset, Stride);
-    return B.CreateInBoundsGEP(Ty, Base, Offset);
-  };
-  Value *Data = B.CreateLoad(Ty, GetAddress(From));
-  B.CreateStore(Data, GetAddress(To));
+  Body(B.CreateZExt(Index, B.getInt64Ty()));
   Value *Next = B.CreateNUWAdd(Index, Step);
   Index->addIncoming(Next, Loop);
   B.CreateCondBr(B.CreateICmpULT(Next, Count), Loop, After->getParent());
   End->eraseFromParent();
   B.SetInsertPoint(After);
+}
+
+void Gen::createGroupCopy(IRBuilderBase &B, llvm::Type *Ty, Value *To,
+                          Value *From, Value *Count, Value *Stride) {
+  Count = B.CreateZExtOrTrunc(Count, B.getInt32Ty());
+  Stride = B.CreateZExtOrTrunc(Stride, B.getInt64Ty());
+  createGroupLoop(B, Count, [&](Value *Index) {
+    auto GetAddress = [&](Value *Base) {
+      bool IsLocal =
+          Base->getType()->getPointerAddressSpace() == AddressSpace::Local;
+      return B.CreateInBoundsGEP(Ty, Base,
+                                 IsLocal ? Index : B.CreateMul(Index, Stride));
+    };
+    Value *Data = B.CreateLoad(Ty, GetAddress(From));
+    B.CreateStore(Data, GetAddress(To));
+  });
+}
+
+void Gen::createGroupClear(IRBuilderBase &B, Value *To, uint64_t Bytes,
+                           Align Alignment) {
+  uint64_t Unit = commonAlignment(std::min(Alignment, Align(4)), Bytes).value();
+  Constant *Zero = B.getIntN(8 * Unit, 0);
+  createGroupLoop(B, B.getInt32(Lo_32(Bytes / Unit)), [&](Value *Index) {
+    B.CreateStore(Zero, B.CreateInBoundsGEP(Zero->getType(), To, Index));
+  });
 }
 
 void Gen::createPrefetch(IRBuilderBase &B, Value *Pointer, uint64_t Bytes) {

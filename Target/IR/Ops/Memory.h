@@ -16,6 +16,10 @@ void createFence(IRBuilderBase &B, unsigned Memory, Scope Reach,
 /// The fence that an atomic or a `fence` instruction implies.
 void createFence(IRBuilderBase &B, SyncScope::ID ID, AtomicOrdering Order);
 
+inline bool isGenericPointer(const llvm::Type *Ty) {
+  return Ty->isPointerTy() &&
+         Ty->getPointerAddressSpace() == AddressSpace::Generic;
+}
 /// A generic pointer has its space's tag in the bits from here up.
 constexpr unsigned TagShift = 61;
 /// 0 for the spaces that are addressed as global memory is.
@@ -36,6 +40,9 @@ void createBarrier(IRBuilderBase &B, unsigned Memory,
 /// they are \p Stride elements apart. A barrier completes it.
 void createGroupCopy(IRBuilderBase &B, llvm::Type *Ty, Value *To, Value *From,
                      Value *Count, Value *Stride);
+/// The group writes zeros. A barrier completes it.
+void createGroupClear(IRBuilderBase &B, Value *To, uint64_t Bytes,
+                      Align Alignment);
 /// Fetches the first few cache lines of the \p Bytes at each work-item's global
 /// \p Pointer.
 void createPrefetch(IRBuilderBase &B, Value *Pointer, uint64_t Bytes = 1);
