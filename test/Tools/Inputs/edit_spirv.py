@@ -1,6 +1,7 @@
-"""usage: edit_spirv.py IN OUT STATEMENT
+"""usage: edit_spirv.py IN OUT STATEMENT...
 
-The statement changes `words`. `find(OPCODE)` gives where the first such instruction starts.
+The statements change `words`. `find(OPCODE)` gives where the first such instruction starts, and
+`add(OPCODE, OPERAND...)` puts an instruction before the functions.
 """
 
 import sys
@@ -17,5 +18,9 @@ def find(opcode):
     return at
 
 
-exec(sys.argv[3])
+def add(opcode, *operands):
+    words[find(54):find(54)] = len(operands) + 1 << 16 | opcode, *operands
+
+
+exec("\n".join(sys.argv[3:]))
 np.array(words, "<u4").tofile(sys.argv[2])

@@ -8,7 +8,7 @@ if(NOT GEN_SPIRV_LIBRARY)
   return()
 endif()
 
-add_executable(read-spirv read-spirv.cpp Repairs.cpp Words.cpp)
+add_executable(read-spirv read-spirv.cpp ConstantOps.cpp Repairs.cpp Words.cpp)
 add_dependencies(gen-clang read-spirv)
 target_include_directories(read-spirv PRIVATE ..)
 target_include_directories(read-spirv SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

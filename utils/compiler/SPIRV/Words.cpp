@@ -11,19 +11,8 @@ using namespace llvm;
 using namespace llvm::Gen;
 
 static constexpr uint32_t Magic = 0x07230203;
-static constexpr size_t HeaderWords = 5;
 
 namespace {
-enum Opcode : uint16_t {
-  OpNop = 0,
-  OpName = 5,
-  OpExtension = 10,
-  OpEntryPoint = 15,
-  OpCapability = 17,
-  OpFunction = 54,
-  OpFunctionEnd = 56
-};
-
 /// The instructions that say what the functions are called.
 struct Outline {
   // An ID may be any word, even one that a set of words keeps for itself.
@@ -39,9 +28,6 @@ struct Outline {
 static Error damaged(const Twine &Why) {
   return createStringError("the SPIR-V is damaged: " + Why);
 }
-
-static size_t getLength(uint32_t FirstWord) { return FirstWord >> 16; }
-static uint16_t getOpcode(uint32_t FirstWord) { return FirstWord; }
 
 static StringRef getText(ArrayRef<uint32_t> Words) {
   return {reinterpret_cast<const char *>(Words.data()),
@@ -76,17 +62,22 @@ void Outline::dropMisleadingNames() {
     StringRef Text = getText(Name.drop_front(2));
     if (Functions.contains(Name[1]) &&
         (EntryPoints.contains(Name[1]) || !Taken.insert(Text).second))
-      fill(Name, 1 << 16 | OpNop);
+      fill(Name, makeFirstWord(OpNop, 1));
   }
+}
+
+std::vector<ArrayRef<uint32_t>> Gen::getInstructions(ArrayRef<uint32_t> Words) {
+  std::vector<ArrayRef<uint32_t>> Instructions;
+  for (size_t At = HeaderWords; At != Words.size(); At += getLength(Words[At]))
+    Instructions.push_back(Words.slice(At, getLength(Words[At])));
+  return Instructions;
 }
 
 /// The translator knows vectors of any length only by Intel's name for them.
 static std::vector<uint32_t> renameLongVectors(ArrayRef<uint32_t> Words) {
   constexpr uint32_t LongVectorEXT = 5425, VectorAnyINTEL = 5619;
   std::vector<uint32_t> Result = Words.take_front(HeaderWords);
-  for (Words = Words.drop_front(HeaderWords); !Words.empty();) {
-    ArrayRef<uint32_t> Instruction = Words.take_front(getLength(Words[0]));
-    Words = Words.drop_front(Instruction.size());
+  for (ArrayRef<uint32_t> Instruction : getInstructions(Words)) {
     uint16_t Op = getOpcode(Instruction[0]);
     if (Op == OpExtension &&
         getText(Instruction.drop_front()).split('\0').first ==

@@ -4,6 +4,7 @@
 // It is a process of its own because the translator exits, aborts or runs away
 // on a damaged module.
 
+#include "SPIRV/ConstantOps.h"
 #include "SPIRV/Repairs.h"
 #include "SPIRV/Words.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -163,6 +164,7 @@ Error Translation::run(raw_ostream &Bitcode) {
     return createStringError("cannot read the SPIR-V: " + Problem);
 
   repairTranslation(*M);
+  foldConstantOps(*M);
   raw_string_ostream OS(Problem);
   bool HasBadDebugInfo = false;
   if (verifyModule(*M, &OS, &HasBadDebugInfo))
@@ -179,7 +181,8 @@ int main(int Count, char **Arguments) {
   ExitOnError Check;
   auto File = Check(errorOrToExpected(MemoryBuffer::getSTDIN()));
   limitResources(File->getBufferSize());
-  std::vector<uint32_t> Words = Check(readWords(File->getBuffer()));
+  std::vector<uint32_t> Words =
+      gatherConstantOps(Check(readWords(File->getBuffer())));
   Translation Job(Words);
   Check(Job.checkHeader());
   Check(Job.specialize(ArrayRef(Arguments, Count).drop_front()));
