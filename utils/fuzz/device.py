@@ -14,6 +14,7 @@ import numpy as np
 import pyopencl as cl
 
 COMPILE_SECONDS = 120
+Range = int | Sequence[int]
 
 
 class Failure(Exception):
@@ -63,9 +64,12 @@ class Device:
             # The verifier prints the whole function before it says what is wrong.
             reason = re.search(r"^.*(Bad machine code|error:|ERROR:|Stack dump)", log.stderr, re.M)
             raise Failure("compiler fails", log.stderr[reason.start() if reason else 0:][:600])
-        return cl.Program(self._context, self._context.devices, [binary.read_bytes()]).build()
+        program = cl.Program(self._context, self._context.devices, [binary.read_bytes()])
+        # The version allows a smaller last group. PyOpenCL's own options would hide the binary's.
+        return program.build("-cl-std=CL3.0")
 
-    def run(self, program: Any, kernel: str, items: int, group: int, *args: Any) -> None:
+    def run(self, program: Any, kernel: str, items: Range, group: Range, *args: Any,
+            offset: Sequence[int] | None = None) -> None:
         """Arrays become buffers, and are updated in place. One that is given twice is aliased."""
         arrays = {id(arg): arg for arg in args if isinstance(arg, np.ndarray)}
         buffers = {key: cl.Buffer(self._context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
@@ -74,8 +78,8 @@ class Device:
         log = self.folder / "stderr"
         try:
             with stderr_into(log):
-                launch(self._queue, (items,), (group,),
-                       *(buffers.get(id(arg), arg) for arg in args)).wait()
+                launch(self._queue, np.ravel(items).tolist(), np.ravel(group).tolist(),
+                       *(buffers.get(id(arg), arg) for arg in args), global_offset=offset).wait()
         except cl.Error as error:
             fault = "\n".join(log.read_text().splitlines()[:2])
             raise Failure("simulator stops", fault or str(error)) from None

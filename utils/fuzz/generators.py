@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import accesses
 import addresses
+import arguments
 import csmith
 import intrinsics
 import kernels
@@ -27,7 +28,8 @@ GENERATORS: dict[str, tuple[Callable[[int], Case], int]] = {
     "lanes": (lanes.Kernel, 10),
     "loops": (loops.Kernel, 6),
     "accesses": (accesses.Kernel, 12),
-    "addresses": (addresses.Kernel, 16),
+    "addresses": (addresses.Kernel, 12),
+    "arguments": (arguments.Kernel, 4),
     "intrinsics": (intrinsics.Kernel, 16),
     "shaders": (shaders.Shader, 8),
     "layouts": (BufferCase, 4),

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Union
+from typing import Any
 
 import numpy as np
 
+from aggregates import Aggregate, Type, Types
+from aggregates import align, get_alignment, get_leaves, get_name, get_size
 from campaign import Results
 from device import Device
 from model import ITEMS, UINT, Evaluate, Numbers, Place, Program, State, Statement, Value
 from model import assign, fixed, make_numbers, move, spell_block
-from vectors import LENGTHS, SCALARS, Expressions, make_type, spell, spell_swizzle
+from vectors import LENGTHS, Expressions, make_type, spell, spell_swizzle
 
 # The bytes of an item that two pointers reach, each under any type.
 ALIASED_BYTES = 256
@@ -20,48 +21,10 @@ BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 
 
 @dataclass(frozen=True)
-class Aggregate:
-    """A struct, a union or an array, and the offset of each member or element."""
-
-    name: str
-    size: int
-    alignment: int
-    members: tuple[tuple[Type, int], ...]
-    is_array: bool = False
-
-
-Type = Union[Numbers, Aggregate]
-
-
-@dataclass(frozen=True)
 class Object:
     text: str
     type: Type
     locate: Evaluate
-
-
-def get_name(t: Type) -> str:
-    return t.name if isinstance(t, Aggregate) else spell(t)
-
-
-def get_size(t: Type) -> int:
-    return t.size if isinstance(t, Aggregate) else t.dtype.itemsize * (t.count + (t.count == 3))
-
-
-def get_alignment(t: Type) -> int:
-    return t.alignment if isinstance(t, Aggregate) else get_size(t)
-
-
-def align(offset: int, alignment: int) -> int:
-    return offset + -offset % alignment
-
-
-def get_leaves(t: Type, offset: int) -> Iterator[tuple[Numbers, int]]:
-    if isinstance(t, Numbers):
-        yield t, offset
-    else:
-        for member, start in t.members:
-            yield from get_leaves(member, offset + start)
 
 
 def get_components(t: Numbers, locate: Evaluate) -> Evaluate:
@@ -81,72 +44,25 @@ class Kernel(Program):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         rng = self._rng
-        self._scalars = rng.sample(SCALARS + ["half"], rng.choice([1, 1, 2, 3, 5]))
-        self._lengths = [1, *rng.choices(LENGTHS, [4, 3, 4, 2, 1], k=rng.randint(1, 2))]
-        self._values = Expressions(rng, self._scalars, self._read)
-        self._typedefs: list[str] = []
+        self._types = Types(rng, f"T{seed}")
+        self._values = Expressions(rng, self._types.scalars, self._read)
         self._start_lines: list[str] = []
         self._end_lines: list[str] = []
         self._row_bytes = ALIASED_BYTES
         self._offsets: dict[Object, int] = {}
         self._uniforms: list[Object] = []
         self._locals: list[Object] = []
-        self._variables = [self._declare(self._make_numbers(), "private")
+        self._variables = [self._declare(self._types.make_numbers(), "private")
                            for _ in range(rng.randint(2, 5))]
         self._aggregates = []
         for _ in range(rng.choice([0, 1, 1, 2])):
-            t = self._make_aggregate(2, False)
+            t = self._types.make_aggregate(2, False)
             spaces = rng.choices(["private", "global", "local"], [4, 1, 1], k=rng.randint(1, 2))
             self._aggregates.append([self._declare(t, space) for space in spaces])
         self._row_bytes = align(self._row_bytes, 128)
         self._alias_weight = rng.choice([0, 0, 0.15, 0.6])
         self._fill()
         self._body = self._make_block(rng.choice([2, 3, 4, 5, 7, 14]))
-
-    def _make_numbers(self, is_dense: bool = False) -> Numbers:
-        lengths = [length for length in self._lengths if length != 3 or not is_dense]
-        return make_type(self._rng.choice(self._scalars), self._rng.choice(lengths))
-
-    def _make_member(self, depth: int, is_dense: bool) -> Type:
-        if depth and self._rng.random() < 0.35:
-            return self._make_aggregate(depth - 1, is_dense)
-        return self._make_numbers(is_dense)
-
-    def _make_aggregate(self, depth: int, is_dense: bool) -> Aggregate:
-        """What lies in a union is dense: it has no padding, whose bytes a store may change."""
-        rng = self._rng
-        kind = rng.choice(["array", "array", "union", "packed"] + ["struct"] * (not is_dense))
-        if kind == "array":
-            element = self._make_member(depth, is_dense)
-            counts = [count for count in (2, 3, 4, 5, 8, 13) if count * get_size(element) <= 160]
-            return self._make_array(element, rng.choice(counts or [2]))
-        types = [self._make_member(depth, is_dense or kind == "union")
-                 for _ in range(rng.randint(2, 3))]
-        if kind == "packed":
-            types.insert(rng.randrange(2), Numbers(rng.choice(["uchar", "short"])))
-        alignment = 1 if kind == "packed" else max(map(get_alignment, types))
-        members, end = [], 0
-        for t in types:
-            start = {"union": 0, "packed": end, "struct": align(end, get_alignment(t))}[kind]
-            members.append((t, start))
-            end = max(end, start + get_size(t))
-        size = align(end, alignment)
-        if kind == "union":
-            word = rng.choice([t for t in map(Numbers, ["uchar", "ushort", "uint"])
-                               if get_size(t) <= alignment])
-            members.append((self._make_array(word, size // get_size(word)), 0))
-        name = f"T{self.seed}_{len(self._typedefs)}"
-        fields = " ".join(f"{get_name(t)} m{number};" for number, (t, _) in enumerate(members))
-        keyword = "struct __attribute__((packed))" if kind == "packed" else kind
-        self._typedefs.append(f"typedef {keyword} {{ {fields} }} {name};")
-        return Aggregate(name, size, alignment, tuple(members))
-
-    def _make_array(self, element: Type, count: int) -> Aggregate:
-        """A struct around the array lets it be assigned."""
-        name, stride = f"T{self.seed}_{len(self._typedefs)}", get_size(element)
-        self._typedefs.append(f"typedef struct {{ {get_name(element)} e[{count}]; }} {name};")
-        return Aggregate(name, count * stride, get_alignment(element),
-                         tuple((element, index * stride) for index in range(count)), True)
 
     def _declare(self, t: Type, space: str) -> Object:
         offset, type_name = align(self._row_bytes, get_alignment(t)), get_name(t)
@@ -225,7 +141,7 @@ class Kernel(Program):
     def _pick_place(self, wanted: Numbers | None = None) -> Place:
         rng = self._rng
         if rng.random() < self._alias_weight:
-            return self._descend(self._pick_aliased(self._make_numbers(is_dense=True), 1))
+            return self._descend(self._pick_aliased(self._types.make_numbers(is_dense=True), 1))
         if self._aggregates and rng.random() < 0.45:
             return self._descend(self._pick_aggregate(rng.choice(self._aggregates)))
         same = [item for item in self._variables if item.type == wanted]
@@ -255,7 +171,7 @@ class Kernel(Program):
     def _make_condition(self) -> Value:
         if self._rng.random() < 0.3:
             return self._make_index(2)
-        comparison = self._values.compare(self._make_numbers(), 0)
+        comparison = self._values.compare(self._types.make_numbers(), 0)
         if not comparison.type.shape:
             return comparison
         name = self._rng.choice(["any", "all"])
@@ -267,7 +183,7 @@ class Kernel(Program):
             return self._read_neighbour()
         if self._aggregates and rng.random() < 0.1:
             return self._copy(rng.choice(self._aggregates))
-        t = self._make_numbers()
+        t = self._types.make_numbers()
         if t.shape and rng.random() < self._alias_weight / 2:
             run, value = self._pick_run(t), self._values.make(t, depth)
             return Statement(f"vstore{t.count}({value.text}, {run.text});", assign(run, value).run)
@@ -296,7 +212,7 @@ class Kernel(Program):
 
     def __str__(self) -> str:
         return "\n".join([
-            *self._typedefs,
+            *self._types.typedefs,
             f"kernel void {self.name}(global uchar *rows, global uchar *same_rows,",
             "constant uchar *first_row, uint five) {",
             "uint id = get_local_id(0);",
