@@ -9,7 +9,6 @@ gen_add_component(GenFrontend USES_TABLES
   DXIL/Threads.cpp
   HLSL/Bindings.cpp
   HLSL/Cubes.cpp
-  HLSL/FoldTables.cpp
   HLSL/Handles.cpp
   HLSL/Intrinsics.cpp
   HLSL/LocalizeShader.cpp

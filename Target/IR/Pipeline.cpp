@@ -290,8 +290,10 @@ void Gen::addLoweringPasses(ModulePassManager &MPM, bool Optimize) {
   MPM.addPass(std::move(FrontEnd));
 
   addTextureFolding(MPM);
-  if (Optimize)
+  if (Optimize) {
     addFunctionPasses(MPM, PromoteArraysPass(), ShareReciprocalsPass());
+    MPM.addPass(FoldTablesPass());
+  }
   addLegalizationPasses(MPM, Optimize);
 
   FunctionPassManager Preparation;

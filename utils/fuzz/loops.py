@@ -30,7 +30,7 @@ class Kernel(UnoptimisedReference):
         self._random = random.Random(seed)
         self._is_local = self._random.random() < 0.15
         walks = [self._walk_buffers] * 3 + [self._walk_arrays, self._walk_halves,
-                                            self._swap_rows]
+                                            self._swap_rows, self._look_up]
         self._loops = [self._random.choice(walks)() for _ in range(self._random.randint(1, 3))]
         self._has_blocks = not self._is_local and self._random.random() < 0.2
         if self._has_blocks:
@@ -115,6 +115,17 @@ class Kernel(UnoptimisedReference):
                 f" for (int i = 0; i < {size}; i++) t.flat[i] = b[i];"
                 f" for (int i = 0; i < m; i++) {{{steps} }}"
                 f" for (int i = 0; i < {size}; i++) c[i] = t.flat[i]; }}")
+
+    def _look_up(self) -> str:
+        """A table of known numbers, which a later store may or may not spoil."""
+        choice, pick = self._random.choice, self._random.randrange
+        kind, size = choice(["uchar", "short", "uint", "ulong"]), choice([9, 13, 24, 40])
+        fill = choice([f"for (int i = 0; i < {size}; i++) t[i] = i * i - {pick(99)};",
+                       f"for (int i = 0; i < {size}; i += 3) t[i] = {pick(99)};", ""])
+        stores = [choice(["", "", "", f"t[{pick(size)}] = {pick(3)};", f"t[{pick(size)}] = v;",
+                          f"if (v & 2) t[{pick(size)}] = {pick(2)};"]) for _ in range(2)]
+        return (f"{{ {kind} t[{size}] = {{{pick(2)}}}; {fill} {stores[0]}"
+                f" for (int i = 0; i < m; i++) {{ v += t[(v + i) % {size}]; {stores[1]} }} }}")
 
     def _make_halves(self, depth: int, leaves: list[str]) -> str:
         """A half4 that lies between -1 and 1, if the leaves do."""

@@ -7,6 +7,7 @@ gen_add_component(GenOptimize USES_TABLES
   FitMessages.cpp
   FoldFirstLane.cpp
   FoldLaunch.cpp
+  FoldTables.cpp
   HoistConsumers.cpp
   LoopOverlaps.cpp
   FormBroadcasts.cpp

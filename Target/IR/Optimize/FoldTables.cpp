@@ -1,6 +1,6 @@
-// gen-fold-tables: DXC and Clang have each thread fill in many an array of
+// gen-fold-tables: many programs have each work-item fill in an array of
 // constants before reading it. This pass makes such an array a constant, which
-// threads share and need not write:
+// they share and need not write. It may be private, or static in a shader:
 //
 //   @t = global [2 x i32] zeroinitializer        @t = constant [i32 5, i32 7]
 //   store 5, @t[0]; store 7, @t[1]           =>  load @t[%i]
@@ -8,6 +8,7 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
+#include "IR/Resources/Shader.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Dominators.h"
@@ -28,7 +29,8 @@ static constexpr uint64_t MaxTableBytes = 1 << 16;
 namespace {
 struct Accesses {
   SmallVector<Instruction *> Reads;
-  SmallVector<StoreInst *> Stores;
+  /// Stores and memsets.
+  SmallVector<Instruction *> Stores;
   /// The marks of a lifetime, or Clang's promises that a `const` variable stays
   /// as it has been filled in.
   SmallVector<Instruction *, 2> Marks;
@@ -40,28 +42,47 @@ struct Accesses {
 };
 } // namespace
 
-static bool storesNumbers(const User *U) {
+static const Use &getDestination(const Instruction &Store) {
+  return Store.getOperandUse(isa<StoreInst>(Store));
+}
+
+/// Null unless \p U is a plain store or memset of known numbers.
+static Constant *getStoredNumbers(User *U) {
+  if (auto *Set = dyn_cast<MemSetInst>(U)) {
+    auto *Byte = dyn_cast<ConstantInt>(Set->getValue());
+    std::optional<APInt> Length = Set->getLengthInBytes();
+    if (!Byte || !Length || Length->ugt(MaxTableBytes))
+      return nullptr;
+    SmallVector<uint8_t> Bytes(Length->getZExtValue(), Byte->getZExtValue());
+    return ConstantDataArray::get(U->getContext(), Bytes);
+  }
   auto *Data =
       isa<StoreInst>(U) ? dyn_cast<Constant>(U->getOperand(0)) : nullptr;
   return Data && (Data->getType()->isIntOrIntVectorTy() ||
-                  Data->getType()->isFPOrFPVectorTy());
+                  Data->getType()->isFPOrFPVectorTy())
+             ? Data
+             : nullptr;
 }
 
 bool Accesses::find(Value &Pointer) {
   return all_of(Pointer.uses(), [&](Use &U) {
     User *Access = U.getUser();
     auto *Call = dyn_cast<IntrinsicInst>(Access);
+    if (auto *I = dyn_cast<Instruction>(Access);
+        I && (I->isVolatile() || I->isAtomic()))
+      return false;
     if (isa<LoadInst>(Access) ||
         (isa<MemCpyInst>(Access) && U.getOperandNo() == 1))
       Reads.push_back(cast<Instruction>(Access));
-    else if (storesNumbers(Access) && U.getOperandNo() == 1)
-      Stores.push_back(cast<StoreInst>(Access));
+    else if (getStoredNumbers(Access))
+      Stores.push_back(cast<Instruction>(Access));
     else if (Call && Call->use_empty() &&
              (Call->isLifetimeStartOrEnd() ||
               Call->getIntrinsicID() == Intrinsic::invariant_start))
       Marks.push_back(Call);
     else
-      return isa<GEPOperator>(Access) && find(*Access);
+      return isa<GEPOperator>(Access) && Access->getType()->isPointerTy() &&
+             find(*Access);
     return true;
   });
 }
@@ -78,10 +99,10 @@ void Accesses::eraseWrites() {
 static bool isFilledFirst(Accesses &Found, FunctionAnalysisManager &FAM) {
   BasicBlock *Block = Found.Stores.front()->getParent();
   if (any_of(Found.Stores,
-             [&](StoreInst *S) { return S->getParent() != Block; }))
+             [&](Instruction *S) { return S->getParent() != Block; }))
     return false;
   sort(Found.Stores,
-       [](StoreInst *A, StoreInst *B) { return A->comesBefore(B); });
+       [](Instruction *A, Instruction *B) { return A->comesBefore(B); });
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(*Block->getParent());
   return all_of(Found.Reads, [&](Instruction *Read) {
     return Read->getFunction() == Block->getParent() &&
@@ -121,13 +142,13 @@ Constant *Accesses::evaluate(Value &Table, Constant *Initial,
 
   if (!Put(Initial, 0, /*IsStore=*/false))
     return nullptr;
-  for (StoreInst *Store : Stores) {
+  for (Instruction *Store : Stores) {
     APInt Offset(DL.getIndexTypeSizeInBits(Table.getType()), 0);
     const Value *Base =
-        Store->getPointerOperand()->stripAndAccumulateConstantOffsets(
+        getDestination(*Store)->stripAndAccumulateConstantOffsets(
             DL, Offset, /*AllowNonInbounds=*/true);
-    if (Base != &Table || !Put(cast<Constant>(Store->getValueOperand()),
-                               Offset.getZExtValue(), /*IsStore=*/true))
+    if (Base != &Table ||
+        !Put(getStoredNumbers(Store), Offset.getZExtValue(), /*IsStore=*/true))
       return nullptr;
   }
   return ConstantDataArray::get(Table.getContext(), Bytes);
@@ -153,24 +174,41 @@ static bool foldStatic(GlobalVariable &Table, FunctionAnalysisManager &FAM) {
   return true;
 }
 
-/// A read before the store is undefined, so the order does not matter here.
-static bool foldLocal(AllocaInst &Table) {
+/// Replaces \p Old, which only GEPs and reads use, by a pointer into any space.
+static void replacePointer(Value &Old, Value &New) {
+  for (Use &U : make_early_inc_range(Old.uses())) {
+    U = &New;
+    if (auto *Copy = dyn_cast<MemCpyInst>(U.getUser())) {
+      Copy->setCalledFunction(Intrinsic::getOrInsertDeclaration(
+          Copy->getModule(), Copy->getIntrinsicID(),
+          {Copy->getRawDest()->getType(), New.getType(),
+           Copy->getLength()->getType()}));
+    } else if (auto *GEP = dyn_cast<GetElementPtrInst>(U.getUser())) {
+      GEP->mutateType(New.getType());
+      replacePointer(*GEP, *GEP);
+    }
+  }
+}
+
+/// A read before any store is undefined, so stores that agree need no order.
+static bool foldLocal(AllocaInst &Table, unsigned Space,
+                      FunctionAnalysisManager &FAM) {
   Accesses Found;
   llvm::Type *Ty = Table.getAllocatedType();
-  if (!Ty->isArrayTy() || Table.isArrayAllocation() || !Found.find(Table) ||
-      Found.Stores.empty())
+  if (!Ty->isAggregateType() || Ty->isScalableTy() ||
+      Table.isArrayAllocation() || !Found.find(Table) || Found.Stores.empty())
     return false;
   Constant *Bytes =
-      Found.evaluate(Table, UndefValue::get(Ty), /*InOrder=*/false);
+      Found.evaluate(Table, UndefValue::get(Ty), isFilledFirst(Found, FAM));
   if (!Bytes)
     return false;
   auto *Shared = new GlobalVariable(
       *Table.getModule(), Bytes->getType(), /*isConstant=*/true,
       GlobalValue::InternalLinkage, Bytes, Table.getName(), nullptr,
-      GlobalValue::NotThreadLocal, Table.getAddressSpace());
+      GlobalValue::NotThreadLocal, Space);
   Shared->setAlignment(Table.getAlign());
   Found.eraseWrites();
-  Table.replaceAllUsesWith(Shared);
+  replacePointer(Table, *Shared);
   Table.eraseFromParent();
   return true;
 }
@@ -178,15 +216,18 @@ static bool foldLocal(AllocaInst &Table) {
 PreservedAnalyses FoldTablesPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = false;
+  bool IsShader = isShaderTriple(M.getTargetTriple());
   for (GlobalVariable &Global : M.globals())
-    Changed |= foldStatic(Global, FAM);
+    Changed |= IsShader && foldStatic(Global, FAM);
   SmallVector<AllocaInst *> Variables;
   for (Function &F : M)
     if (!F.empty())
       for (Instruction &I : F.getEntryBlock())
         if (auto *Variable = dyn_cast<AllocaInst>(&I))
           Variables.push_back(Variable);
+  // gen-localize-shader finds the space for a shader's constants.
+  unsigned Space = IsShader ? AddressSpace::Private : AddressSpace::Constant;
   for (AllocaInst *Variable : Variables)
-    Changed |= foldLocal(*Variable);
+    Changed |= foldLocal(*Variable, Space, FAM);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
