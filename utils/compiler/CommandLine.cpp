@@ -43,7 +43,7 @@ public:
 
 private:
   Expected<StringRef> guessLanguage(Input &In) const;
-  bool isDXIL(StringRef Path) const;
+  bool isDXIL(const Input &In) const;
   Error addInput(StringRef Path);
   Error addSpecConstant(StringRef Setting);
   bool takeOwnOption();
@@ -61,15 +61,14 @@ private:
 };
 } // namespace
 
-/// Engines give containers all kinds of suffix. A pipe can be read only once.
-bool Parser::isDXIL(StringRef Path) const {
+/// Engines give containers all kinds of suffix.
+bool Parser::isDXIL(const Input &In) const {
   if (is_contained({".cso", ".dxbc", ".dxil", ".dxo"},
-                   sys::path::extension(Path).lower()))
+                   sys::path::extension(In.Path).lower()))
     return true;
-  ErrorOr<vfs::Status> Status = Request.Files->status(Path);
-  if (!Status || !Status->isRegularFile())
-    return false;
-  auto File = Request.Files->getBufferForFile(Path);
+  if (In.Contents)
+    return isDXContainer(In.Contents->getBuffer());
+  auto File = Request.Files->getBufferForFile(In.Path);
   return File && isDXContainer((*File)->getBuffer());
 }
 
@@ -83,7 +82,11 @@ Expected<std::unique_ptr<MemoryBuffer>> Gen::readFile(vfs::FileSystem &Files,
 }
 
 Expected<StringRef> Parser::guessLanguage(Input &In) const {
-  if (isDXIL(In.Path))
+  ErrorOr<vfs::Status> Status = Request.Files->status(In.Path);
+  if (In.Path == "-" || (Status && Status->isOther()))
+    if (Error E = readFile(*Request.Files, In.Path).moveInto(In.Contents))
+      return E;
+  if (isDXIL(In))
     return "dxil";
   std::string Suffix = sys::path::extension(In.Path).lower();
   StringRef Known = StringSwitch<StringRef>(Suffix)
@@ -98,8 +101,9 @@ Expected<StringRef> Parser::guessLanguage(Input &In) const {
   if (!Known.empty())
     return Known;
 
-  if (Error E = readFile(*Request.Files, In.Path).moveInto(In.Contents))
-    return E;
+  if (!In.Contents)
+    if (Error E = readFile(*Request.Files, In.Path).moveInto(In.Contents))
+      return E;
   switch (identify_magic(In.Contents->getBuffer())) {
   case file_magic::bitcode:
     return "ir";

@@ -14,7 +14,7 @@ struct Input {
   InputFormat Format;
   /// For Clang's -x.
   std::string Language;
-  /// Null unless the format was told from the contents. A pipe can be read only
+  /// Null unless they were read to tell the format. A pipe can be read only
   /// once.
   std::shared_ptr<MemoryBuffer> Contents = nullptr;
 };

@@ -77,7 +77,8 @@ static constexpr Part Parts[] = {
 
 std::string llvm::Gen::skipUnusedBuiltins(CompilerInstance &Clang) {
   // A pipe can be read only once.
-  StringRef Path = Clang.getFrontendOpts().Inputs.front().getFile();
+  const FrontendInputFile &Input = Clang.getFrontendOpts().Inputs.front();
+  StringRef Path = Input.isFile() ? Input.getFile() : "-";
   auto Status = Clang.getVirtualFileSystem().status(Path);
   if (Path == "-" || !Status || !Status->isRegularFile())
     return {};
