@@ -254,13 +254,20 @@ bool GenAsmPrinter::runOnMachineFunction(MachineFunction &Kernel) {
   return false;
 }
 
-void GenAsmPrinter::emitVariable(const GlobalVariable &GV) {
-  Segment Where = Segment::Global;
+static Segment chooseSegment(const GlobalVariable &GV, uint64_t Size) {
   if (GV.getSection() == Segments[unsigned(Segment::String)].Section)
-    Where = Segment::String;
-  else if (GV.isConstant() || GV.getAddressSpace() == AddressSpace::Constant)
-    Where = Segment::Constant;
+    return Segment::String;
+  // A small variable does not repay a section.
+  constexpr uint64_t MinZeroBytes = 4096;
+  const Constant *Initial = GV.getInitializer();
+  bool IsZero = Size >= MinZeroBytes &&
+                (Initial->isNullValue() || isa<UndefValue>(Initial));
+  if (GV.isConstant() || GV.getAddressSpace() == AddressSpace::Constant)
+    return IsZero ? Segment::ZeroConstant : Segment::Constant;
+  return IsZero ? Segment::ZeroGlobal : Segment::Global;
+}
 
+void GenAsmPrinter::emitVariable(const GlobalVariable &GV) {
   const DataLayout &DL = GV.getDataLayout();
   uint64_t Size = DL.getTypeAllocSize(GV.getValueType());
   if (Size > MaxObjectBytes)
@@ -268,7 +275,7 @@ void GenAsmPrinter::emitVariable(const GlobalVariable &GV) {
                 " bytes; the limit is " + Twine(MaxObjectBytes));
   // Loads of whole dwords may reach past the end of a small object.
   Align Alignment = std::max(DL.getPreferredAlign(&GV), Align(4));
-  getStreamer().beginObject(getSymbol(&GV), Where, Alignment,
+  getStreamer().beginObject(getSymbol(&GV), chooseSegment(GV, Size), Alignment,
                             Exported.contains(&GV));
   emitGlobalConstant(DL, GV.getInitializer());
   OutStreamer->emitZeros(Size ? offsetToAlignment(Size, Align(4)) : 4);

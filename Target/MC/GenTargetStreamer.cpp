@@ -18,9 +18,11 @@ void GenTargetStreamer::beginKernel(const KernelInfo &Kernel) {
 }
 
 void GenTargetStreamer::beginObject(MCSymbol *, Segment Where, Align, bool) {
+  const SegmentNames &Names = Segments[unsigned(Where)];
+  bool IsWritable = Names.Follows.value_or(Where) == Segment::Global;
   Streamer.switchSection(getContext().getELFSection(
-      Segments[unsigned(Where)].Section, ELF::SHT_PROGBITS,
-      ELF::SHF_ALLOC | (Where == Segment::Global ? ELF::SHF_WRITE : 0u)));
+      Names.Section, Names.Follows ? ELF::SHT_NOBITS : ELF::SHT_PROGBITS,
+      ELF::SHF_ALLOC | (IsWritable ? ELF::SHF_WRITE : 0u)));
 }
 
 namespace {
@@ -95,9 +97,11 @@ class GenZebinStreamer final : public GenTargetStreamer {
   std::string BuildOptions;
   /// The kernel or object that is being written.
   MCSymbol *Current = nullptr;
+  std::array<MCSection *, std::size(Segments)> Sections = {};
 
   void beginSymbol(MCSymbol *Symbol, MCSymbolAttr Kind);
   void endSymbol();
+  void alignZeros();
 
 public:
   using GenTargetStreamer::GenTargetStreamer;
@@ -170,6 +174,7 @@ void GenZebinStreamer::endKernel() {
 void GenZebinStreamer::beginObject(MCSymbol *Symbol, Segment Where,
                                    Align Alignment, bool IsExported) {
   GenTargetStreamer::beginObject(Symbol, Where, Alignment, IsExported);
+  Sections[unsigned(Where)] = Streamer.getCurrentSectionOnly();
   Streamer.emitValueToAlignment(Alignment);
   if (IsExported)
     Streamer.emitSymbolAttribute(Symbol, MCSA_Global);
@@ -183,7 +188,17 @@ void GenZebinStreamer::emitLocation(StringRef File, unsigned Line,
                                  0, File);
 }
 
+/// Drivers before April 2026 put the zeros straight after the other data.
+void GenZebinStreamer::alignZeros() {
+  for (auto [Names, Zeros] : zip(Segments, Sections))
+    if (Zeros && Names.Follows && Sections[unsigned(*Names.Follows)]) {
+      Streamer.switchSection(Sections[unsigned(*Names.Follows)]);
+      Streamer.emitValueToAlignment(Zeros->getAlign());
+    }
+}
+
 void GenZebinStreamer::finish() {
+  alignZeros();
   constexpr unsigned ZeInfoType = 0xFF000011, MiscType = 0xFF000014;
   if (!BuildOptions.empty()) {
     Streamer.switchSection(

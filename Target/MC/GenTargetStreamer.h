@@ -11,19 +11,29 @@
 namespace llvm {
 namespace Gen {
 
-enum class Segment : uint8_t { Constant, Global, String };
+enum class Segment : uint8_t {
+  Constant,
+  Global,
+  String,
+  ZeroConstant,
+  ZeroGlobal
+};
 
 struct SegmentNames {
   Segment Kind;
   StringLiteral Directive;
   StringLiteral Section;
+  /// If this has only zeros, which the file leaves out: the segment that the
+  /// driver appends them to.
+  std::optional<Segment> Follows = std::nullopt;
 };
 constexpr SegmentNames Segments[] = {
     {Segment::Constant, "const", ".data.const"},
     {Segment::Global, "global", ".data.global"},
-    {Segment::String, "string", ".data.const.string"}};
+    {Segment::String, "string", ".data.const.string"},
+    {Segment::ZeroConstant, "zero_const", ".bss.const", Segment::Constant},
+    {Segment::ZeroGlobal, "zero_global", ".bss.global", Segment::Global}};
 
-/// A zebin spells out every byte of its variables.
 constexpr uint64_t MaxObjectBytes = 1 << 30;
 
 constexpr StringLiteral KernelSectionPrefix = ".text.";

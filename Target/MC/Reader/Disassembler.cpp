@@ -38,8 +38,9 @@ struct Location {
 /// A section, and what other sections say about its offsets.
 struct Section {
   StringRef Name;
+  /// Empty if the file leaves them out.
   ArrayRef<uint8_t> Bytes;
-  uint64_t Alignment = 1;
+  uint64_t Size = 0, Alignment = 1;
   std::map<uint64_t, Relocation> Relocations;
   std::map<uint64_t, Variable> Symbols;
   std::map<uint64_t, Location> Locations;
@@ -145,7 +146,7 @@ void Disassembler::printBytes(ArrayRef<uint8_t> Bytes, Segment Where) {
 
 void Disassembler::printData(const Section &Data, const SegmentNames &Names) {
   // Every byte is printed, so only the first variable needs an alignment.
-  uint64_t Size = Data.Bytes.size();
+  uint64_t Size = Data.Size;
   for (uint64_t Offset = 0; Offset < Size;) {
     auto Symbol = Data.Symbols.lower_bound(Offset);
     bool IsNamed = Symbol != Data.Symbols.end() && Symbol->first == Offset;
@@ -170,7 +171,10 @@ void Disassembler::printData(const Section &Data, const SegmentNames &Names) {
     uint64_t End =
         std::min({Size, Symbol == Data.Symbols.end() ? Size : Symbol->first,
                   R == Data.Relocations.end() ? Size : R->first});
-    printBytes(Data.Bytes.slice(Offset, End - Offset), Names.Kind);
+    if (Data.Bytes.empty())
+      Out.emitZeros(End - Offset);
+    else
+      printBytes(Data.Bytes.slice(Offset, End - Offset), Names.Kind);
     Offset = End;
   }
 }
@@ -255,6 +259,7 @@ static Expected<std::vector<Section>> readSections(StringRef Zebin) {
     if (Header.sh_type != ELF::SHT_NOBITS)
       if (Error E = File->getSectionContents(Header).moveInto(S.Bytes))
         return E;
+    S.Size = Header.sh_size;
     if (isPowerOf2_64(Header.sh_addralign))
       S.Alignment = Header.sh_addralign;
 

@@ -63,7 +63,9 @@ class ProgramParser {
   const bool Compact;
 
   std::optional<Kernel> Current;
-  bool InObject = false, HasOptions = false;
+  /// The segment of the variable that is being defined.
+  std::optional<Segment> InObject;
+  bool HasOptions = false;
   uint64_t DataBytes = 0;
   std::string File;
   StringSet<> KernelNames, ObjectNames;
@@ -74,7 +76,7 @@ class ProgramParser {
   void beginKernel(Cursor &In, const std::string &Name);
   void endKernelOrObject();
   bool define(Cursor &In, StringSet<> &Names, StringRef Name);
-  bool reserve(Cursor &In, uint64_t Bytes);
+  bool reserve(Cursor &In, uint64_t Bytes, bool AreZeros = false);
 
   const MCExpr *readAddress(Cursor &In);
   void parseEntries(Cursor &In, InfoRecord &Record);
@@ -135,7 +137,7 @@ Kernel::Label &ProgramParser::getLabel(StringRef Name) {
 }
 
 void ProgramParser::endKernelOrObject() {
-  if (std::exchange(InObject, false) && !Ctx.hadError())
+  if (std::exchange(InObject, std::nullopt) && !Ctx.hadError())
     Program.endObject();
   if (!Current)
     return;
@@ -242,9 +244,11 @@ bool ProgramParser::parseKernelDirective(Cursor &In, StringRef Name) {
 }
 
 /// Whether more data may be emitted.
-bool ProgramParser::reserve(Cursor &In, uint64_t Bytes) {
+bool ProgramParser::reserve(Cursor &In, uint64_t Bytes, bool AreZeros) {
   if (!InObject)
     In.fail("data belongs after //.const, //.global or //.string");
+  else if (!AreZeros && Segments[unsigned(*InObject)].Follows)
+    In.fail("this variable can have only zeros, from //.zero");
   if ((DataBytes += Bytes) > 2 * MaxObjectBytes)
     In.fail("there is too much data");
   return !Ctx.hadError();
@@ -252,14 +256,15 @@ bool ProgramParser::reserve(Cursor &In, uint64_t Bytes) {
 
 void ProgramParser::parseObject(Cursor &In, Segment Where) {
   endKernelOrObject();
-  InObject = true;
+  InObject = Where;
   std::string Name = In.readWord();
   uint64_t Alignment =
       In.consume("align=") ? In.readUnsigned(MaxObjectBytes) : 4;
   if (!isPowerOf2_64(Alignment))
     In.fail("an alignment is a power of two");
   bool IsExported = In.consume("exported");
-  if (define(In, ObjectNames, Name) && reserve(In, Alignment))
+  if (define(In, ObjectNames, Name) &&
+      reserve(In, Alignment, /*AreZeros=*/true))
     Program.beginObject(Ctx.getOrCreateSymbol(Name), Where, Align(Alignment),
                         IsExported);
 }
@@ -298,7 +303,7 @@ bool ProgramParser::parseDataDirective(Cursor &In, StringRef Name) {
   } else if (Name == "zero") {
     uint64_t Count = In.readUnsigned(MaxObjectBytes);
     uint8_t Fill = In.consume(",") ? In.readSigned(8) : 0;
-    if (reserve(In, Count))
+    if (reserve(In, Count, !Fill))
       Out.emitFill(Count, Fill);
   } else if (unsigned Size = StringSwitch<unsigned>(Name)
                                  .Case("byte", 1)
