@@ -98,7 +98,7 @@ MOVING_FORMS = [
     "{{{T}, {T}}} vector.deinterleave2({D} %double)",
     "{T} vector.extract({D} %double, i64 {length})",
     "{D} vector.insert({D} %double, {T} %a, i64 {length})",
-    "{T} experimental.vector.compress({T} %a, {M} %mask, {T} %b)",
+    "{T} experimental.vector.compress({T} %a, {M} %mask, {T} %variable)",
     "{T} masked.load(ptr addrspace(1) align 1 %source, {M} %mask, {T} %a)",
     "{T} masked.expandload(ptr %array, {M} %mask, {T} %a)",
     "{T} masked.gather({P} align 1 %sources, {M} %mask, {T} %a)",
@@ -240,7 +240,8 @@ class Operation:
         t = {"mask": Vector("i1", n), "exponent": Vector("i32", n), "index": Vector("i32", 0),
              "scalar": Vector(t.scalar, 0), "double": Vector(t.scalar, 2 * n)}.get(kind, t)
         data, choice = self._make_data(kind, t), self._rng.random()
-        if choice < (0.3 if self.slots else 0.05):
+        # The host cannot compile a compression over a splat of floats.
+        if kind != "variable" and choice < (0.3 if self.slots else 0.05):
             return self._spell_constant(t, np.ascontiguousarray(self._rng.choice(list(data))))
         pointer = self._add_slot(np.roll(data, self._rng.randrange(ITEMS), 0),
                                  "%rows" if choice > 0.8 else "%row")

@@ -285,7 +285,11 @@ Value *Scalarizer::reduce(IntrinsicInst &Call) {
   Parts Elements;
   for (Value *Arg : Call.args())
     Elements.append(getParts(Arg));
-  unsigned Opcode = getArithmeticReductionInstruction(ID);
+  // LLVM's table of instructions lacks these two.
+  unsigned Opcode = ID == Intrinsic::vector_reduce_fminimum ||
+                            ID == Intrinsic::vector_reduce_fmaximum
+                        ? Instruction::FCmp
+                        : getArithmeticReductionInstruction(ID);
   Value *Sum = Elements[0];
   for (Value *Element : drop_begin(Elements)) {
     if (Instruction::isBinaryOp(Opcode))

@@ -42,3 +42,10 @@ define i1 @packed_flags(ptr %p) {
   %any = call i1 @llvm.vector.reduce.or(<4 x i1> %v)
   ret i1 %any
 }
+
+; CHECK-LABEL: @least(
+; CHECK: call float @llvm.minimum.f32(
+define float @least(<2 x float> %v) {
+  %least = call float @llvm.vector.reduce.fminimum(<2 x float> %v)
+  ret float %least
+}
