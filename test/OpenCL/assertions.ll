@@ -1,5 +1,5 @@
 ; A failed assertion fails the launch with its message, and the next launch starts afresh.
-; RUN: llc -O0 -mtriple=spirv64 -filetype=obj %s -o %t.spv
+; RUN: clang --target=spirv64 -Wno-override-module -c %s -o %t.spv
 ; RUN: env PYTHONPATH=%S/Inputs MODULE=%t.spv %exec %s 2>%t.log
 ; RUN: FileCheck %s <%t.log
 

@@ -1,7 +1,7 @@
 ; Programs from SPIR-V take specialization constants, and link with each other and with source.
 ; RUN: split-file %s %t
-; RUN: llc -O0 -mtriple=spirv64 -filetype=obj %t/kernel.ll -o %t/kernel.spv
-; RUN: llc -O0 -mtriple=spirv64 -filetype=obj %t/callee.ll -o %t/callee.spv
+; RUN: clang --target=spirv64 -Wno-override-module -c %t/kernel.ll -o %t/kernel.spv
+; RUN: clang --target=spirv64 -Wno-override-module -c %t/callee.ll -o %t/callee.spv
 ; RUN: env PYTHONPATH=%S/Inputs MODULES=%t %exec %s 2>%t/log
 ; RUN: FileCheck %s <%t/log
 

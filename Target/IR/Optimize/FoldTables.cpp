@@ -8,7 +8,6 @@
 
 #include "Base/Intrinsics.h"
 #include "IR/Passes.h"
-#include "IR/Resources/Shader.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Dominators.h"
@@ -216,7 +215,7 @@ static bool foldLocal(AllocaInst &Table, unsigned Space,
 PreservedAnalyses FoldTablesPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = false;
-  bool IsShader = isShaderTriple(M.getTargetTriple());
+  bool IsShader = !M.getTargetTriple().isSPIR();
   for (GlobalVariable &Global : M.globals())
     Changed |= IsShader && foldStatic(Global, FAM);
   SmallVector<AllocaInst *> Variables;
