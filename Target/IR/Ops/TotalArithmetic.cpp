@@ -36,6 +36,7 @@ Value *Gen::createUnitFraction(IRBuilderBase &B, Value *X) {
 void Gen::allowSpecialValues(Function &F) {
   F.removeFnAttr("no-nans-fp-math");
   F.removeFnAttr("no-infs-fp-math");
+  F.removeFnAttr("no-signed-zeros-fp-math");
   F.removeRetAttr(Attribute::NoFPClass);
   for (Argument &Arg : F.args())
     Arg.removeAttr(Attribute::NoFPClass);
@@ -43,6 +44,8 @@ void Gen::allowSpecialValues(Function &F) {
     if (isa<FPMathOperator>(I)) {
       I.setHasNoNaNs(false);
       I.setHasNoInfs(false);
+      if (isa<FCmpInst, PHINode, SelectInst>(I))
+        I.setHasNoSignedZeros(false);
     }
     if (auto *Call = dyn_cast<CallBase>(&I)) {
       Call->removeRetAttr(Attribute::NoFPClass);

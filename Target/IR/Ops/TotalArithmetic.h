@@ -16,6 +16,7 @@ Value *createTotalDivision(IRBuilderBase &B, Instruction::BinaryOps Opcode,
 Value *createUnitFraction(IRBuilderBase &B, Value *X);
 
 /// Takes back every promise in \p F that a value is neither NaN nor infinite.
+/// Only arithmetic may still lose the sign of a zero, and no choice of values.
 void allowSpecialValues(Function &F);
 
 } // namespace llvm::Gen

@@ -39,6 +39,12 @@ void main() {
   Pair Both = (Pair)-1e20;
   PUT(double2(Both.A, Both.B));                     // = 0 -2147483648
 
+  float Minus = asfloat(0x80000000 + N(0)), Cleared = Minus;
+  if (Cleared == 0)
+    Cleared = 0;
+  PUT(asuint(float2(Minus ? Minus : 0, Cleared)));  // = 0 0
+  PUT(asuint(select(Minus.xx == 0, 0, Minus.xx)));  // = 0 0
+
   PUT(bool4(NaN != NaN, NaN == NaN, NaN < 1, !(NaN >= 1))); // = 1 0 0 1
   PUT(NaN.xx != NaN.xx);                            // = 1 1
   PUT(float2(1.#INF, -1.#INF));                     // = inf -inf

@@ -66,13 +66,11 @@ void Gen::keepPrecision(Shader &S, Module &M) {
   if (S.AST.getLangOpts().getDefaultFPContractMode() !=
       clang::LangOptions::FPM_Off)
     return;
-  for (Function &F : M) {
-    F.removeFnAttr("no-signed-zeros-fp-math");
+  for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (isa<FPMathOperator>(I)) {
         FastMathFlags Flags;
         Flags.setApproxFunc(I.hasApproxFunc());
         I.copyFastMathFlags(Flags);
       }
-  }
 }
